@@ -1,0 +1,33 @@
+"""The `bert` baseline: the encoder's own stock classifier head."""
+
+from typing import Any
+
+from torch import Tensor, nn
+from transformers.activations import get_activation
+
+from .encoders import family_of
+
+
+class FirstTokenReadout(nn.Module):
+    """A dense layer over `[CLS]`, or over the mean where ModernBERT's config asks for that."""
+
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        encoder, family = config.encoder_config, family_of(config.encoder_config)
+        size = self.output_size = config.hidden_size
+        self.use_mean = getattr(encoder, "classifier_pooling", "cls") == "mean"
+        self.dense = nn.Linear(size, size, bias=getattr(encoder, "classifier_bias", True))
+        self.activation = get_activation(getattr(encoder, family.activation, family.activation))
+        self.norm = (
+            nn.LayerNorm(size, eps=encoder.norm_eps, bias=encoder.norm_bias)
+            if family.norm
+            else nn.Identity()
+        )
+
+    def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Summarise `[batch, pieces, hidden]` states, which are zero for padding."""
+        if self.use_mean:
+            summary = states.sum(1) / batch["attention_mask"].sum(1, keepdim=True)
+        else:
+            summary = states[:, 0]
+        return {"pooler_output": self.norm(self.activation(self.dense(summary)))}

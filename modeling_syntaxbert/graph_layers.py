@@ -1,0 +1,224 @@
+"""The constituency and dependency layers: thesis equations 3 to 9.
+
+They run over real edges only, so time and memory grow linearly with the number of words.
+"""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from .coattention import CoAttention
+from .words import LabelEmbedding, WordPooling, Words, find_words, pad_words, sum_into
+
+# A word's score for itself beats its score for a neighbour by about sqrt(hidden) / 2. An arc's
+# label adds std^2 * sqrt(hidden) to the neighbour's. With smaller labels the softmax would start
+# saturated on the word itself, and the tree would pass neither signal nor gradient.
+ARC_LABEL_STD = 0.7
+
+
+class Tree(NamedTuple):
+    """A batch of trees, flattened.
+
+    Attributes:
+        children: `[edges]` every node that has a parent. `parents` holds those parents.
+        labels: `[nodes]`
+        starts: `[nodes]` first word of each constituent, and `ends` its last. For dependency trees
+            the nodes are the words, and both are empty.
+    """
+
+    children: Tensor
+    parents: Tensor
+    labels: Tensor
+    starts: Tensor
+    ends: Tensor
+
+
+@torch.compiler.disable
+def dependency_trees(batch: dict[str, Tensor], words: Words) -> Tree:
+    """Flatten `heads` and `deprels`."""
+    heads = batch["heads"].take(words.cells)
+    children = (heads >= 0).nonzero().squeeze(1)
+    parents = (heads + words.offsets[words.rows])[children]
+    return Tree(children, parents, batch["deprels"].take(words.cells), heads[:0], heads[:0])
+
+
+@torch.compiler.disable
+def constituency_trees(batch: dict[str, Tensor], words: Words) -> Tree:
+    """Flatten the four `node_` inputs."""
+    real = batch["node_starts"] >= 0
+    rows, columns = real.nonzero(as_tuple=True)
+    offsets = real.sum(1).cumsum(0) - real.sum(1)
+    parents = batch["node_parents"][rows, columns]
+    children = (parents >= 0).nonzero().squeeze(1)
+    return Tree(
+        children=children,
+        parents=(parents + offsets[rows])[children],
+        labels=batch["node_types"][rows, columns],
+        starts=batch["node_starts"][rows, columns] + words.offsets[rows],
+        ends=batch["node_ends"][rows, columns] + words.offsets[rows],
+    )
+
+
+def scaled_dot(left: Tensor, right: Tensor) -> Tensor:
+    """Return the `[items]` dot products over sqrt(hidden), in single precision."""
+    return (left * right).sum(-1, dtype=torch.float32) * left.shape[-1] ** -0.5
+
+
+def attend(
+    own_scores: Tensor, own_messages: Tensor, scores: Tensor, messages: Tensor, targets: Tensor
+) -> Tensor:
+    """Average each node's own message with those that reach it, under a softmax, then ReLU.
+
+    Args:
+        own_scores: `[nodes]`, with `own_messages` `[nodes, hidden]`.
+        scores: `[edges]`, with `messages` `[edges, hidden]` and the `targets` that they reach.
+    """
+    highest = own_scores.detach().scatter_reduce(0, targets, scores.detach(), "amax")
+    own_weights, weights = (own_scores - highest).exp(), (scores - highest[targets]).exp()
+    totals = own_weights.index_add(0, targets, weights)
+    own = (own_weights / totals).to(messages.dtype)[:, None] * own_messages
+    sent = (weights / totals[targets]).to(messages.dtype)[:, None] * messages
+    return own.index_add_(0, targets, sent).relu_()
+
+
+class GraphLayer(nn.Module):
+    """What the two layers share: W1, W2 and b, and the residual connection with its layer norm."""
+
+    def __init__(self, config: Any, *, num_labels: int, label_std: float) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.labels = LabelEmbedding(num_labels, size, std=label_std)
+        self.state_message = nn.Linear(size, size, bias=False)
+        self.label_message = nn.Linear(size, size)
+        self.dropout = nn.Dropout(config.dropout)
+        self.norm = nn.LayerNorm(size)
+
+    def update(self, states: Tensor, tree: Tree) -> Tensor:
+        """Return what each word gains from the tree, as `[words, hidden]`."""
+        raise NotImplementedError
+
+    def forward(self, states: Tensor, tree: Tree) -> Tensor:
+        """Map `[words, hidden]` to `[words, hidden]`."""
+        return self.norm(states + self.dropout(self.update(states, tree)))
+
+
+class ConstituencyLayer(GraphLayer):
+    """Equations 3 and 4. Constituent u attends over v: itself, its parent and its children.
+
+    r_u = r_first + r_last,  z_u = r_u + label_u
+    h_u = ReLU(sum_v softmax_v(z_u . z_v / sqrt(hidden)) (W1 r_v + W2 label_v + b))
+
+    A word receives h_u once if u starts at it, and once if u ends at it.
+    """
+
+    def __init__(self, config: Any) -> None:
+        super().__init__(config, num_labels=len(config.constituent_vocabulary), label_std=0.02)
+
+    def update(self, states: Tensor, tree: Tree) -> Tensor:
+        """Bridge words into constituents, attend, and bridge back."""
+
+        def spans(words: Tensor, labels: Tensor) -> Tensor:
+            total = words.index_select(0, tree.starts).add_(words.index_select(0, tree.ends))
+            return total.add_(labels.index_select(0, tree.labels))
+
+        keys = spans(states, self.labels.weight)
+        # W1 and W2 are linear, so they can act on the words and the label table, which are smaller.
+        messages = spans(self.state_message(states), self.label_message(self.labels.weight))
+        scores = scaled_dot(keys.index_select(0, tree.children), keys.index_select(0, tree.parents))
+        nodes = attend(
+            scaled_dot(keys, keys),
+            messages,
+            scores.repeat(2),
+            messages.index_select(0, torch.cat([tree.parents, tree.children])),
+            torch.cat([tree.children, tree.parents]),
+        )
+        return sum_into(nodes, tree.starts, len(states)).index_add_(0, tree.ends, nodes)
+
+
+class DependencyLayer(GraphLayer):
+    """Equations 5 to 7. Word i attends over j: itself, its head and its dependents.
+
+    h_i = ReLU(sum_j softmax_j((r_i + v_ij) . (r_j + v_ij) / sqrt(hidden)) (W1 r_j + W2 v_ij + b))
+
+    v_ij embeds the arc's label and direction: row 2 * label when j is the head, and the next row
+    when j is the dependent. It is zero for the word itself.
+    """
+
+    def __init__(self, config: Any) -> None:
+        super().__init__(config, num_labels=2 * len(config.arc_labels), label_std=ARC_LABEL_STD)
+
+    def update(self, states: Tensor, tree: Tree) -> Tensor:
+        """Pass messages both ways along each arc."""
+        targets = torch.cat([tree.children, tree.parents])
+        sources = torch.cat([tree.parents, tree.children])
+        relations = 2 * tree.labels[tree.children]
+        arcs = torch.cat([relations, relations + 1])
+        labels = self.labels(arcs)
+        scores = scaled_dot(
+            states.index_select(0, targets) + labels, states.index_select(0, sources) + labels
+        )
+        messages = self.state_message(states)
+        label_messages = self.label_message(self.labels.weight)
+        return attend(
+            scaled_dot(states, states),
+            messages + self.label_message.bias.to(messages.dtype),
+            scores,
+            messages.index_select(0, sources).add_(label_messages.index_select(0, arcs)),
+            targets,
+        )
+
+
+LAYERS = {
+    "tree": (ConstituencyLayer, constituency_trees),
+    "dependencies": (DependencyLayer, dependency_trees),
+}
+
+
+class GraphBlock(nn.Module):
+    """One layer, or both in turn, joined by equations 8 and 9.
+
+    g = sigmoid(con + dep),  s = g * con + (carry - g) * dep
+    """
+
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        self.carry = config.carry
+        self.order = config.layers if config.graph_order == "con_first" else config.layers[::-1]
+        self.layers = nn.ModuleDict({name: LAYERS[name][0](config) for name in self.order})
+
+    def forward(self, states: Tensor, trees: dict[str, Tree]) -> Tensor:
+        """Map `[words, hidden]` to `[words, hidden]`."""
+        outputs = {}
+        for name in self.order:
+            states = outputs[name] = self.layers[name](states, trees[name])
+        if len(outputs) == 1:
+            return states
+        con, dep = outputs["tree"], outputs["dependencies"]
+        return torch.sigmoid(con + dep) * (con - dep) + self.carry * dep
+
+
+class GraphReadout(nn.Module):
+    """`con`, `dep` and `dc`: word pooling, graph blocks, then co-attention."""
+
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        self.output_size = 4 * config.hidden_size
+        self.layer_names = config.layers
+        self.pooling = WordPooling(config)
+        self.blocks = nn.ModuleList(GraphBlock(config) for _ in range(config.num_graph_layers))
+        self.coattention = CoAttention(config.hidden_size)
+
+    def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Summarise `[batch, pieces, hidden]` states."""
+        words = find_words(batch["word_ids"], batch["word_sides"])
+        trees = {name: LAYERS[name][1](batch, words) for name in self.layer_names}
+        states = self.pooling(states, words)
+        for block in self.blocks:
+            states = block(states, trees)
+        summary, affinity = self.coattention(states, words)
+        return {
+            "pooler_output": summary,
+            "word_states": pad_words(states, words, batch["word_sides"].shape),
+            "coattention": affinity,
+        }

@@ -1,0 +1,118 @@
+"""Run the encoder without its padding, by laying several rows in one sequence.
+
+A block mask keeps the rows apart and their position ids restart, so the result is unchanged.
+"""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from .encoders import family_of, first_position
+
+# The widths tried, as multiples of the longest row. Wider sequences fill better but attend more.
+WIDTH_FACTORS = (1.0, 1.05, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2.0)
+
+
+class Packing(NamedTuple):
+    """Where the pieces go.
+
+    Attributes:
+        sources: `[sequences, width]` index of each slot's piece in the flattened batch.
+        owners: `[sequences, width]` each slot's row, -1 where the slot is unused.
+        positions: `[sequences, width]` each slot's position within its row.
+        slots: `[batch * pieces]` each piece's slot; 0 for padding.
+    """
+
+    sources: Tensor
+    owners: Tensor
+    positions: Tensor
+    slots: Tensor
+
+
+def fill(lengths: list[int], width: int) -> tuple[int, list[int]]:
+    """Pack first-fit, longest row first. Return the number of sequences and each row's offset."""
+    used: list[int] = []
+    offsets = [0] * len(lengths)
+    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
+        room = width - lengths[row]
+        sequence = next((number for number, taken in enumerate(used) if taken <= room), len(used))
+        if sequence == len(used):
+            used.append(0)
+        offsets[row] = sequence * width + used[sequence]
+        used[sequence] += lengths[row]
+    return len(used), offsets
+
+
+@torch.compiler.disable
+def plan(attention_mask: Tensor, hidden_size: int, single_sequence: bool) -> Packing:
+    """Choose the cheapest packing. This reads the rows' lengths back from the device, once."""
+    real = attention_mask.bool().cpu()
+    lengths = real.sum(1).tolist()
+    widths = [sum(lengths)] if single_sequence else [int(max(lengths) * f) for f in WIDTH_FACTORS]
+    # A slot costs 12 h^2 in the dense layers and 2 h for each slot that it attends to. Attention
+    # runs at about a third of their speed, which gives 12 h^2 + 6 h * width.
+    width, count, offsets = min(
+        ((width, *fill(lengths, width)) for width in sorted(set(widths))),
+        key=lambda option: option[0] * option[1] * (2 * hidden_size + option[0]),
+    )
+    slots = (torch.tensor(offsets)[:, None] + real.cumsum(1) - 1) * real
+    rows, columns = real.nonzero(as_tuple=True)
+    table = torch.tensor([[0], [-1], [0]]).repeat(1, count * width)
+    table[:, slots[real]] = torch.stack([rows * real.shape[1] + columns, rows, columns])
+    sources, owners, positions = table.view(3, count, width).to(attention_mask.device)
+    return Packing(sources, owners, positions, slots.flatten().to(attention_mask.device))
+
+
+def block_mask(encoder: Any, packing: Packing, style: str) -> Any:
+    """Build the mask that keeps each row to itself, in the form that the encoder takes."""
+    allowed = (packing.owners[:, :, None] == packing.owners[:, None, :])[:, None]
+    if style == "layers":
+        return allowed
+
+    def additive(mask: Tensor) -> Tensor:
+        zeros = torch.zeros_like(mask, dtype=encoder.dtype)
+        return zeros.masked_fill(~mask, torch.finfo(encoder.dtype).min)
+
+    if style == "mask":
+        return additive(allowed)
+    distance = (packing.positions[:, None, :, None] - packing.positions[:, None, None, :]).abs()
+    return {
+        "full_attention": additive(allowed),
+        "sliding_attention": additive(allowed & (distance <= encoder.config.local_attention // 2)),
+    }
+
+
+def run_encoder(
+    encoder: Any,
+    input_ids: Tensor,
+    attention_mask: Tensor,
+    token_type_ids: Tensor | None,
+    *,
+    pack: bool,
+) -> Tensor:
+    """Encode a padded batch. This is the only place that calls the encoder.
+
+    Returns:
+        `[batch, pieces, hidden]`, zero for padding.
+    """
+    config, family = encoder.config, family_of(encoder.config)
+    inputs = {"input_ids": input_ids}
+    if token_type_ids is not None and getattr(config, "type_vocab_size", 0) > 1:
+        inputs["token_type_ids"] = token_type_ids
+    attention = config._attn_implementation
+    variable_length = family.variable_length and "flash" in attention
+    if not (pack and family.packing and (variable_length or attention in ("sdpa", "eager"))):
+        states = encoder(**inputs, attention_mask=attention_mask).last_hidden_state
+        return states * attention_mask[..., None]
+
+    packing = plan(attention_mask, config.hidden_size, variable_length)
+    inputs = {name: tensor.take(packing.sources) for name, tensor in inputs.items()}
+    inputs["position_ids"] = packing.positions + first_position(config)
+    mask = None if variable_length else block_mask(encoder, packing, family.packing)
+    if family.packing == "layers":
+        states = encoder.encoder(encoder.embeddings(**inputs), mask).last_hidden_state
+    else:
+        states = encoder(**inputs, attention_mask=mask).last_hidden_state
+    states = states.flatten(0, 1).index_select(0, packing.slots).unflatten(0, input_ids.shape)
+    return states * attention_mask[..., None]

@@ -1,0 +1,91 @@
+"""SemBERT and LingBERT (Liu, Jindal and Li, section 3)."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence
+
+from .words import LabelEmbedding, WordPooling, Words, find_words, max_into, pad_words, sum_into
+
+
+class RoleReadout(nn.Module):
+    """Word pooling, fusion with the role tags, then a dense layer over the maximum across words.
+
+    The paper classifies `[CLS]`, whose tag is always O, so no tag could reach the output that way.
+    """
+
+    def __init__(self, config: Any, *, word_size: int) -> None:
+        super().__init__()
+        self.output_size = config.hidden_size
+        self.pooling = WordPooling(config)
+        self.tags = LabelEmbedding(len(config.role_vocabulary), config.role_size, std=1.0)
+        self.dense = nn.Linear(word_size, config.hidden_size)
+
+    def fuse(self, states: Tensor, tags: Tensor, words: Words) -> Tensor:
+        """Join `[words, hidden]` states and `[words, frames]` tags, where 0 is a padding frame."""
+        raise NotImplementedError
+
+    def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Summarise `[batch, pieces, hidden]` states."""
+        words = find_words(batch["word_ids"], batch["word_sides"])
+        tags = batch["role_tags"].flatten(0, 1).index_select(0, words.cells)
+        fused = self.fuse(self.pooling(states, words), tags, words)
+        return {
+            "pooler_output": self.dense(max_into(fused, words.rows, len(states))).tanh(),
+            "word_states": pad_words(fused, words, batch["word_sides"].shape),
+        }
+
+
+@torch.compiler.disable
+def read_frames(gru: nn.GRU, embedded: Tensor, tags: Tensor, words: Words) -> Tensor:
+    """Run `gru` along each real frame of each sentence.
+
+    Args:
+        embedded: `[words, frames, size]`.
+
+    Returns:
+        `[words, frames, 2 * size]`, zero for padding frames.
+    """
+    word, frame = tags.nonzero(as_tuple=True)
+    lengths = words.lengths.to(tags.device)[words.rows, words.sides][word]
+    steps, sentence = words.positions[word], 2 * words.rows[word] + words.sides[word]
+    # A packed sequence lists its items step by step, and within a step by falling length.
+    order = (sentence * tags.shape[1] + frame).argsort(stable=True)
+    order = order[(steps * (len(tags) + 1) - lengths)[order].argsort(stable=True)]
+    cells = (word * tags.shape[1] + frame)[order]
+    packed = PackedSequence(embedded.flatten(0, 1).index_select(0, cells), steps.bincount().cpu())
+    return sum_into(gru(packed)[0].data, cells, tags.numel()).unflatten(0, tags.shape)
+
+
+class SemBertReadout(RoleReadout):
+    """Tags pass through a BiGRU per frame, are merged across frames, and are joined to the word."""
+
+    def __init__(self, config: Any) -> None:
+        size = config.role_size
+        super().__init__(config, word_size=config.hidden_size + size)
+        self.gru = nn.GRU(size, size, bidirectional=True)
+        self.merge = nn.Linear(config.num_frames * 2 * size, size)
+
+    def fuse(self, states: Tensor, tags: Tensor, words: Words) -> Tensor:
+        """Return `[words, hidden + role_size]`."""
+        frames = read_frames(self.gru, self.tags(tags), tags, words)
+        return torch.cat([states, self.merge(frames.flatten(1))], dim=-1)
+
+
+class LingBertReadout(RoleReadout):
+    """The word meets its tag in each frame, GELU(W [word, tag] + b), and frames are averaged."""
+
+    def __init__(self, config: Any) -> None:
+        size = config.hidden_size
+        super().__init__(config, word_size=size)
+        # W, in two halves, so that a word is multiplied once and not once per frame.
+        self.word_interaction = nn.Linear(size, size)
+        self.tag_interaction = nn.Linear(config.role_size, size, bias=False)
+
+    def fuse(self, states: Tensor, tags: Tensor, words: Words) -> Tensor:
+        """Return `[words, hidden]`."""
+        joined = self.word_interaction(states)[:, None] + self.tag_interaction(self.tags(tags))
+        real = (tags > 0).to(joined.dtype)
+        shares = real / real.sum(1, keepdim=True)
+        return (nn.functional.gelu(joined) * shares[..., None]).sum(1)

@@ -1,0 +1,98 @@
+"""From wordpieces to words.
+
+The structure layers work on a flat list of the batch's real words, so padding costs them nothing.
+"""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+
+class Words(NamedTuple):
+    """The real words of a batch, row by row, each premise before its hypothesis.
+
+    Attributes:
+        cells: `[words]` index into a flattened `[batch, words]` input.
+        rows: `[words]` each word's row. `sides` is 0 or 1, and `positions` counts within the side.
+        offsets: `[batch]` index of each row's first word.
+        lengths: `[batch, 2]` words on each side, on the CPU.
+        pieces: `[pieces]` index into the flattened `[batch, pieces]` of each piece of a word.
+        piece_words: `[pieces]` the word of each of those.
+    """
+
+    cells: Tensor
+    rows: Tensor
+    sides: Tensor
+    positions: Tensor
+    offsets: Tensor
+    lengths: Tensor
+    pieces: Tensor
+    piece_words: Tensor
+
+
+@torch.compiler.disable
+def find_words(word_ids: Tensor, word_sides: Tensor) -> Words:
+    """Index the real words, given `[batch, pieces]` word ids and `[batch, words]` sides."""
+    lengths = torch.stack([(word_sides == side).sum(1) for side in (0, 1)], dim=1)
+    offsets = lengths.sum(1).cumsum(0) - lengths.sum(1)
+    rows, columns = (word_sides >= 0).nonzero(as_tuple=True)
+    sides = word_sides[rows, columns]
+    pieces = (word_ids >= 0).flatten().nonzero().squeeze(1)
+    return Words(
+        cells=rows * word_sides.shape[1] + columns,
+        rows=rows,
+        sides=sides,
+        positions=columns - sides * lengths[rows, 0],
+        offsets=offsets,
+        lengths=lengths.cpu(),
+        pieces=pieces,
+        piece_words=(word_ids + offsets[:, None]).take(pieces),
+    )
+
+
+def sum_into(values: Tensor, index: Tensor, count: int) -> Tensor:
+    """Add `[items, ...]` values into `[count, ...]`, each at its index."""
+    return values.new_zeros(count, *values.shape[1:]).index_add_(0, index, values)
+
+
+def max_into(values: Tensor, index: Tensor, count: int) -> Tensor:
+    """Take the maximum of the `[items, width]` values that share an index."""
+    result = values.new_zeros(count, values.shape[1])
+    spread = index[:, None].expand_as(values)
+    return result.scatter_reduce(0, spread, values, "amax", include_self=False)
+
+
+def pad_words(states: Tensor, words: Words, shape: torch.Size) -> Tensor:
+    """Lay `[words, hidden]` out as `[batch, words, hidden]`, zero for padding."""
+    return sum_into(states, words.cells, shape.numel()).unflatten(0, shape)
+
+
+class WordPooling(nn.Module):
+    """Average each word's pieces, or convolve over them at width 3 and take the maximum."""
+
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.convolution = nn.Linear(3 * size, size) if config.word_pooling == "conv" else None
+
+    def forward(self, states: Tensor, words: Words) -> Tensor:
+        """Map `[batch, pieces, hidden]` to `[words, hidden]`."""
+        pieces = states.flatten(0, 1).index_select(0, words.pieces)
+        owners, count = words.piece_words, len(words.cells)
+        if self.convolution is None:
+            sizes = sum_into(torch.ones_like(pieces[:, :1]), owners, count)
+            return sum_into(pieces, owners, count) / sizes
+        same_word = (owners[1:] == owners[:-1])[:, None]
+        before = nn.functional.pad(pieces[:-1] * same_word, (0, 0, 1, 0))
+        after = nn.functional.pad(pieces[1:] * same_word, (0, 0, 0, 1))
+        windows = torch.cat([before, pieces, after], dim=-1)
+        return max_into(self.convolution(windows).relu(), owners, count)
+
+
+class LabelEmbedding(nn.Embedding):
+    """An embedding that states its own initial standard deviation."""
+
+    def __init__(self, count: int, size: int, *, std: float) -> None:
+        super().__init__(count, size)
+        self.std = std
