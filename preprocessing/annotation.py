@@ -1,0 +1,194 @@
+"""Rows to annotated rows: compute the layers that are missing, each distinct sentence once."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from tqdm.auto import tqdm
+
+from preprocessing.annotators.base import Annotator, RoleLabeller
+from preprocessing.annotators.registry import get_labeller, get_parser
+from preprocessing.bio import move_frames
+from preprocessing.cache import AnnotationCache, cache_key
+from preprocessing.errors import InputError, located
+from preprocessing.rows import (
+    SIDES,
+    Record,
+    Sentence,
+    check_lists,
+    get_side,
+    missing_layers,
+    read_tree,
+    set_side,
+    source_of,
+)
+from preprocessing.workers import Workers
+
+logger = logging.getLogger("syntaxbert")
+
+ROWS_PER_CHUNK = 4000
+PARSED_COLUMNS = {
+    "words": ("words",),
+    "xpos": ("xpos",),
+    "dependencies": ("heads", "deprels"),
+    "tree": ("tree",),
+}
+
+Job = tuple[str, Sentence]  # "pairs.tsv, row 3: premise", and that side.
+
+
+@dataclass(kw_only=True)
+class AnnotationOptions:
+    """Which annotators to use, and how."""
+
+    parser: str | None = field(default=None, metadata={"help": "stanza (the default) or spacy."})
+    parser_model: str | None = field(
+        default=None, metadata={"help": "The parser's model, as a name or a folder."}
+    )
+    srl: str | None = field(
+        default=None,
+        metadata={
+            "help": "Role labeller: allennlp[:ARCHIVE], allennlp-process[:ARCHIVE], rules, or a "
+            "train-srl folder."
+        },
+    )
+    reparse: bool = field(default=False, metadata={"help": "Replace the layers that rows have."})
+    num_proc: int = field(default=1, metadata={"help": "Processes that annotate and featurise."})
+    cache_dir: str | None = field(default=None, metadata={"help": "The annotation cache's folder."})
+
+
+def warn_if_mixed(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> None:
+    """Warn about each layer that has several sources. `sources` maps set to layer to annotators."""
+    for layer in sorted({layer for layers in sources.values() for layer in layers}):
+        found = {name: sorted(each[layer]) for name, each in sources.items() if each.get(layer)}
+        if len({source for names in found.values() for source in names}) > 1:
+            detail = "; ".join(f"{name}: {', '.join(names)}" for name, names in found.items())
+            logger.warning(
+                f"Mixed parsers or labellers for the {layer} layer ({detail}). That confounds "
+                "results. Pass --reparse to use one throughout."
+            )
+
+
+class Annotation:
+    """Brings rows up to a set of layers: words, dependencies, tree or frames."""
+
+    def __init__(self, layers: Sequence[str], options: AnnotationOptions) -> None:
+        if options.num_proc < 1:
+            raise InputError(f"--num_proc is {options.num_proc}. It must be 1 or more.")
+        self.layers, self.options = layers, options
+        self.parser = get_parser(options.parser, options.parser_model)
+        self.cache = AnnotationCache(options.cache_dir)
+        self.workers = Workers(options.num_proc)
+
+    @cached_property
+    def labeller(self) -> RoleLabeller:
+        """The role labeller. It need not exist unless some row lacks frames."""
+        return get_labeller(self.options.srl)
+
+    def __call__(
+        self, records: Iterable[Record], total: int | None = None, name: str | None = None
+    ) -> Iterator[Record]:
+        """Yield annotated copies of the rows, in order. With a `name`, show a progress bar."""
+        stream = iter(records)
+        try:
+            with tqdm(total=total, desc=name, unit=" rows", disable=not name, delay=0.2) as bar:
+                while chunk := list(islice(stream, ROWS_PER_CHUNK * self.workers.count)):
+                    yield from self._annotate_chunk(chunk, bar) if self.layers else chunk
+        finally:
+            self.workers.close()
+
+    def _annotate_chunk(self, chunk: list[Record], bar: tqdm) -> Iterator[Record]:
+        jobs = [(f"{place}: {side}", get_side(row, side)) for place, row in chunk for side in SIDES]
+        old_frames = {}
+        to_parse = []
+        for number, (place, sentence) in enumerate(jobs):
+            if self.options.reparse:
+                if "frames" in sentence and not self.options.srl:
+                    kept = {
+                        name: sentence[name] for name in ("words", "frames") if name in sentence
+                    }
+                    check_lists(kept, place + "_")
+                    old_frames[number] = kept, source_of(sentence, "frames")
+                sentence = {"text": sentence["text"]}
+                jobs[number] = place, sentence
+            with located(place):
+                needed = self._needed(sentence, number in old_frames)
+            if needed and len(sentence) > 1:
+                check_lists(sentence, place + "_")
+                if "tree" in sentence and "words" not in sentence:
+                    tree = read_tree(sentence, place + "_")
+                    sentence.update(words=tree.leaves, xpos=tree.tags)
+            if needed := missing_layers(sentence, needed):
+                to_parse.append((jobs[number], needed))
+
+        done = bar.n + len(chunk)
+        parses = self._compute(self.parser, [job for job, _ in to_parse], self.layers, bar)
+        for ((_, sentence), needed), parse in zip(to_parse, parses, strict=True):
+            for layer in missing_layers(sentence, dict.fromkeys(["words", "xpos", *needed])):
+                sentence.update({name: parse[name] for name in PARSED_COLUMNS[layer]})
+                sentence["sources"] = {**sentence.get("sources", {}), layer: self.parser.identity}
+        for number, (old, source) in old_frames.items():
+            place, sentence = jobs[number]
+            with located(place):
+                sentence["frames"] = move_frames(old, sentence["words"])
+            sentence["sources"]["frames"] = source
+        if "frames" in self.layers:
+            self._add_frames([job for job in jobs if "frames" not in job[1]], bar)
+        bar.update(done - bar.n)
+
+        for number, (place, row) in enumerate(chunk):
+            row = dict(row)
+            for offset, side in enumerate(SIDES):
+                set_side(row, side, jobs[2 * number + offset][1])
+            yield Record(place, row)
+
+    def _needed(self, sentence: Sentence, keeps_frames: bool) -> list[str]:
+        """List the parser's layers that this sentence lacks, counting those the labeller reads."""
+        layers = [layer for layer in self.layers if layer != "frames"]
+        if "frames" in self.layers and "frames" not in sentence and not keeps_frames:
+            needs = self.labeller.needs
+            layers += [layer for layer, names in PARSED_COLUMNS.items() if names[0] in needs]
+        return missing_layers(sentence, ["words", *layers])
+
+    def _add_frames(self, jobs: list[Job], bar: tqdm) -> None:
+        if not jobs:
+            return
+        for place, sentence in jobs:
+            check_lists(sentence, place + "_")
+        results = self._compute(self.labeller, jobs, ["frames"], bar)
+        for (_, sentence), result in zip(jobs, results, strict=True):
+            sources = {**sentence.get("sources", {}), "frames": self.labeller.identity}
+            sentence.update(result, sources=sources)
+
+    def _compute(
+        self, annotator: Annotator, jobs: list[Job], layers: Sequence[str], bar: tqdm
+    ) -> list[Sentence]:
+        """Look each job up in the cache, and annotate and store the distinct ones not found."""
+        if not jobs:
+            return []
+        lacking = " or ".join(missing_layers(jobs[0][1], layers)) or "parse"
+        with located(f"{jobs[0][0]} has no {lacking}, and annotating failed"):
+            requests = [annotator.request(sentence) for _, sentence in jobs]
+            keys = [cache_key(annotator.identity, request) for request in requests]
+            distinct = dict(zip(keys, requests, strict=True))
+            found = self.cache.get(distinct)
+            todo = [key for key in distinct if key not in found]
+            todo.sort(key=lambda key: len(distinct[key].get("words") or distinct[key]["text"]))
+            size = max(1, min(annotator.batch_size, -(-len(todo) // self.workers.count)))
+            batches = [todo[start : start + size] for start in range(0, len(todo), size)]
+            outputs = self.workers.map(annotator, [[distinct[key] for key in b] for b in batches])
+            for number, (batch, results) in enumerate(zip(batches, outputs, strict=True), 1):
+                entries = dict(zip(batch, results, strict=True))
+                self.cache.put({key: each for key, each in entries.items() if "error" not in each})
+                found.update(entries)
+                bar.set_postfix_str(f"batch {number}/{len(batches)}", refresh=False)
+                bar.update(0)
+        for (place, _), key in zip(jobs, keys, strict=True):
+            if "error" in found[key]:
+                raise InputError(
+                    f"{place} could not be annotated by {annotator.identity} "
+                    f"({found[key]['error']}). Correct or remove the row; the others are cached."
+                )
+        return [found[key] for key in keys]

@@ -1,0 +1,1 @@
+"""Parsers and role labellers. Each loads its library and model only when it has work to do."""

@@ -1,0 +1,122 @@
+"""Run an AllenNLP `srl_bert` archive in current torch, without AllenNLP."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
+from preprocessing.annotators.base import RoleLabeller, fingerprint
+from preprocessing.bio import viterbi
+from preprocessing.errors import InputError, first_line
+from preprocessing.rows import Sentence
+
+FRAMES_PER_BATCH = 32
+RENAMED_ON_THE_HUB = ("bert-base-uncased", "bert-base-cased", "bert-large-uncased")
+
+
+class SrlBert:
+    """The archive's network, with AllenNLP's own way of splitting words."""
+
+    def __init__(self, source: str | None) -> None:
+        import torch
+        from tokenizers.models import WordPiece
+        from transformers import AutoTokenizer, BertConfig, BertModel
+
+        path = locate(source)
+        name, self.tags, data = read_archive(path)
+        self.lower_case = "uncased" in name
+        name = f"google-bert/{name}" if name in RENAMED_ON_THE_HUB else name
+        try:
+            tokenizer, config = (
+                AutoTokenizer.from_pretrained(name),
+                BertConfig.from_pretrained(name),
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f'{path} takes its vocabulary from "{name}", which could not be loaded '
+                f"({first_line(error)}). Make that model available."
+            ) from None
+        # Bare WordPiece: AllenNLP neither splits punctuation nor strips accents.
+        self.wordpiece = WordPiece(tokenizer.get_vocab(), unk_token=tokenizer.unk_token)
+        self.first, self.last = tokenizer.cls_token_id, tokenizer.sep_token_id
+        self.unknown, self.room = tokenizer.unk_token_id, config.max_position_embeddings - 2
+        self.network: Any = torch.nn.ModuleDict(
+            {
+                "bert_model": BertModel(config, add_pooling_layer=False),
+                "tag_projection_layer": torch.nn.Linear(config.hidden_size, len(self.tags)),
+            }
+        )
+        try:
+            weights = torch.load(io.BytesIO(data), map_location="cpu", weights_only=True)
+            self.network.load_state_dict({key: weights[key] for key in self.network.state_dict()})
+        except Exception as error:
+            raise InputError(
+                f"{path} has damaged or foreign weights ({type(error).__name__}). Only plain "
+                "tensors of an srl_bert model are loaded. Download the archive again."
+            ) from None
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.network.eval().to(self.device)
+
+    def split(self, words: Sequence[str]) -> list[list[int]]:
+        """Return each word's pieces. Words lose their last pieces if the whole would not fit."""
+        pieces = [
+            [piece.id for part in word.split() for piece in self.wordpiece.tokenize(part)]
+            or [self.unknown]
+            for word in (map(str.lower, words) if self.lower_case else words)
+        ]
+        if sum(map(len, pieces)) > self.room:
+            return [word[: max(1, self.room // len(words))] for word in pieces]
+        return pieces
+
+    def logits(self, frames: Sequence[tuple[list[list[int]], int]]) -> Any:
+        """Return `[frames, pieces, tags]` for each (pieces, predicate), special tokens included."""
+        import torch
+        from torch.nn.utils.rnn import pad_sequence
+
+        from modeling_syntaxbert.packing import run_encoder
+
+        ids, marks = [], []
+        for pieces, predicate in frames:
+            ids.append([self.first, *(piece for word in pieces for piece in word), self.last])
+            marks.append([0, *(n == predicate for n, word in enumerate(pieces) for _ in word), 0])
+        padded = (
+            pad_sequence([torch.tensor(row) for row in rows], True).to(self.device)
+            for rows in (ids, [[1] * len(row) for row in ids], marks)
+        )
+        with torch.inference_mode():
+            states = run_encoder(self.network["bert_model"], *padded, pack=True)
+            return self.network["tag_projection_layer"](states)
+
+
+class NativeAllenNlpLabeller(RoleLabeller):
+    """`model` is an archive's path or URL. By default it is the public archive."""
+
+    needs = ("words", "xpos")
+
+    def identify(self) -> str:
+        """Name the archive by its contents."""
+        return f"allennlp {fingerprint(locate(self.model))}"
+
+    def load(self) -> SrlBert:
+        """Read the archive."""
+        return SrlBert(self.model)
+
+    def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:
+        """Decode as AllenNLP does: over all pieces, summing probabilities."""
+        model = self.loaded
+        pieces = [model.split(sentence["words"]) for sentence in sentences]
+        sizes = [2 + sum(map(len, each)) for each in pieces]
+        jobs = [(n, word) for n, each in enumerate(sentences) for word in predicates_of(each)]
+        jobs.sort(key=lambda job: sizes[job[0]])
+        frames: list[list[dict[str, Any]]] = [[] for _ in sentences]
+        for start in range(0, len(jobs), FRAMES_PER_BATCH):
+            batch = jobs[start : start + FRAMES_PER_BATCH]
+            scores = model.logits([(pieces[number], word) for number, word in batch]).softmax(-1)
+            paths = viterbi(scores.cpu().numpy(), [sizes[n] for n, _ in batch], model.tags)
+            for (number, predicate), path in zip(batch, paths, strict=True):
+                tags, position = [], 1
+                for word in pieces[number]:
+                    tags.append(model.tags[path[position]])
+                    position += len(word)
+                frames[number].append({"predicate": predicate, "tags": tags})
+        return frames

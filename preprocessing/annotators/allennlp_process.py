@@ -1,0 +1,77 @@
+"""Drive allennlp-models itself, in its own Python 3.10 environment."""
+
+import json
+import os
+import subprocess
+import tempfile
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
+from preprocessing.annotators.base import RoleLabeller, fingerprint
+from preprocessing.errors import InputError
+from preprocessing.rows import Sentence
+
+PYTHON_VARIABLE = "SYNTAXBERT_ALLENNLP_PYTHON"
+DEFAULT_PYTHON = ".venv-allennlp/bin/python"
+
+
+class Worker:
+    """The subprocess. It answers each line of JSON with one line of JSON."""
+
+    def __init__(self, archive: Path) -> None:
+        python = os.environ.get(PYTHON_VARIABLE, DEFAULT_PYTHON)
+        script = Path(__file__).with_name("allennlp_worker.py")
+        if not Path(python).is_file() or not script.is_file():
+            raise InputError(
+                f"AllenNLP's environment is not at {python}. In a checkout of syntaxbert, run "
+                f"`make allennlp`, then set {PYTHON_VARIABLE} to its Python. Or pass "
+                "--srl allennlp, which needs no environment."
+            )
+        self.log = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
+        self.process: Any = subprocess.Popen(
+            [python, "-I", str(script), str(archive)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self.log,
+            text=True,
+        )
+        weakref.finalize(self, self.process.kill)
+
+    def ask(self, request: Any) -> Any:
+        """Send one request and wait for its answer."""
+        with suppress(BrokenPipeError):
+            print(json.dumps(request), file=self.process.stdin, flush=True)
+        answer = self.process.stdout.readline()
+        if answer.endswith("\n"):
+            return json.loads(answer)
+        status = self.process.wait()
+        self.log.seek(0)
+        last = (self.log.read().strip().splitlines() or ["no message"])[-1]
+        raise InputError(
+            f"The AllenNLP process died with status {status} ({last[:300]}). Finished sentences "
+            "are in the cache: run the command again to go on from there."
+        )
+
+
+class AllenNlpProcessLabeller(RoleLabeller):
+    """`model` is an archive's path or URL. By default it is the public archive."""
+
+    needs = ("words", "xpos")
+    batch_size = 64
+
+    def identify(self) -> str:
+        """Name the archive by its contents."""
+        return f"allennlp-process {fingerprint(locate(self.model))}"
+
+    def load(self) -> Worker:
+        """Check the archive, and start the subprocess."""
+        read_archive(locate(self.model))
+        return Worker(locate(self.model))
+
+    def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:
+        """Send the words with their predicates, so that AllenNLP needs no spaCy model."""
+        return self.loaded.ask([[each["words"], predicates_of(each)] for each in sentences])

@@ -1,0 +1,56 @@
+"""The script that runs inside AllenNLP's environment. It imports nothing of ours."""
+
+import json
+import sys
+from typing import Any
+
+FRAMES_PER_BATCH = 32
+
+
+def load(path: str) -> Any:
+    """Load an archive, with the downloads that importing AllenNLP would start switched off."""
+    import nltk
+
+    nltk.download = lambda *args, **kwargs: True
+    import allennlp_models.structured_prediction  # noqa: F401
+    import torch
+    from allennlp.models.archival import load_archive
+
+    archive = load_archive(path, cuda_device=0 if torch.cuda.is_available() else -1)
+    archive.model.eval()
+    return archive
+
+
+def predict(archive: Any, sentences: list[Any]) -> list[list[dict[str, Any]]]:
+    """Return AllenNLP's whole output for each predicate of each (words, predicates)."""
+    from allennlp.data.tokenizers import Token
+
+    reader, places, instances = archive.validation_dataset_reader, [], []
+    for number, (words, predicates) in enumerate(sentences):
+        for predicate in predicates:
+            marks = [int(word == predicate) for word in range(len(words))]
+            instances.append(reader.text_to_instance([Token(word) for word in words], marks))
+            places.append((number, predicate))
+    outputs = []
+    for start in range(0, len(instances), FRAMES_PER_BATCH):
+        outputs += archive.model.forward_on_instances(instances[start : start + FRAMES_PER_BATCH])
+    frames: list[list[dict[str, Any]]] = [[] for _ in sentences]
+    for (number, predicate), output in zip(places, outputs, strict=True):
+        frames[number].append({**output, "predicate": predicate})
+    return frames
+
+
+def main() -> None:
+    """Answer requests until standard input closes."""
+    answers, sys.stdout = sys.stdout, sys.stderr
+    archive = load(sys.argv[1])
+    for line in sys.stdin:
+        frames = [
+            [{"predicate": frame["predicate"], "tags": frame["tags"]} for frame in sentence]
+            for sentence in predict(archive, json.loads(line))
+        ]
+        print(json.dumps(frames), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""What the parsers share: cleaning the text, cutting long text, and joining the parts."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from preprocessing.annotators.base import Annotator, segments
+from preprocessing.rows import Sentence
+from preprocessing.trees import escape
+
+MAX_WORD_CHARACTERS = 100
+MAX_SEGMENT_CHARACTERS = 1_500
+
+# Zero-width characters go, except the joiner inside emoji. Control characters become spaces.
+_INVISIBLE = re.compile("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff]|(?<![^\\s])\u200d+")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+
+Piece = str | list[str]  # Raw text, or words that must be kept as they are.
+
+
+def cut(words: list[str]) -> Iterator[list[str]]:
+    """Split words into parts that a parser can take. An over-long word stands alone."""
+    for too_long, group in groupby(words, key=lambda word: len(word) > MAX_WORD_CHARACTERS):
+        run = list(group)
+        if too_long:
+            yield from ([word] for word in run)
+            continue
+        for stretch in segments(run):
+            part = run[stretch]
+            count = 1 + sum(map(len, part)) // MAX_SEGMENT_CHARACTERS
+            yield from (part[piece] for piece in segments(part, -(-len(part) // count)))
+
+
+def unparsed(word: str) -> Sentence:
+    """Annotate a word that is too long to parse as a foreign word."""
+    tree = f"(X (FW {escape(word)}))"
+    return {"words": [word], "xpos": ["FW"], "heads": [0], "deprels": ["root"], "tree": tree}
+
+
+def join(parts: Sequence[Sentence]) -> Sentence:
+    """Join parses into one tree, with later roots attached to the first as parataxis."""
+    result: Sentence = {"words": [], "xpos": [], "heads": [], "deprels": []}
+    root = 0
+    for part in parts:
+        offset = len(result["words"])
+        result["words"] += part["words"]
+        result["xpos"] += part["xpos"]
+        for head, deprel in zip(part["heads"], part["deprels"], strict=True):
+            result["heads"].append(head + offset if head else root)
+            result["deprels"].append(deprel if head else "parataxis" if root else "root")
+            root = root or (0 if head else len(result["heads"]))
+    result["tree"] = f"(ROOT {' '.join(part['tree'] for part in parts)})"
+    return result
+
+
+class Parser(Annotator):
+    """An annotator that adds words, tags, dependencies and a tree."""
+
+    @abstractmethod
+    def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
+        """Return each piece's sentences. Their trees come without a ROOT node."""
+
+    def request(self, sentence: Sentence) -> Sentence:
+        """Use the sentence's words if it has any, so that its other layers stay valid."""
+        if "words" in sentence:
+            return {"words": sentence["words"]}
+        text = sentence["text"]
+        if not (text.isascii() and text.isprintable()):
+            text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
+        return {"text": " ".join(text.split()) or "_"}
+
+    def annotate(self, requests: Sequence[Sentence]) -> list[Sentence]:
+        """Parse the requests part by part."""
+        parts = [list(cut(each.get("words") or each["text"].split())) for each in requests]
+        pieces: list[Piece] = [
+            part if "words" in request else " ".join(part)
+            for request, own in zip(requests, parts, strict=True)
+            for part in own
+            if len(part[0]) <= MAX_WORD_CHARACTERS
+        ]
+        parsed = iter(self.parse(pieces) if pieces else ())
+        results = []
+        for own in parts:
+            sentences: list[Sentence] = []
+            for part in own:
+                too_long = len(part[0]) > MAX_WORD_CHARACTERS
+                sentences += [unparsed(part[0])] if too_long else next(parsed)
+            results.append(join(sentences))
+        return results

@@ -1,0 +1,66 @@
+"""spaCy, the fast parser. Its arcs are converted to UD, and its tree is derived from them."""
+
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from preprocessing.annotators.base import fingerprint
+from preprocessing.annotators.derived_tree import derive_tree
+from preprocessing.annotators.parser import Parser, Piece
+from preprocessing.annotators.to_universal import to_universal
+from preprocessing.errors import InputError, first_line, require
+from preprocessing.rows import Sentence
+
+DEFAULT_MODEL = "en_core_web_sm"
+RULES_VERSION = 1  # Raise it when the conversion or the derived tree changes: it keys the cache.
+
+
+class SpacyParser(Parser):
+    """`model` is an installed English pipeline, or its folder."""
+
+    batch_size = 1000
+
+    def identify(self) -> str:
+        """Name the pipeline's version, and that of our conversion."""
+        name = self.model or DEFAULT_MODEL
+        if Path(name).is_dir():
+            return f"spacy folder {fingerprint(Path(name))} rules {RULES_VERSION}"
+        try:
+            version = metadata.version(name)
+        except metadata.PackageNotFoundError:
+            version = self.loaded.meta["version"]
+        return f"spacy {name} {version} rules {RULES_VERSION}"
+
+    def load(self) -> Any:
+        """Load the tagger and the parser alone."""
+        name = self.model or DEFAULT_MODEL
+        spacy = require("spacy", f"spacy && python -m spacy download {DEFAULT_MODEL}")
+        try:
+            pipeline = spacy.load(name, exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"spaCy could not load {name} ({first_line(error)}). "
+                f"Install it with: python -m spacy download {name}"
+            ) from None
+        if not {"tagger", "parser"} <= set(pipeline.pipe_names):
+            raise InputError(f"{name} lacks a tagger or a parser. Use one like {DEFAULT_MODEL}.")
+        return pipeline
+
+    def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
+        """Parse, convert and derive."""
+        make, vocabulary = require("spacy.tokens", "spacy").Doc, self.loaded.vocab
+        inputs = (each if isinstance(each, str) else make(vocabulary, each) for each in pieces)
+        results = []
+        for document in self.loaded.pipe(inputs, batch_size=256):
+            words = [token.text for token in document]
+            xpos = [token.tag_ if token.tag_ != "_SP" else "XX" for token in document]
+            heads, deprels = to_universal(
+                words,
+                xpos,
+                [-1 if token.head.i == token.i else token.head.i for token in document],
+                [token.dep_ for token in document],
+            )
+            sentence = {"words": words, "xpos": xpos, "heads": heads, "deprels": deprels}
+            results.append([{**sentence, "tree": derive_tree(words, xpos, heads, deprels)}])
+        return results

@@ -1,0 +1,60 @@
+"""The role labeller that `syntaxbert train-srl` makes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from preprocessing.annotators.base import RoleLabeller, fingerprint
+from preprocessing.errors import InputError, first_line
+from preprocessing.rows import Sentence
+from preprocessing.wordpieces import WordTokenizer
+
+
+class TrainedLabeller(RoleLabeller):
+    """`model` is the folder that training wrote."""
+
+    batch_size = 32
+
+    def identify(self) -> str:
+        """Name the weights."""
+        weights = Path(str(self.model), "model.safetensors")
+        if not weights.is_file():
+            raise InputError(
+                f"{self.model} has no model.safetensors. Give --srl a folder that "
+                "`syntaxbert train-srl` wrote."
+            )
+        return f"train-srl {fingerprint(weights)}"
+
+    def load(self) -> Any:
+        """Load the network and its tokenizer, on a GPU if there is one."""
+        import torch
+        from transformers import AutoTokenizer
+
+        from preprocessing.annotators.tagger_model import RoleTagger, RoleTaggerConfig
+
+        try:
+            settings, _ = RoleTaggerConfig.get_config_dict(str(self.model))
+            if settings.get("model_type") != RoleTaggerConfig.model_type:
+                raise ValueError(f"its model type is {settings.get('model_type')}")
+            if settings["format_version"] > RoleTaggerConfig.format_version:
+                raise ValueError("a newer release wrote it, so upgrade syntaxbert")
+            model, report = RoleTagger.from_pretrained(self.model, output_loading_info=True)
+            if report["missing_keys"]:
+                raise ValueError(f"{len(report['missing_keys'])} weights are missing")
+            tokenizer = AutoTokenizer.from_pretrained(
+                str(self.model), config=model.config.encoder_config
+            )
+        except Exception as error:
+            raise InputError(
+                f"{self.model} is not a sound role labeller ({first_line(error)}). "
+                "Give --srl a folder that `syntaxbert train-srl` wrote."
+            ) from None
+        return model.to("cuda" if torch.cuda.is_available() else "cpu"), WordTokenizer(tokenizer)
+
+    def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:
+        """Find the predicates, and tag their arguments."""
+        from preprocessing.annotators.tagger_model import encode_sentences
+
+        model, tokenizer = self.loaded
+        words = [sentence["words"] for sentence in sentences]
+        return model.label(encode_sentences(tokenizer, words, model.config))

@@ -1,0 +1,228 @@
+"""Annotated rows to features: the lists of numbers that the collator pads."""
+
+import logging
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from preprocessing.controls import control_dependencies, control_tags, control_tree
+from preprocessing.errors import InputError
+from preprocessing.rows import (
+    LABELS,
+    SIDES,
+    Row,
+    Sentence,
+    check_lists,
+    get_side,
+    missing_layers,
+    read_tree,
+)
+from preprocessing.trees import cut_tree
+from preprocessing.wordpieces import WordTokenizer
+
+logger = logging.getLogger("syntaxbert")
+
+NO_LABEL = -100
+NOTES = {
+    "truncated": "were truncated between words to fit the model",
+    "realigned": "have a tree whose leaves differ from the words, and was aligned by text",
+    "unknown_labels": "have a relation, constituent or role that the model reads as unknown",
+}
+HIGH_FRAMELESS_SHARE = 0.2
+
+
+class Vocabulary(dict[str, int]):
+    """Label ids, where a label that is not listed takes the id of a simpler form, or -1."""
+
+    def __init__(self, ids: Mapping[str, int], simplify: Callable[[str], list[str]]) -> None:
+        super().__init__(ids)
+        self.simplify = simplify
+
+    def __missing__(self, label: str) -> int:
+        return next((self[form] for form in self.simplify(label) if form in self), -1)
+
+
+def relation_forms(relation: str) -> list[str]:
+    """Older subtypes that UD 2.15 merged into `:unmarked`, then the base relation."""
+    relation = relation.lower()
+    return [re.sub(r":(tmod|npmod)$", ":unmarked", relation), relation.partition(":")[0]]
+
+
+def constituent_forms(label: str) -> list[str]:
+    """The label without its function tags and indices."""
+    return ["ROOT" if label == "TOP" else re.split("[-=]", label)[0]]
+
+
+def role_forms(tag: str) -> list[str]:
+    """The tag without a suffix such as -DSP."""
+    return [tag.rpartition("-")[0]]
+
+
+def fit_pair(sides: Sequence[list[list[int]]], room: int) -> list[list[list[int]]]:
+    """Drop last words from the longer side until the pieces fit. Each side keeps a word."""
+    sizes = [sum(map(len, side)) for side in sides]
+    if sum(sizes) <= room:
+        return list(sides)
+    sides = [[side[0][: room // 2], *side[1:]] for side in sides]
+    sizes = [sum(map(len, side)) for side in sides]
+    while sum(sizes) > room:
+        longer = int(sizes[1] > sizes[0])
+        sizes[longer] -= len(sides[longer].pop())
+    return sides
+
+
+def cut_heads(heads: list[int], length: int) -> list[int]:
+    """Keep the first words. One that loses its head takes its nearest kept ancestor, or none."""
+    kept = heads[:length]
+    for word, head in enumerate(kept):
+        while head > length:
+            head = kept[word] = heads[head - 1]
+    return kept
+
+
+def choose_frames(frames: list[dict[str, Any]], length: int, count: int) -> list[list[str]]:
+    """Keep the frames that tag the most words, earlier ones first on a tie, in sentence order.
+
+    A sentence with no frame gets one that is all O.
+    """
+    cut = sorted((f["predicate"], f["tags"][:length]) for f in frames if f["predicate"] < length)
+    chosen = sorted(sorted(cut, key=lambda frame: frame[1].count("O"))[:count])
+    return [tags for _, tags in chosen] or [["O"] * length]
+
+
+class Featurizer:
+    """Checks a row, truncates it, and numbers its words, arcs, constituents and tags."""
+
+    def __init__(self, tokenizer: Any, config: Any) -> None:
+        self.config = config
+        self.tokenizer = WordTokenizer(tokenizer)
+        arcs = {label: number for number, label in enumerate(config.arc_labels)}
+        relations = {name: arcs[label] for name, label in config.dependency_vocabulary.items()}
+        self.relations = Vocabulary({"<unk>": 0, **relations}, relation_forms)
+        self.constituents, self.roles = (
+            Vocabulary({label: number for number, label in enumerate(labels)}, simplify)
+            for labels, simplify in (
+                (config.constituent_vocabulary, constituent_forms),
+                (config.role_vocabulary, role_forms),
+            )
+        )
+
+    def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
+        """Return the row's features, and counts for `report_notes`."""
+        config = self.config
+        layers = config.layers
+        notes: Counter[str] = Counter()
+        sentences = [get_side(row, side) for side in SIDES]
+        whole, pieces = [], []
+        for side, sentence in zip(SIDES, sentences, strict=True):
+            words = self._words(sentence, side)
+            if config.shuffle_words:
+                words = self._generator(sentence).sample(words, len(words))
+            whole.append(len(words))
+            text = sentence["text"] if config.uses_words and not config.shuffle_words else " "
+            pieces.append(self.tokenizer.split(words[: config.max_words], text))
+        kept = fit_pair(pieces, config.max_length - self.tokenizer.num_special)
+        lengths = [len(side) for side in kept]
+        notes["truncated"] = int(lengths != whole or kept != pieces)
+
+        features: dict[str, Any] = self.tokenizer.assemble(*kept)
+        features["attention_mask"] = [1] * len(features["input_ids"])
+        features["labels"] = LABELS.index(row["label"]) if row.get("label") else NO_LABEL
+        if not config.uses_words:
+            del features["word_ids"]
+            return features, notes
+        features["word_sides"] = [0] * lengths[0] + [1] * lengths[1]
+        builders = {"dependencies": self._arcs, "tree": self._nodes, "frames": self._tags}
+        for side, sentence, length in zip(SIDES, sentences, lengths, strict=True):
+            offset = lengths[0] if side == "hypothesis" else 0
+            for layer in layers:
+                builders[layer](features, notes, sentence, side, length, offset)
+        return features, notes
+
+    def _words(self, sentence: Sentence, side: str) -> list[str]:
+        if not self.config.uses_words:
+            return sentence["text"].split()
+        check_lists(sentence, side + "_")
+        if missing := missing_layers(sentence, ("words", *self.config.layers)):
+            raise InputError(
+                f"{side} has no {' or '.join(missing)}, which {self.config.architecture} needs. "
+                "Add them with `syntaxbert annotate`."
+            )
+        return sentence["words"]
+
+    def _generator(self, sentence: Sentence) -> random.Random:
+        """Seed by the text, so that a sentence gets the same control in every row and process."""
+        return random.Random(f"{self.config.control_seed} {sentence['text']}")
+
+    def _number(self, ids: Vocabulary, labels: Sequence[str], notes: Counter[str]) -> list[int]:
+        numbers = [ids[label] for label in labels]
+        if -1 not in numbers:
+            return numbers
+        notes["unknown_labels"] = 1
+        return [ids["<unk>"] if number < 0 else number for number in numbers]
+
+    def _arcs(
+        self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
+    ) -> None:
+        heads, deprels = cut_heads(sentence["heads"], length), sentence["deprels"][:length]
+        if (control := self.config.structure_control) != "none":
+            generator = self._generator(sentence)
+            heads, deprels = control_dependencies(control, heads, deprels, generator)
+        features.setdefault("heads", []).extend(head + offset - 1 if head else -1 for head in heads)
+        features.setdefault("deprels", []).extend(self._number(self.relations, deprels, notes))
+
+    def _nodes(
+        self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
+    ) -> None:
+        tree = read_tree(sentence, side + "_")
+        notes["realigned"] |= tree.leaves != sentence["words"]
+        tree = cut_tree(tree, length)
+        if (control := self.config.structure_control) != "none":
+            tree = control_tree(control, tree, self._generator(sentence))
+        before = len(features.get("node_types", ()))
+        for name, values in (
+            ("node_starts", [start + offset for start in tree.starts]),
+            ("node_ends", [end + offset for end in tree.ends]),
+            ("node_parents", [parent + before if parent >= 0 else -1 for parent in tree.parents]),
+            ("node_types", self._number(self.constituents, tree.labels, notes)),
+        ):
+            features.setdefault(name, []).extend(values)
+
+    def _tags(
+        self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
+    ) -> None:
+        notes["frameless"] += lacks_frames(sentence)
+        frames = choose_frames(sentence["frames"], length, self.config.num_frames)
+        if (control := self.config.structure_control) != "none":
+            generator = self._generator(sentence)
+            frames = [control_tags(control, tags, generator) for tags in frames]
+        ids = [self._number(self.roles, tags, notes) for tags in frames]
+        ids += [[0] * length] * (self.config.num_frames - len(ids))
+        features.setdefault("role_tags", []).extend(
+            tag for word in zip(*ids, strict=True) for tag in word
+        )
+
+
+def lacks_frames(sentence: Sentence) -> bool:
+    """Whether no frame of the sentence tags any word."""
+    return all(set(frame["tags"]) == {"O"} for frame in sentence["frames"])
+
+
+def report_frameless(name: str, frameless: int, sentences: int) -> None:
+    """Log the share of sentences with no frame, as a warning when it is high."""
+    message = f"{name}: {frameless:,} of {sentences:,} sentences ({frameless / sentences:.1%})"
+    if frameless > HIGH_FRAMELESS_SHARE * sentences:
+        logger.warning(f"{message} have no frame. That is high: check the role labeller.")
+    else:
+        logger.info(f"{message} have no frame.")
+
+
+def report_notes(name: str, notes: Mapping[str, int], rows: int) -> None:
+    """Log how many of a set's rows were truncated, realigned or not fully understood."""
+    for note, meaning in NOTES.items():
+        if notes.get(note):
+            logger.warning(f"{name}: {notes[note]:,} of {rows:,} rows {meaning}.")
+    if "frameless" in notes:
+        report_frameless(name, notes["frameless"], 2 * rows)

@@ -1,0 +1,145 @@
+"""The `datasets.map` stage: annotated rows to a memory-mapped table of features."""
+
+import json
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow
+import pyarrow.compute
+from datasets import Dataset, Features, List, Value
+
+from data_collators.collator import FIELDS, SyntaxCollator
+from preprocessing.errors import InputError
+from preprocessing.features import NOTES, Featurizer, report_notes
+from preprocessing.rows import COLUMNS, SIDES, Record, Row, get_side, source_of
+
+ROWS_PER_BATCH = 1000
+# Real trees have fewer constituents than this. A set with a larger one is padded to that instead.
+NODES_PER_WORD = 3
+_STRUCTURE = {f"{side}_{name}" for side in SIDES for name in COLUMNS}
+
+
+@dataclass
+class PreparedSet:
+    """A set that is ready for the model.
+
+    Attributes:
+        table: each row's `place`, and the `row` as JSON.
+        features: the collator's input, with each row's `length` in pieces.
+        sources: the annotators that each layer came from.
+    """
+
+    name: str
+    table: Dataset
+    features: Dataset
+    sources: dict[str, set[str]]
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the rows without their structure."""
+        for batch in self.table.select_columns("row").iter(ROWS_PER_BATCH):
+            for row in map(json.loads, batch["row"]):
+                yield {name: value for name, value in row.items() if name not in _STRUCTURE}
+
+    def by_length(self) -> tuple[Dataset, np.ndarray]:
+        """Return the features longest first, and the indices that restore their order."""
+        order = np.argsort(-self.features.data["length"].to_numpy(), kind="stable")
+        return self.features.select(order, keep_in_memory=True), np.argsort(order)
+
+
+def _store(records: Iterable[Record], path: Path, layers: tuple[str, ...]) -> dict[str, set[str]]:
+    """Write rows as JSON text, since Arrow cannot infer types from a first row's empty lists."""
+    sources: dict[str, set[str]] = defaultdict(set)
+    schema = pyarrow.schema({"place": pyarrow.string(), "row": pyarrow.string()})
+    stream = iter(records)
+    with pyarrow.ipc.new_stream(str(path), schema) as writer:
+        while batch := list(islice(stream, ROWS_PER_BATCH)):
+            texts = [json.dumps(row, default=str, separators=(",", ":")) for _, row in batch]
+            writer.write(pyarrow.record_batch([[place for place, _ in batch], texts], schema))
+            for sentence in (get_side(row, side) for _, row in batch for side in SIDES):
+                for layer in layers:
+                    sources[layer].add(source_of(sentence, layer))
+    return dict(sources)
+
+
+def _featurize(batch: dict[str, list[str]], featurizer: Featurizer) -> dict[str, list[Any]]:
+    columns = defaultdict(list)
+    for place, text in zip(batch["place"], batch["row"], strict=True):
+        try:
+            features, notes = featurizer(json.loads(text))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+        features["length"] = len(features["input_ids"])
+        features |= {note: notes[note] for note in (*NOTES, "frameless")}
+        for name, value in features.items():
+            columns[name].append(value)
+    return dict(columns)
+
+
+def _pad(batch: Any, collator: SyntaxCollator, widths: dict[str, int]) -> dict[str, np.ndarray]:
+    names = (name for name in FIELDS if name in batch)
+    return {name: collator.pad(name, batch[name], widths[FIELDS[name][0]]) for name in names}
+
+
+def _fixed_widths(features: Dataset, config: Any) -> dict[str, int]:
+    words = min(2 * config.max_words, config.max_length)
+    nodes = NODES_PER_WORD * words
+    if "node_starts" in features.column_names:
+        nodes = max(
+            nodes, pyarrow.compute.list_value_length(features.data["node_starts"]).to_numpy().max()
+        )
+    tags = words * config.num_frames
+    return {"pieces": config.max_length, "words": words, "nodes": nodes, "tags": tags}
+
+
+def prepare(
+    name: str,
+    records: Iterable[Record],
+    featurizer: Featurizer,
+    folder: Path,
+    *,
+    pad_with: SyntaxCollator | None = None,
+    num_proc: int = 1,
+) -> PreparedSet:
+    """Check and featurise annotated rows, keeping the tables in `folder`.
+
+    Args:
+        pad_with: if given, every row is padded to one fixed shape.
+    """
+    config, stem = featurizer.config, uuid.uuid4().hex
+    sources = _store(records, folder / f"{stem}.arrow", config.layers)
+    table = Dataset.from_file(str(folder / f"{stem}.arrow"))
+    if not len(table):
+        raise InputError(f"{name} has no rows left to use. Check its labels and the sample caps.")
+    kinds = {
+        column: List(Value("int32")) if column in FIELDS else Value("int32")
+        for column in _featurize(table[:1], featurizer)
+    }
+
+    def run(data: Dataset, function: Any, step: str, **settings: Any) -> Dataset:
+        return data.map(
+            function,
+            batched=True,
+            batch_size=ROWS_PER_BATCH,
+            features=Features(kinds),
+            remove_columns=[column for column in data.column_names if column not in kinds],
+            fn_kwargs=settings,
+            num_proc=num_proc if num_proc > 1 and len(data) > ROWS_PER_BATCH else None,
+            cache_file_name=str(folder / f"{stem}-{step}.arrow"),
+            new_fingerprint=f"{stem}-{step}",
+            desc=f"{step} {name}",
+        )
+
+    features = run(table, _featurize, "Featurising", featurizer=featurizer)
+    if pad_with:
+        widths = _fixed_widths(features, config)
+        features = run(features, _pad, "Padding", collator=pad_with, widths=widths)
+    counted = [*NOTES, *(["frameless"] if "frames" in config.layers else [])]
+    notes = Counter({note: int(features.data[note].to_numpy().sum()) for note in counted})
+    report_notes(name, notes, len(features))
+    return PreparedSet(name, table, features.remove_columns([*NOTES, "frameless"]), sources)

@@ -1,0 +1,95 @@
+"""Recognise columns by name."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from preprocessing.errors import InputError
+from preprocessing.readers.options import ReadOptions
+from preprocessing.rows import COLUMNS, SIDES
+
+# Each list runs from the most to the least telling name.
+ALIASES = {
+    "premise": "premise sentence1 sentencea orisentence context text1 texta sent1 text",
+    "hypothesis": "hypothesis sentence2 sentenceb newsentence text2 textb sent2 textpair",
+    "label": "goldlabel label entailmentjudgment entailmentlabel gold labels",
+    "id": "id pairid uid",
+    "premise_tree": "premisetree sentence1parse premiseparse",
+    "hypothesis_tree": "hypothesistree sentence2parse hypothesisparse",
+    "premise_srl": "premisesrl sentence1srl taga",
+    "hypothesis_srl": "hypothesissrl sentence2srl tagb",
+}
+# Columns of public sets, which keep one spelling however a header writes them.
+_FAMILIAR = """
+    index promptID captionID genre heuristic subcase template category relatedness_score
+    sentence1_binary_parse sentence2_binary_parse label1 label2 label3 label4 label5
+    annotator_labels filename determiner monotonicity replace_target replace_source replace_mode
+    model_label emturk reason tag format_version
+"""
+
+
+def squash(name: Any) -> str:
+    """Drop case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", str(name).casefold())
+
+
+SPELLINGS = {
+    squash(name): name
+    for name in (*_FAMILIAR.split(), *(f"{side}_{name}" for side in SIDES for name in COLUMNS))
+}
+
+
+def _key(name: str) -> str:
+    """SemBERT's files head each column of tags with AllenNLP's output for "sentence1" or 2."""
+    if name.startswith("{") and '"verbs"' in name:
+        try:
+            return squash(json.loads(name)["words"][0]) + "srl"
+        except (ValueError, LookupError):
+            pass
+    return squash(name)
+
+
+def match_columns(names: Iterable[str], options: ReadOptions) -> dict[str, str]:
+    """Map each of a file's columns to its name in the row format."""
+    names = list(names)
+    keys = {_key(name): name for name in reversed(names)}
+    chosen = {role: getattr(options, f"{role}_column", None) for role in ALIASES}
+    mapping: dict[str, str] = {}
+    for role in sorted(ALIASES, key=lambda role: not chosen[role]):
+        wanted = [squash(chosen[role])] if chosen[role] else ALIASES[role].split()
+        found = [keys[key] for key in wanted if key in keys and keys[key] not in mapping]
+        if found:
+            mapping[found[0]] = role
+    for name in names:
+        if name not in mapping:
+            plain = SPELLINGS.get(squash(name), name.strip())
+            taken = plain in ALIASES or plain in mapping.values()
+            mapping[name] = f"original_{plain}" if taken else plain
+    return mapping
+
+
+def is_header(cells: Sequence[str], options: ReadOptions) -> bool:
+    """Whether these cells name both a premise and a hypothesis."""
+    return set(SIDES) <= set(match_columns(cells, options).values())
+
+
+def no_columns(cells: Iterable[str], role: str = "premise and hypothesis") -> InputError:
+    """Explain that a column was not found."""
+    flags = " and ".join(f"--{each}_column" for each in role.split(" and "))
+    found = ", ".join(f'"{cell[:30]}"' for cell in list(cells)[:12])
+    return InputError(
+        f"found no {role} column among {found}. The header must name the columns: "
+        f"add one if there is none, or say which they are with {flags}."
+    )
+
+
+def name_cells(header: Sequence[str]) -> list[str]:
+    """Name unnamed columns by their position, and refuse a name that is used twice."""
+    names = [cell.strip() for cell in header]
+    while names and not names[-1]:
+        names.pop()
+    keys = [_key(name) for name in names if _key(name)]
+    if repeated := [name for name in names if keys.count(_key(name)) > 1]:
+        raise InputError(f'the header has "{repeated[0]}" twice. Rename one of the two columns.')
+    return [name or f"column_{number}" for number, name in enumerate(names, 1)]

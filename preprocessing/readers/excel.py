@@ -1,0 +1,56 @@
+"""Excel workbooks."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from preprocessing.errors import InputError, first_line, located, require
+from preprocessing.readers.columns import is_header, name_cells, no_columns
+from preprocessing.readers.delimited import HEADER_SEARCH_LINES, fit
+from preprocessing.readers.options import ReadOptions
+from preprocessing.rows import Row
+
+
+def _lines(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # Some writers record a wrong size, which would hide rows.
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = ["" if value is None else str(value).strip() for value in values]
+        if any(cells):
+            yield number, cells
+
+
+def _choose_sheet(book: Any, options: ReadOptions) -> tuple[Any, int, list[str]]:
+    sheets = [sheet for sheet in book.worksheets if options.sheet in (None, sheet.title)]
+    if not sheets:
+        raise InputError(f"has no such sheet. Give --sheet one of {', '.join(book.sheetnames)}.")
+    found = []
+    for sheet in sheets:
+        top = islice(_lines(sheet), HEADER_SEARCH_LINES)
+        found += [(sheet, *line) for line in top if is_header(line[1], options)][:1]
+    if not found:
+        raise no_columns(next(_lines(sheets[0]), (0, ["an empty sheet"]))[1])
+    if len(found) > 1:
+        titles = ", ".join(sheet.title for sheet, _, _ in found)
+        raise InputError(f"has pairs in several sheets ({titles}). Choose one with --sheet.")
+    return found[0]
+
+
+def read_excel(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]]:
+    """Yield the rows of the sheet that holds pairs, as text."""
+    openpyxl = require("openpyxl")
+    with path.open("rb") as stream:
+        try:
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+        except Exception as error:
+            raise InputError(
+                f"{path} is not a readable workbook ({first_line(error)}). Save it again as .xlsx."
+            ) from None
+        with located(str(path)):
+            sheet, header_line, header = _choose_sheet(book, options)
+            names = name_cells(header)
+        for number, cells in _lines(sheet):
+            if number > header_line:
+                with located(f"{path}, line {number}"):
+                    cells = fit(cells + [""] * (len(names) - len(cells)), names)
+                yield number, dict(zip(names, cells, strict=True))

@@ -1,0 +1,62 @@
+"""Choose a file's reader. A new format is one file and one line here."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from preprocessing.errors import InputError, first_line
+from preprocessing.readers.arrow import read_parquet
+from preprocessing.readers.conllu_files import read_conllu
+from preprocessing.readers.delimited import read_delimited
+from preprocessing.readers.excel import read_excel
+from preprocessing.readers.json_files import read_json
+from preprocessing.readers.options import ReadOptions
+from preprocessing.readers.text import open_bytes
+from preprocessing.rows import Row
+
+RawRows = Iterator[tuple[int | None, Row]]  # Each row as the file has it, and its line if known.
+
+READERS: dict[str, Callable[[Path, ReadOptions], RawRows]] = {
+    ".csv": read_delimited,
+    ".tsv": read_delimited,
+    ".json": read_json,
+    ".jsonl": read_json,
+    ".ndjson": read_json,
+    ".parquet": read_parquet,
+    ".xlsx": read_excel,
+    ".xlsm": read_excel,
+    ".conllu": read_conllu,
+}
+REFUSED = {
+    ".xls": "is in Excel's old format. Save it as .xlsx or CSV.",
+    ".ods": "is an OpenDocument sheet. Save it as .xlsx or CSV.",
+    **dict.fromkeys((".pkl", ".pickle", ".pt"), "is a pickle, which is never loaded. Use JSON."),
+}
+
+
+@contextmanager
+def readable(path: Path | str) -> Iterator[None]:
+    """Report a file that is absent, cut short or wrongly encoded as the user's mistake."""
+    try:
+        yield
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        raise InputError(
+            f"{path} cannot be read ({first_line(error)}). Check the path, and that the file is "
+            "whole and saved as UTF-8."
+        ) from None
+
+
+def read_file(path: Path, options: ReadOptions) -> RawRows:
+    """Read a file by its ending, or by its first character if the ending says nothing."""
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix in REFUSED:
+        raise InputError(f"{path} {REFUSED[suffix]}")
+    with readable(path):
+        if not path.is_file():
+            raise InputError(f"{path} is not a regular file. Save the rows to one first.")
+        if suffix not in READERS:
+            with open_bytes(path) as stream:
+                start = stream.read(200).translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
+            suffix = ".json" if start.startswith((b'{"', b"[{")) else ".csv"
+        yield from READERS[suffix](path, options)

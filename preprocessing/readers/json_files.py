@@ -1,0 +1,64 @@
+"""JSON Lines, and JSON that holds a list of rows."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from preprocessing.errors import InputError
+from preprocessing.readers.options import ReadOptions
+from preprocessing.readers.text import open_text
+from preprocessing.rows import Row
+
+
+def _rows_of(document: Any) -> list[Any]:
+    """Find the rows in a list, in the one list of an object, or in an object of columns."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    values = list(document.values())
+    lists = [value for value in values if isinstance(value, list)]
+    tables = [value for value in lists if value and isinstance(value[0], dict)]
+    if len(tables) == 1 and sum(isinstance(value, str) for value in values) < 2:
+        return tables[0]
+    if values and all(isinstance(value, dict) for value in values):
+        lists = [list(value.values()) for value in values]
+    if len(lists) == len(values) > 1 and len(set(map(len, lists))) == 1:
+        return [dict(zip(document, cells, strict=True)) for cells in zip(*lists, strict=True)]
+    return [document]
+
+
+def _parse(text: str, path: Path, line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        number = line + text.rstrip().count("\n", 0, error.pos)
+        raise InputError(
+            f"{path}, row {number}: is not valid JSON ({error.msg}, at column {error.colno}). "
+            "Correct that line."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{path}, row {line}: is nested too deeply. Correct that line.") from None
+
+
+def _values(path: Path) -> Iterator[tuple[int | None, Any]]:
+    with open_text(path) as stream:
+        lines = ((number, line) for number, line in enumerate(stream, 1) if line.strip())
+        number, first = next(lines, (0, ""))
+        if not first:
+            return
+        if first.lstrip()[0] == "[" or first.rstrip()[-1] in "{[,":
+            document = _parse(first + stream.read(), path, number)
+            yield from ((None, row) for row in _rows_of(document))
+            return
+        yield from ((number, row) for row in _rows_of(_parse(first, path, number)))
+        yield from ((number, _parse(line, path, number)) for number, line in lines)
+
+
+def read_json(path: Path, options: ReadOptions | None = None) -> Iterator[tuple[int | None, Row]]:
+    """Yield each object, with its line number if it has a line to itself."""
+    for count, (line, row) in enumerate(_values(path), 1):
+        if not isinstance(row, dict):
+            raise InputError(
+                f"{path}, row {count}: is of type {type(row).__name__}. Each row must be an object."
+            )
+        yield line, row

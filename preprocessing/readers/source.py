@@ -1,0 +1,230 @@
+"""Any input to rows in the project's format."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from preprocessing.bio import move_frames
+from preprocessing.dataset_registry import DATASETS, NamedSet, find_set
+from preprocessing.errors import InputError
+from preprocessing.readers.allennlp_json import read_prediction
+from preprocessing.readers.arrow import read_dataset
+from preprocessing.readers.columns import match_columns, no_columns, squash
+from preprocessing.readers.conllu_files import index_parses, text_key
+from preprocessing.readers.files import READERS, RawRows, read_file, readable
+from preprocessing.readers.labels import LabelReader
+from preprocessing.readers.options import ReadOptions
+from preprocessing.rows import (
+    COLUMNS,
+    FORMAT_VERSION,
+    SIDES,
+    Record,
+    Row,
+    Sentence,
+    check_lists,
+    check_text,
+    get_side,
+    is_blank,
+    read_tree,
+    set_side,
+)
+
+logger = logging.getLogger("syntaxbert")
+
+_STRUCTURE = [f"{side}_{name}" for side in SIDES for name in COLUMNS]
+
+
+class Source:
+    """Rows that can be read any number of times, without holding them in memory.
+
+    Args:
+        spec: a path, a registered name or a Hub id. `NAME=` may come before it, and `:SPLIT` or
+            `:SUBSET:SPLIT` after it.
+        use: train, validation, test or any. It picks the split when `spec` names none.
+    """
+
+    def __init__(self, spec: str, options: ReadOptions | None = None, use: str = "any") -> None:
+        self.options, self.use = options or ReadOptions(), use
+        name, equals, target = spec.partition("=")
+        if not equals or Path(spec).exists():
+            name, target = "", spec
+        self.location, *selectors = [target] if Path(target).exists() else target.split(":")
+        self.split = selectors[-1] if selectors else None
+        self.subset = selectors[0] if len(selectors) > 1 else None
+        is_local = Path(self.location).exists()
+        key = find_set(name if is_local else self.location)
+        self.known: NamedSet | None = DATASETS[key] if key else None
+        self.name = name or key or Path(self.location).name.split(".")[0]
+        self.title = spec if not is_local else self.location
+        if key and not is_local:
+            self.location = self._local_copy(key) or DATASETS[key].hub_id
+        elif not is_local and not _is_hub_id(self.location):
+            raise InputError(
+                f"{self.location} does not exist. Give a file, a folder, a Hub id such as "
+                f"owner/name, or one of {', '.join(DATASETS)}."
+            )
+        self.skipped: list[str] = []
+
+    def _local_copy(self, key: str) -> str | None:
+        if not self.options.data_dir:
+            return None
+        folder, base = Path(self.options.data_dir), key.partition("_")[0]
+        copies = [folder / key, *sorted(folder.glob(f"{key}.*")), folder / base]
+        copy = next((path for path in copies if path.exists()), None)
+        if copy is None:
+            raise InputError(f"--data_dir {folder} has no copy of {key}. Add {folder / key}.")
+        return str(copy)
+
+    @property
+    def is_file(self) -> bool:
+        """Whether the rows come from one file, which has no splits."""
+        return Path(self.location).exists() and not Path(self.location).is_dir()
+
+    def raw_rows(self) -> RawRows:
+        """Yield the rows as they are stored."""
+        if self.is_file:
+            return read_file(Path(self.location), self.options)
+        if self.known is None:
+            split = self.split or (None if self.use == "any" else self.use)
+            return read_dataset(self.location, split, subset=self.subset)
+        splits = self.known.splits
+        # An evaluation set is its test split, or its validation split where that is all there is.
+        uses = ("test", "validation", "train") if self.use == "any" else (self.use,)
+        split = splits.get(self.split, self.split) if self.split else None
+        split = split or next((splits[use] for use in uses if use in splits), self.use)
+        revision = None if Path(self.location).exists() else self.known.revision
+        return read_dataset(self.location, split, revision=revision, subset=self.subset)
+
+    @cached_property
+    def parses(self) -> dict[str, Sentence]:
+        """The parses that --conllu gives."""
+        with readable("--conllu"):
+            return index_parses(self.options.conllu or ())
+
+    def __iter__(self) -> Iterator[Record]:
+        known, options = self.known or NamedSet(""), self.options
+        own_labels = known.label_map if self.known and not self.is_file else ()
+        read_label = LabelReader([*own_labels, *(options.label_map or ())])
+        if known.numbered and not self.is_file:
+            options = replace(options, id_column=options.id_column or "none")
+        layouts: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}
+        self.skipped = []
+        count = 0
+        for count, (line, raw) in enumerate(self.raw_rows(), 1):
+            place = f"{self.title}, row {count}" + (
+                f" (line {line})" if line and line != count else ""
+            )
+            try:
+                if (names := tuple(raw)) not in layouts:
+                    layouts[names] = self._layout(names, options, first=count == 1)
+                mapping, two_way = layouts[names]
+                row = {mapping[name]: value for name, value in raw.items()}
+                if known.swapped and not self.is_file:
+                    row["premise"], row["hypothesis"] = row["hypothesis"], row["premise"]
+                if options.skip_blank and any(is_blank(str(row.get(s) or "")) for s in SIDES):
+                    self.skipped.append(str(count))
+                    continue
+                label = read_label(row.get("label"))
+                # MED and HELP write "neutral" for non-entailment.
+                if label == "neutral" and (two_way or "_monotone" in str(row.get("genre"))):
+                    label = "non-entailment"
+                row = self._finish(row, count, label)
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from None
+            yield Record(place, row)
+        if count == len(self.skipped):
+            raise InputError(
+                f"{self.title} is empty: it has no rows to read. Give at least one pair."
+            )
+
+    def _layout(
+        self, names: tuple[str, ...], options: ReadOptions, first: bool
+    ) -> tuple[dict[str, str], bool]:
+        mapping = match_columns(names, options)
+        wanted = [*SIDES, *(r for r in ("label", "id") if getattr(options, f"{r}_column"))]
+        absent = [role for role in wanted if role not in mapping.values()]
+        absent = [role for role in absent if getattr(options, f"{role}_column") != "none"]
+        if first and absent:
+            raise no_columns(names, " and ".join(absent))
+        is_help = "orisentence" in map(squash, names)
+        return mapping, is_help or bool(self.known and self.known.two_way)
+
+    def _finish(self, row: Row, count: int, label: str | None) -> Row:
+        """Check the text, decode the structure columns, and put the four main columns first."""
+        if str(row.get("format_version") or 1) not in map(str, range(1, FORMAT_VERSION + 1)):
+            raise InputError(
+                f"has format version {row['format_version']}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade syntaxbert."
+            )
+        for name in _STRUCTURE:
+            if isinstance(value := row.get(name), str) and not (value and name.endswith("tree")):
+                try:
+                    row[name] = json.loads(value or "null")
+                except ValueError:
+                    raise InputError(f"{name} must be a JSON list. Correct it.") from None
+                if row[name] is None:
+                    del row[name]
+        for side in SIDES:
+            check_text(row.get(side), side)
+            row[side] = row[side].strip()
+            if self.options.conllu or f"{side}_srl" in row:
+                self._import_layers(row, side)
+        row.update(id=count if row.get("id") in (None, "") else row["id"], label=label)
+        return {**dict.fromkeys(("id", *SIDES, "label")), **row}
+
+    def _import_layers(self, row: Row, side: str) -> None:
+        """Add the parse from --conllu and AllenNLP's frames, on one list of words."""
+        sentence = get_side(row, side)
+        roles = {name: sentence[name] for name in ("words", "frames") if name in sentence}
+        if prediction := row.pop(f"{side}_srl", None):
+            roles = read_prediction(prediction, f"{side}_srl")
+            sentence.setdefault("words", roles["words"])
+        if self.options.conllu:
+            if (parse := self.parses.get(text_key(row[side]))) is None:
+                raise InputError(
+                    f"the {side} is not among the sentences of --conllu. Add its parse, with a "
+                    '"# text = " line.'
+                )
+            sentence.pop("xpos", None)
+            sentence |= parse
+        if "frames" in roles:
+            same = roles["words"] == sentence["words"]
+            sentence["frames"] = roles["frames"] if same else move_frames(roles, sentence["words"])
+        set_side(row, side, sentence)
+
+    def report(self, rows: int, unlabelled: int) -> None:
+        """Log the counts of a finished pass, and the rows that it skipped."""
+        logger.info(f"{self.title}: {rows:,} rows, of which {unlabelled:,} are unlabelled.")
+        if self.skipped:
+            logger.warning(
+                f"{self.title}: skipped {len(self.skipped):,} rows with blank text: "
+                f"row {', '.join(self.skipped)}."
+            )
+
+    def survey(self, check_structure: bool = False) -> int:
+        """Count the rows. Reading them all lets a bad one stop a run before its slow steps."""
+        labelled = []
+        for place, row in self:
+            labelled.append(row["label"] is not None)
+            for side in SIDES if check_structure else ():
+                if len(sentence := get_side(row, side)) > 1:
+                    check_lists(sentence, f"{place}: {side}_")
+                if "tree" in sentence:
+                    read_tree(sentence, f"{place}: {side}_")
+        self.report(len(labelled), labelled.count(False))
+        return len(labelled)
+
+    def rows(self) -> list[Row]:
+        """Read every row into memory."""
+        rows = [row for _, row in self]
+        self.report(len(rows), sum(row["label"] is None for row in rows))
+        return rows
+
+
+def _is_hub_id(location: str) -> bool:
+    is_file_name = location.lower().endswith((*READERS, ".gz", ".txt"))
+    return bool(re.fullmatch(r"\w[\w.-]*/[\w.-]+", location)) and not is_file_name

@@ -1,0 +1,26 @@
+"""Single sentences with gold frames, for training a role labeller."""
+
+from pathlib import Path
+
+from preprocessing.errors import InputError
+from preprocessing.readers.files import readable
+from preprocessing.readers.json_files import read_json
+from preprocessing.rows import Sentence, check_lists
+
+MAX_WORDS = 250
+
+
+def read_treebank(path: str | Path) -> list[Sentence]:
+    """Read and check JSON Lines that have `words` and `frames`."""
+    with readable(path):
+        sentences = [sentence for _, sentence in read_json(Path(path))]
+    if not sentences:
+        raise InputError(f"{path} is empty. Give a file with one sentence per line.")
+    for number, sentence in enumerate(sentences, 1):
+        place = f"{path}, row {number}: "
+        if "words" not in sentence or "frames" not in sentence:
+            raise InputError(f'{place}needs both "words" and "frames". Add them.')
+        check_lists({name: sentence[name] for name in ("words", "frames")}, place)
+        if len(sentence["words"]) > MAX_WORDS:
+            raise InputError(f"{place}has more than {MAX_WORDS} words. Split the sentence.")
+    return sentences

@@ -1,0 +1,67 @@
+"""Run an annotator's batches in this process or in several."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+from preprocessing.annotators.base import Annotator
+from preprocessing.errors import InputError
+from preprocessing.rows import Sentence
+
+_in_this_worker: dict[str, Annotator] = {}
+
+
+def _start(threads: int) -> None:
+    """Give the worker its share of the cores, and end it if its parent is killed."""
+    import torch
+
+    torch.set_num_threads(threads)
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _run(annotator: Annotator, batch: Sequence[Sentence]) -> list[Sentence]:
+    return _in_this_worker.setdefault(annotator.identity, annotator).run(batch)
+
+
+class Workers:
+    """Spawned, and not forked, so that each can start CUDA. They start when there is work."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self.pool: ProcessPoolExecutor | None = None
+
+    def map(
+        self, annotator: Annotator, batches: Sequence[Sequence[Sentence]]
+    ) -> Iterator[list[Sentence]]:
+        """Yield each batch's annotations, in order."""
+        if self.count == 1 or not batches:
+            yield from map(annotator.run, batches)
+            return
+        self.pool = self.pool or ProcessPoolExecutor(
+            self.count,
+            multiprocessing.get_context("spawn"),
+            _start,
+            (max(1, (os.cpu_count() or 1) // self.count),),
+        )
+        try:
+            yield from self.pool.map(_run, [annotator] * len(batches), batches)
+        except BrokenProcessPool:
+            raise InputError(
+                "An annotation worker died, perhaps for lack of memory. Finished sentences are in "
+                "the cache: run the command again, with a smaller --num_proc."
+            ) from None
+
+    def close(self) -> None:
+        """Stop the workers."""
+        if self.pool:
+            self.pool.shutdown(cancel_futures=True)
+            self.pool = None
