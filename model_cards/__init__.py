@@ -1,0 +1,1 @@
+"""The card template, and a card per architecture. Training fills them in."""

@@ -1,0 +1,36 @@
+"""The `syntaxbert` command. Each subcommand is a module, imported only when it is called."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from syntaxbert import __version__
+from syntaxbert.console import command_line
+
+COMMANDS = {
+    "train": "Train and evaluate a model, as run_nli.py does.",
+    "read": "Print any supported input as rows.",
+    "annotate": "Add the missing words, dependencies, trees and roles.",
+    "predict": "Label pairs with a checkpoint.",
+    "score": "Score predictions, with breakdown tables.",
+    "compare": "Train and compare architectures and controls over seeds.",
+    "analyze": "Study parses, predictions and data sets.",
+    "show": "Show one prediction with its evidence.",
+    "train-srl": "Train a semantic role labeller.",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a subcommand."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(
+        prog="syntaxbert", description="Natural language inference with syntax and semantic roles."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, text in COMMANDS.items():
+        commands.add_parser(name, help=text)
+    name = parser.parse_args(arguments[:1]).command
+    with command_line():
+        import_module(f"syntaxbert.commands.{name.replace('-', '_')}").main(arguments[1:])

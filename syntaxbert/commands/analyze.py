@@ -1,0 +1,120 @@
+"""Study a file's parses, a model's predictions on it, or the file itself."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from preprocessing.annotation import Annotation, AnnotationOptions
+from preprocessing.errors import InputError
+from preprocessing.readers.options import ReadOptions
+from preprocessing.readers.source import Source
+from preprocessing.rows import SIDES, Row, get_side
+from preprocessing.writing import write_jsonl
+from syntaxbert.analysis import studies
+from syntaxbert.analysis.agreement import parser_agreement
+from syntaxbert.analysis.operators import count_operators
+from syntaxbert.analysis.studies import Findings
+from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.evaluation.predictions import join_by_id
+from syntaxbert.tables import Table, print_tables
+
+
+def parsed(
+    flags: argparse.Namespace, path: str, layers: Sequence[str], reparse: bool = False
+) -> list[Row]:
+    """Read a file, and add the layers that it lacks."""
+    options = collect(AnnotationOptions, flags)
+    options = replace(options, reparse=options.reparse or reparse)
+    source = Source(path, collect(ReadOptions, flags))
+    total = source.survey(check_structure=not options.reparse)
+    return [row for _, row in Annotation(layers, options)(source, total, "Annotating")]
+
+
+def similarity(flags: argparse.Namespace) -> Findings:
+    """FILE: the subtree kernel between premise and hypothesis, by gold label."""
+    return studies.similarity_by_label(parsed(flags, flags.file, ["tree"]), flags.plot)
+
+
+def subcases(flags: argparse.Namespace) -> Findings:
+    """FILE: how alike the trees within each subcase are."""
+    return studies.agreement_within(parsed(flags, flags.file, ["tree"]), flags.by)
+
+
+def parsers(flags: argparse.Namespace) -> Findings:
+    """FILE [OTHER]: agreement of FILE's parses with OTHER's, or with those of --parser."""
+    layers = ["dependencies", "tree"]
+    first = parsed(flags, flags.file, layers)
+    second = parsed(flags, flags.other or flags.file, layers, reparse=not flags.other)
+    theirs = {row[side]: get_side(row, side) for row in second for side in SIDES}
+    own = {row[side]: get_side(row, side) for row in first for side in SIDES}
+    if odd := sorted(own.keys() ^ theirs.keys()):
+        raise InputError(
+            f'{len(odd):,} sentences are in only one of the files, such as "{odd[0][:60]}". '
+            "Give two annotations of one file."
+        )
+    scores = parser_agreement((sentence, theirs[text]) for text, sentence in own.items())
+    return {"agreement": {name: {"n": len(own), "score": each} for name, each in scores.items()}}
+
+
+def accuracy(flags: argparse.Namespace) -> Findings:
+    """FILE PREDICTIONS: accuracy by tree similarity and by premise length."""
+    if not flags.other:
+        raise InputError("Give the predictions too: syntaxbert analyze accuracy FILE PREDICTIONS.")
+    rows, predictions = join_by_id(parsed(flags, flags.file, ["tree"]), flags.file, flags.other)
+    return studies.accuracy_by_shape(rows, predictions)
+
+
+def operators(flags: argparse.Namespace) -> Findings:
+    """FILE: counts of downward-monotone operators."""
+    rows = Source(flags.file, collect(ReadOptions, flags)).rows()
+    return {"operators": count_operators(f"{row['premise']}\n{row['hypothesis']}" for row in rows)}
+
+
+def hard(flags: argparse.Namespace) -> Findings:
+    """FILE OUT: write the rows that a hypothesis-only classifier gets wrong."""
+    from syntaxbert.analysis.hard_subset import hard_rows
+
+    if not flags.other:
+        raise InputError("Give the file to write too: syntaxbert analyze hard FILE OUT.")
+    source = Source(flags.file, collect(ReadOptions, flags), "train")
+    rows = [row for row in source.rows() if row["label"]]
+    kept = hard_rows(rows, flags.seed)
+    write_jsonl(flags.other, kept)
+    summary = {"n": len(rows), "hard": len(kept), "accuracy": 1 - len(kept) / len(rows)}
+    return {"hard_subset": {"hypothesis_only": summary}}
+
+
+STUDIES = {
+    each.__name__: each for each in (similarity, subcases, parsers, accuracy, operators, hard)
+}
+
+
+def as_table(title: str, rows: dict[str, dict[str, float | None]]) -> Table:
+    """Lay out one table of findings."""
+
+    def cell(value: float | None) -> str:
+        return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.4f}"
+
+    header = ["", *next(iter(rows.values()), ())]
+    return Table(title, header, [[name, *map(cell, row.values())] for name, row in rows.items()])
+
+
+def main(arguments: Sequence[str]) -> None:
+    """Run one study."""
+    listing = "\n".join(f"  {name} {each.__doc__}" for name, each in STUDIES.items())
+    parser = Parser("analyze", f"{__doc__}\n\n{listing}", AnnotationOptions, ReadOptions)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.add_argument("study", choices=STUDIES)
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("other", nargs="?", metavar="OTHER")
+    parser.add_argument("--by", default="subcase", help="subcases: the column that groups rows.")
+    parser.add_argument("--plot", metavar="PNG", help="similarity: draw the distributions.")
+    parser.add_argument("--seed", type=int, default=0, help="hard: the seed of the two halves.")
+    parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    flags = parser.parse_args(arguments)
+    findings = STUDIES[flags.study](flags)
+    if flags.json:
+        print(json.dumps(findings, indent=2))
+    else:
+        print_tables(as_table(title, rows) for title, rows in findings.items())

@@ -1,0 +1,52 @@
+"""Add the layers that rows lack. Run it again after an interruption: finished work is cached."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
+from preprocessing.errors import InputError
+from preprocessing.features import lacks_frames, report_frameless
+from preprocessing.readers.options import ReadOptions
+from preprocessing.readers.source import Source
+from preprocessing.rows import FORMAT_VERSION, SIDES, Record, Row, get_side, source_of
+from preprocessing.writing import write_jsonl
+from syntaxbert.commands.flags import Parser, collect
+
+
+def reported(records: Iterable[Record], layers: Sequence[str], name: str) -> Iterator[Row]:
+    """Stamp rows with the format version, and at the end report on their sources and frames."""
+    sources, frameless = defaultdict(set), []
+    for _, row in records:
+        for sentence in (get_side(row, side) for side in SIDES):
+            for layer in layers:
+                sources[layer].add(source_of(sentence, layer))
+            if "frames" in layers:
+                frameless.append(lacks_frames(sentence))
+        yield {**row, "format_version": FORMAT_VERSION}
+    warn_if_mixed({name: sources})
+    if frameless:
+        report_frameless(name, sum(frameless), len(frameless))
+
+
+def main(arguments: Sequence[str]) -> None:
+    """Annotate a file, or one shard of it."""
+    parser = Parser("annotate", __doc__, AnnotationOptions, ReadOptions)
+    parser.add_argument("input", metavar="IN")
+    parser.add_argument("output", metavar="OUT", help="JSON Lines, gzipped if it ends in .gz.")
+    parser.add_argument("--num_shards", type=int, default=1, help="Cut the rows into N stretches.")
+    parser.add_argument("--shard_index", type=int, default=0, help="Annotate this one, from 0.")
+    flags = parser.parse_args(arguments)
+    if not 0 <= flags.shard_index < flags.num_shards:
+        raise InputError("--shard_index must be 0 or more, and less than --num_shards.")
+    if not flags.output.removesuffix(".gz").endswith((".jsonl", ".json", ".ndjson")):
+        raise InputError(
+            f"{flags.output} would hold JSON Lines. End its name in .jsonl or .jsonl.gz."
+        )
+    source = Source(flags.input, collect(ReadOptions, flags))
+    total = source.survey(check_structure=not flags.reparse)
+    start, end = (total * (flags.shard_index + n) // flags.num_shards for n in (0, 1))
+    layers = ["dependencies", "tree", *(["frames"] if flags.srl else [])]
+    annotation = Annotation(layers, collect(AnnotationOptions, flags))
+    records = annotation(islice(source, start, end), end - start, "Annotating")
+    write_jsonl(flags.output, reported(records, layers, source.title))

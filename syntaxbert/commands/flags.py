@@ -1,0 +1,35 @@
+"""Argument parsing that the subcommands share, without importing Transformers."""
+
+import argparse
+from dataclasses import fields
+from typing import Any, NoReturn, TypeVar
+
+from preprocessing.errors import InputError
+
+Options = TypeVar("Options")
+
+
+class Parser(argparse.ArgumentParser):
+    """Takes its extra flags from dataclasses, and reports a mistake in one line."""
+
+    def __init__(self, prog: str, description: str | None, *kinds: Any) -> None:
+        super().__init__(f"syntaxbert {prog}", description=description, allow_abbrev=False)
+        for kind in kinds:
+            group = self.add_argument_group(kind.__doc__)
+            for each in fields(kind):
+                styles: dict[Any, dict[str, Any]] = {
+                    bool: {"action": "store_true"},
+                    int: {"type": int},
+                    list[str] | None: {"nargs": "+", "action": "extend"},
+                }
+                style = styles.get(each.type, {})
+                group.add_argument(f"--{each.name}", default=each.default, **each.metadata, **style)
+
+    def error(self, message: str) -> NoReturn:
+        """Give one message, without the usage."""
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def collect(kind: type[Options], flags: argparse.Namespace) -> Options:
+    """Fill a dataclass from parsed flags."""
+    return kind(**{each.name: getattr(flags, each.name) for each in fields(kind)})  # type: ignore[arg-type]

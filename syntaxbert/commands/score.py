@@ -1,0 +1,59 @@
+"""Score predictions against gold labels, joined by id."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from preprocessing.readers.options import ReadOptions
+from preprocessing.readers.source import Source
+from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.evaluation.metrics import TWO_WAY_RULES, decide, report
+from syntaxbert.evaluation.predictions import join_by_id, write_hans
+from syntaxbert.tables import Table, print_tables
+
+
+def group_table(name: str, groups: dict[str, Any]) -> Table:
+    """Tabulate accuracy by group."""
+    rows = [[key, f"{each['n']:,}", f"{each['accuracy']:.4f}"] for key, each in groups.items()]
+    return Table(f"By {name.replace('_', ' ')}", [name, "Rows", "Accuracy"], rows)
+
+
+def report_tables(scores: dict[str, Any]) -> list[Table]:
+    """Lay a report out as tables."""
+    measures = ("precision", "recall", "f1")
+    classes = [
+        [label, f"{each['n']:,}", *(f"{each[measure]:.4f}" for measure in measures)]
+        for label, each in scores["classes"].items()
+    ]
+    confusion = [[gold, *map(str, row.values())] for gold, row in scores["confusion"].items()]
+    overall = [f"{scores['n']:,}", f"{scores['accuracy']:.4f}", f"{scores['macro_f1']:.4f}"]
+    return [
+        Table("Overall", ["Rows", "Accuracy", "Macro F1"], [overall]),
+        Table("By class", ["Class", "Rows", "Precision", "Recall", "F1"], classes),
+        Table("Confusion", ["Gold \\ predicted", *scores["confusion"]], confusion),
+        *(group_table(name, groups) for name, groups in scores["by"].items()),
+    ]
+
+
+def main(arguments: Sequence[str]) -> None:
+    """Print the tables, or JSON."""
+    parser = Parser("score", __doc__, ReadOptions)
+    parser.add_argument("gold", metavar="GOLD")
+    parser.add_argument(
+        "predictions", metavar="PREDICTIONS", help="Ours, or pairID,gold_label CSV."
+    )
+    parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    parser.add_argument("--by", nargs="+", default=[], help="Also break down by these columns.")
+    parser.add_argument("--two_way_rule", choices=TWO_WAY_RULES, default="sum")
+    parser.add_argument("--write_hans", metavar="FILE", help="Write a pairID,gold_label file.")
+    flags = parser.parse_args(arguments)
+    source = Source(flags.gold, collect(ReadOptions, flags))
+    rows, predictions = join_by_id(source.rows(), source.title, flags.predictions)
+    scores = report(rows, predictions, flags.by, flags.two_way_rule)
+    if flags.write_hans:
+        labels = decide([row["label"] for row in rows], predictions, flags.two_way_rule)
+        write_hans(flags.write_hans, rows, labels)
+    if flags.json:
+        print(json.dumps(scores, indent=2))
+    else:
+        print_tables(report_tables(scores))

@@ -1,0 +1,26 @@
+"""Show one prediction with its evidence: dependencies, trees, roles and co-attention."""
+
+from collections.abc import Sequence
+
+from preprocessing.annotation import AnnotationOptions
+from preprocessing.writing import atomic_text
+from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.tables import print_tables
+
+
+def main(arguments: Sequence[str]) -> None:
+    """Print the evidence, and draw it if asked."""
+    parser = Parser("show", __doc__, AnnotationOptions)
+    for name in ("checkpoint", "premise", "hypothesis"):
+        parser.add_argument(name, metavar=name.upper())
+    parser.add_argument("--html", metavar="FILE", help="Also write a page of pictures.")
+    flags = parser.parse_args(arguments)
+
+    from syntaxbert.view import show
+
+    options = vars(collect(AnnotationOptions, flags))
+    view = show(flags.checkpoint, flags.premise, flags.hypothesis, **options)
+    if flags.html:
+        with atomic_text(flags.html) as stream:
+            stream.write(view.html())
+    print_tables(view.tables())

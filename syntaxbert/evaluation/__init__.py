@@ -1,0 +1,1 @@
+"""Metrics, scoring and comparisons between runs."""

@@ -1,0 +1,17 @@
+"""MED: accuracy on upward, downward and non-monotone pairs, and by tag."""
+
+from typing import Any
+
+import evaluate
+
+from syntaxbert.evaluation.modules import compute_metric, metric_info
+
+
+class Med(evaluate.Metric):
+    """See README.md."""
+
+    def _info(self) -> Any:
+        return metric_info(__doc__, ["genre"])
+
+    def _compute(self, predictions: Any, references: Any, rule: str = "sum", **columns: Any) -> Any:  # type: ignore[override]
+        return compute_metric(predictions, references, columns, two_way=True, rule=rule)

@@ -1,0 +1,64 @@
+"""What the Hugging Face Evaluate modules share, and where `evaluate.load` finds them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from preprocessing.errors import InputError
+from preprocessing.readers.labels import LabelReader
+from preprocessing.rows import LABELS
+from syntaxbert.evaluation.metrics import Prediction, report
+
+FOLDER = Path(__file__).with_name("hf_modules")
+
+
+def metric_path(name: str) -> str:
+    """Return the path to give `evaluate.load`, for nli, hans, med or breaking_nli."""
+    names = sorted(path.parent.name for path in FOLDER.glob("*/README.md"))
+    if name not in names:
+        raise InputError(f'There is no metric "{name}". Choose one of {", ".join(names)}.')
+    return str(FOLDER / name)
+
+
+def metric_info(description: str, columns: Sequence[str] = ()) -> Any:
+    """Describe a module whose rows have these columns beside their prediction and reference."""
+    from datasets import Features, List, Value
+    from evaluate import MetricInfo
+
+    text, number = Value("string"), Value("int64")
+    extra = dict.fromkeys(columns, text)
+    features = [
+        Features({"predictions": prediction, "references": reference, **extra})
+        for prediction in (text, List(Value("float64")), number)
+        for reference in (text, number)
+    ]
+    return MetricInfo(description=description, citation="", features=features)
+
+
+def compute_metric(
+    predictions: Sequence[Any],
+    references: Sequence[Any],
+    columns: dict[str, Sequence[Any]],
+    *,
+    two_way: bool = False,
+    rule: str = "sum",
+    by: Sequence[str] = (),
+) -> dict[str, Any]:
+    """Score labels, label ids or three probabilities per row. See `report` for the result."""
+    read = LabelReader([f"{number}={label}" for number, label in enumerate(LABELS)])
+    if any(len(values) != len(references) for values in columns.values()):
+        raise InputError(f"Each of {', '.join(columns)} needs one value per row.")
+    rows: list[dict[str, Any]] = []
+    scored: list[Prediction] = []
+    for number, (prediction, reference) in enumerate(zip(predictions, references, strict=True)):
+        if (label := read(reference)) is None:
+            raise InputError(f"Reference {number + 1} has no label. Leave unlabelled rows out.")
+        label = "non-entailment" if two_way and label != "entailment" else label
+        rows.append({"label": label, **{name: values[number] for name, values in columns.items()}})
+        if isinstance(prediction, list) and len(prediction) == 3 and min(prediction) >= 0:
+            scored.append(dict(zip(LABELS, prediction, strict=False)))
+        elif not isinstance(prediction, list) and (predicted := read(prediction)):
+            scored.append(predicted)
+        else:
+            raise InputError(f"Prediction {number + 1} must be a label or three probabilities.")
+    return report(rows, scored, by, rule)

@@ -1,0 +1,150 @@
+"""`pipeline("syntax-nli")`: pairs to labels."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import torch
+from transformers import AutoModelForSequenceClassification, Pipeline
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from modeling_syntaxbert.bundling import IS_REMOTE_CODE
+from modeling_syntaxbert.configuration_syntaxbert import LABELS
+from modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
+from preprocessing.annotation import AnnotationOptions
+from preprocessing.errors import InputError
+from preprocessing.rows import Record, Row
+from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor, as_records, is_one_pair
+
+BATCH_SIZE = 32
+ROWS_PER_SORT = 8192
+_OPTIONS = ("top_k", "candidate_labels", "hypothesis_template", "multi_label")
+_ALWAYS_DONE = ("truncation", "padding")  # Callers of text classifiers pass these.
+
+
+class SyntaxNliPipeline(Pipeline):
+    """Classifies pairs, or single texts against candidate labels.
+
+    Args:
+        parser: with `parser_model`, `srl` and `reparse`, annotate differently from the checkpoint.
+    """
+
+    _load_processor = True
+    _load_tokenizer = False
+    _load_image_processor = False
+    _load_video_processor = False
+    _load_feature_extractor = False
+    model: SyntaxBertForSequenceClassification
+    processor: SyntaxBertProcessor
+
+    def __init__(self, model: Any, **kwargs: Any) -> None:
+        chosen = {
+            key: kwargs.pop(key) for key in (*CHECKPOINT_ANNOTATORS, "reparse") if key in kwargs
+        }
+        super().__init__(model, **kwargs)
+        if chosen:
+            options = AnnotationOptions(**chosen)
+            self.processor = SyntaxBertProcessor(self.processor.tokenizer, model.config, options)
+        self.task = "text-classification"  # `evaluate.evaluator` takes no other name.
+
+    def _sanitize_parameters(self, **kwargs: Any) -> tuple[Row, Row, Row]:
+        if unknown := sorted(set(kwargs) - {*_OPTIONS, *_ALWAYS_DONE, "dtype"}):
+            raise InputError(f"The pipeline takes {', '.join(_OPTIONS)}, and not {unknown[0]}.")
+        return {}, {}, {key: kwargs[key] for key in _OPTIONS if key in kwargs}
+
+    def preprocess(self, input_: Iterable[Record], **options: Any) -> Any:
+        """Annotate and featurise rows."""
+        return self.processor.featurize(self.processor.annotation(input_, **options))
+
+    def _forward(self, input_tensors: Any, **options: Any) -> Any:
+        return self.model(**input_tensors)
+
+    def postprocess(self, model_outputs: Any, **options: Any) -> Any:
+        """Give the best label of one row's logits, or with `top_k` a list of the best."""
+        scores = zip(LABELS, model_outputs.softmax(-1).tolist(), strict=True)
+        ranked = [{"label": k, "score": v} for k, v in sorted(scores, key=lambda pair: -pair[1])]
+        return ranked[: options["top_k"]] if "top_k" in options else ranked[0]
+
+    def logits(
+        self, features: Iterable[Row], batch_size: int | None = None
+    ) -> Iterator[torch.Tensor]:
+        """Yield each row's logits in order, having run rows of similar length together."""
+        size = next(each for each in (batch_size, self._batch_size, BATCH_SIZE) if each is not None)
+        if size < 1:
+            raise InputError(f"The batch size is {size}. It must be 1 or more.")
+        stream = iter(features)
+        while rows := list(islice(stream, ROWS_PER_SORT)):
+            order = sorted(range(len(rows)), key=lambda row: -len(rows[row]["input_ids"]))
+            result = torch.empty(len(rows), len(LABELS))
+            for start in range(0, len(rows), size):
+                part = order[start : start + size]
+                batch = self.processor.collator([rows[row] for row in part])
+                result[part] = self.forward(batch)["logits"].float()
+            yield from result
+
+    def __call__(  # type: ignore[override]
+        self, inputs: Any, hypothesis: Any = None, *, batch_size: int | None = None, **kwargs: Any
+    ) -> Any:
+        """Classify one pair, or a list, data set or other iterable of pairs.
+
+        Args:
+            inputs: a pair is a row or a (premise, hypothesis) tuple. Two strings will also do.
+            kwargs: `top_k` (None for every label). For zero-shot classification of texts,
+                `candidate_labels`, `hypothesis_template` and `multi_label`.
+
+        Returns:
+            `{"label", "score"}` for a pair, and a list of those for several.
+        """
+        options = {**self._postprocess_params, **self._sanitize_parameters(**kwargs)[2]}
+        if "candidate_labels" in options:
+            options.pop("top_k", None)
+            texts = [inputs] if isinstance(inputs, str) else list(inputs)
+            results = self._zero_shot(texts, batch_size, **options)
+            return results[0] if isinstance(inputs, str) else results
+        if hypothesis is not None:
+            many = not isinstance(inputs, str)
+            inputs = list(zip(inputs, hypothesis, strict=True)) if many else (inputs, hypothesis)
+        single = is_one_pair(inputs)
+        features = self.preprocess(as_records([inputs] if single else inputs))
+        results = [self.postprocess(row, **options) for row in self.logits(features, batch_size)]
+        return results[0] if single else results
+
+    def _zero_shot(
+        self,
+        texts: list[str],
+        batch_size: int | None,
+        candidate_labels: str | Sequence[str],
+        hypothesis_template: str = "This example is {}.",
+        multi_label: bool = False,
+    ) -> list[Row]:
+        """Score as the stock zero-shot pipeline does."""
+        labels = candidate_labels
+        if isinstance(labels, str):
+            labels = [label.strip() for label in labels.split(",") if label.strip()]
+        if not labels or "{}" not in hypothesis_template:
+            raise InputError('Give at least one candidate label, and a template that holds "{}".')
+        pairs = [(text, hypothesis_template.format(label)) for text in texts for label in labels]
+        stream = self.logits(self.preprocess(as_records(pairs)), batch_size)
+        results = []
+        for text in texts:
+            entailment, _, contradiction = torch.stack(list(islice(stream, len(labels)))).T
+            separately = multi_label or len(labels) == 1
+            scores = (entailment - contradiction).sigmoid() if separately else entailment.softmax(0)
+            order = scores.argsort(descending=True).tolist()
+            ranked = {"labels": [labels[n] for n in order], "scores": scores[order].tolist()}
+            results.append({"sequence": text, **ranked})
+        return results
+
+    def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
+        """Save a whole checkpoint."""
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.processor.save_pretrained(save_directory)
+
+
+if not IS_REMOTE_CODE:
+    PIPELINE_REGISTRY.register_pipeline(
+        "syntax-nli",
+        pipeline_class=SyntaxNliPipeline,
+        pt_model=AutoModelForSequenceClassification,
+        type="text",
+    )

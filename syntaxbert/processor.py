@@ -1,0 +1,180 @@
+"""Raw or annotated pairs to model inputs, by the same path as training."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from transformers import AutoProcessor, AutoTokenizer, BatchFeature, ProcessorMixin
+
+from data_collators.collator import SyntaxCollator
+from modeling_syntaxbert.bundling import IS_REMOTE_CODE, bundle
+from modeling_syntaxbert.checkpoints import HUB_OPTIONS
+from modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig
+from preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
+from preprocessing.errors import InputError, located
+from preprocessing.features import Featurizer, report_notes
+from preprocessing.rows import SIDES, Record, Row, check_text, get_side, source_of
+
+CHECKPOINT_ANNOTATORS = ("parser", "parser_model", "srl")
+
+
+def as_row(pair: Any) -> Row:
+    """Accept a row, the text-classification pipeline's dict, or two strings. Labels are ignored."""
+    if isinstance(pair, Mapping) and "premise" in pair:
+        return {**pair, "label": None}
+    if isinstance(pair, Mapping) and "text_pair" in pair:
+        return {"premise": pair.get("text"), "hypothesis": pair["text_pair"]}
+    if isinstance(pair, list | tuple) and len(pair) == len(SIDES):
+        return dict(zip(SIDES, pair, strict=True))
+    raise InputError(
+        f'{str(pair)[:60]!r} is not a pair. Give (premise, hypothesis), or a dict with "premise" '
+        'and "hypothesis".'
+    )
+
+
+def is_one_pair(inputs: Any) -> bool:
+    """Tell a single pair from a collection of pairs."""
+    if isinstance(inputs, list | tuple):
+        return bool(inputs) and isinstance(inputs[0], str)
+    return isinstance(inputs, Mapping | str)
+
+
+def as_records(pairs: Iterable[Any]) -> Iterator[Record]:
+    """Number and check pairs given in Python."""
+    for number, pair in enumerate(pairs, 1):
+        with located(f"pair {number}"):
+            row = as_row(pair)
+            for side in SIDES:
+                check_text(row.get(side), side)
+        yield Record(f"pair {number}", row | {side: row[side].strip() for side in SIDES})
+
+
+def with_checkpoint_annotators(options: AnnotationOptions, config: Any) -> AnnotationOptions:
+    """Fill the annotators that the user did not choose with those that the config records."""
+    parser = options.parser or config.parser
+    model = options.parser_model or (config.parser_model if parser == config.parser else None)
+    return replace(options, parser=parser, parser_model=model, srl=options.srl or config.srl)
+
+
+class SyntaxBertProcessor(ProcessorMixin):
+    """Annotates, featurises and pads pairs for one model.
+
+    Args:
+        options: annotators to use in place of those that `config` records.
+    """
+
+    def __init__(
+        self, tokenizer: Any, config: SyntaxBertConfig, options: AnnotationOptions | None = None
+    ) -> None:
+        self.tokenizer, self.config = tokenizer, config
+        self.featurizer = Featurizer(tokenizer, config)
+        self.collator = SyntaxCollator(tokenizer.pad_token_id or 0)
+        self.options = with_checkpoint_annotators(options or AnnotationOptions(), config)
+        layers = ("words", *config.layers) if config.uses_words else ()
+        self.annotation = Annotation(layers, self.options)
+        self._sources_seen: set[tuple[str, str]] = set()
+
+    def __repr__(self) -> str:
+        return f"SyntaxBertProcessor({self.config.architecture}, parser={self.options.parser})"
+
+    @property
+    def model_input_names(self) -> list[str]:
+        """The input that the Trainer measures rows by."""
+        return ["input_ids"]
+
+    def featurize(self, records: Iterable[Record], name: str = "input") -> Iterator[Row]:
+        """Yield the features of annotated rows, and report on them at the end."""
+        notes: Counter[str] = Counter()
+        count = 0
+        for count, (place, row) in enumerate(records, 1):  # noqa: B007
+            with located(place):
+                features, own = self.featurizer(row)
+            notes.update(own)
+            self._check_sources(row, name)
+            del features["labels"]
+            yield features
+        report_notes(name, notes, count)
+
+    def _check_sources(self, row: Row, name: str) -> None:
+        """Warn, once for each, about annotators that the training rows did not use."""
+        for layer, trained in (self.config.layer_sources or {}).items():
+            for source in {source_of(get_side(row, side), layer) for side in SIDES}:
+                if source not in trained and (layer, source) not in self._sources_seen:
+                    self._sources_seen.add((layer, source))
+                    warn_if_mixed({"training": {layer: trained}, name: {layer: [source]}})
+
+    def __call__(  # type: ignore[override]
+        self, premise: Any, hypothesis: Any = None, *, return_tensors: str = "pt"
+    ) -> BatchFeature:
+        """Make a padded batch.
+
+        Args:
+            premise: a string or a list of strings, with `hypothesis` to match. Alone, it is one
+                pair or a list of pairs, each a row or a (premise, hypothesis) tuple.
+        """
+        if hypothesis is None:
+            pairs = [premise] if is_one_pair(premise) else list(premise)
+        elif isinstance(premise, str) or isinstance(hypothesis, str):
+            pairs = [(premise, hypothesis)]
+        elif len(premise) != len(hypothesis):
+            raise InputError(f"Got {len(premise)} premises and {len(hypothesis)} hypotheses.")
+        else:
+            pairs = list(zip(premise, hypothesis, strict=True))
+        if not pairs:
+            raise InputError("Got no pairs. Give at least one.")
+        batch = self.collator(list(self.featurize(self.annotation(as_records(pairs)))))
+        return BatchFeature(batch, tensor_type=return_tensors)
+
+    def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> Any:
+        """Write the tokenizer, the processor's settings, and the code from text to prediction."""
+        if push_to_hub:
+            raise InputError("Save first, then call push_to_hub on the model or the processor.")
+        folder = Path(save_directory)
+        self.tokenizer.save_pretrained(folder)
+        if not (folder / "config.json").exists():
+            self.config.save_pretrained(folder)
+        settings = {
+            "processor_class": "SyntaxBertProcessor",
+            "auto_map": {"AutoProcessor": "syntaxbert_processor.SyntaxBertProcessor"},
+            "format_version": FORMAT_VERSION,
+            **{name: getattr(self.options, name) for name in CHECKPOINT_ANNOTATORS},
+        }
+        path = folder / "processor_config.json"
+        path.write_text(json.dumps(settings, indent=2) + "\n")
+        # The pipeline imports everything else.
+        pipeline = Path(__file__).with_name(Path(__file__).name.replace("processor", "pipeline"))
+        bundle("syntaxbert.pipeline", str(pipeline), folder)
+        return [str(path)]
+
+    @classmethod
+    def from_pretrained(  # type: ignore[override]
+        cls, pretrained_model_name_or_path: Any, **kwargs: Any
+    ) -> Self:
+        """Load a checkpoint's processor.
+
+        Args:
+            kwargs: Hub options, and `parser`, `parser_model`, `srl`, `reparse` or `num_proc` to
+                annotate differently from the checkpoint. `config` replaces the saved config.
+        """
+        name = pretrained_model_name_or_path
+        hub = {key: kwargs[key] for key in HUB_OPTIONS if kwargs.get(key) is not None}
+        config = kwargs.get("config") or SyntaxBertConfig.from_pretrained(name, **hub)
+        settings, _ = cls.get_processor_dict(name, **hub)
+        tokenizer = AutoTokenizer.from_pretrained(name, config=config.encoder_config, **hub)
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise InputError(f"{name} has no tokenizer files. Restore the checkpoint.")
+        saved = deepcopy(config)
+        saved.update({key: settings[key] for key in CHECKPOINT_ANNOTATORS if key in settings})
+        keys = (*CHECKPOINT_ANNOTATORS, "reparse", "num_proc")
+        given = kwargs.get("options") or AnnotationOptions(
+            **{key: kwargs[key] for key in keys if key in kwargs}
+        )
+        return cls(tokenizer, config, with_checkpoint_annotators(given, saved))
+
+
+if not IS_REMOTE_CODE:
+    AutoProcessor.register(SyntaxBertConfig, SyntaxBertProcessor, exist_ok=True)

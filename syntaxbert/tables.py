@@ -1,0 +1,82 @@
+"""One table, printed for a terminal, Markdown or LaTeX. Cells are always text, never markup."""
+
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "±": r"$\pm$",
+    "[": "{[}",
+    "]": "{]}",
+    **{character: "\\" + character for character in "&%$#_{}"},
+}
+
+
+def percent(value: float | None) -> str:
+    """Write a share from 0 to 1 as points."""
+    return "-" if value is None else f"{100 * value:.1f}"
+
+
+@dataclass
+class Table:
+    """A title, a header and rows."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+    def markdown(self) -> str:
+        """Return a bold title and a pipe table."""
+
+        def escape(text: str) -> str:
+            return re.sub(r"([\\|<>*`&]|(?<!\w)_|\](?=\())", r"\\\1", " ".join(text.split()))
+
+        lines = [self.header, ["---"] * len(self.header), *self.rows]
+        body = "\n".join(f"| {' | '.join(map(escape, line))} |" for line in lines)
+        return f"**{escape(self.title)}**\n\n{body}\n"
+
+    def latex(self) -> str:
+        """Return a table environment, for the booktabs package."""
+
+        def escape(text: str) -> str:
+            return "".join(_LATEX.get(each, each) for each in " ".join(text.split()))
+
+        header, *rows = (
+            " & ".join(map(escape, line)) + r" \\" for line in (self.header, *self.rows)
+        )
+        columns = "l" + "r" * (len(self.header) - 1)
+        return "\n".join(
+            [
+                r"\begin{table}",
+                rf"\caption{{{escape(self.title)}}}",
+                rf"\begin{{tabular}}{{{columns}}}",
+                *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+                r"\end{tabular}",
+                "\\end{table}\n",
+            ]
+        )
+
+
+def print_tables(tables: Iterable[Table]) -> None:
+    """Print tables on standard output."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as RichTable
+
+    width = None if sys.stdout.isatty() else 200
+    console = Console(markup=False, emoji=False, highlight=False, width=width)
+    for table in tables:
+        shown = RichTable(box=box.SIMPLE_HEAD)
+        for number, name in enumerate(table.header):
+            shown.add_column(name, justify="right" if number else "left", overflow="fold")
+        for row in table.rows:
+            shown.add_row(*row)
+        console.print(table.title, style="bold")
+        console.print(shown)

@@ -1,0 +1,1 @@
+"""Training runs: arguments, data, optimisation and model cards."""

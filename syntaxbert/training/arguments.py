@@ -1,0 +1,157 @@
+"""The flags of `run_nli.py`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+import torch
+from transformers import TrainingArguments
+from transformers.utils import is_torch_tf32_available
+
+from preprocessing.annotation import AnnotationOptions
+from preprocessing.errors import InputError
+from preprocessing.readers.options import ReadOptions
+from syntaxbert.training.recipes import RecipeParser
+
+# Where the thesis's recipe differs from the defaults of TrainingArguments.
+TRAINING_DEFAULTS = {
+    "learning_rate": 3e-5,
+    "warmup_steps": 0.1,
+    "per_device_train_batch_size": 32,
+    "per_device_eval_batch_size": 64,
+    "ddp_find_unused_parameters": False,
+    "save_total_limit": 2,
+}
+
+
+def flag(text: str, default: Any = None) -> Any:
+    """Declare a flag with its help."""
+    return field(default=default, metadata={"help": text})
+
+
+@dataclass(kw_only=True)
+class ModelSettings:
+    """Fields of `SyntaxBertConfig`. One left unset keeps its default, or the checkpoint's value."""
+
+    architecture: str | None = flag("bert, con, dep, dc (the default), sembert or lingbert.")
+    num_graph_layers: int | None = flag("Depth of the graph stack (1). 0 is the no-graph control.")
+    dependency_labels: str | None = flag("fine (the default), mid, coarse or none.")
+    graph_order: str | None = flag("For dc: con_first (the default) or dep_first.")
+    carry: float | None = flag("For dc: 0 as in the thesis (the default), 1 for a usual highway.")
+    num_frames: int | None = flag("Role frames kept for each sentence (3).")
+    role_size: int | None = flag("Width of role embeddings (10).")
+    word_pooling: str | None = flag("mean (the default), or conv as in SemBERT.")
+    dropout: float | None = flag("Dropout in the new layers. By default, the encoder's.")
+    max_words: int | None = flag("Words kept for each side (100).")
+    max_length: int | None = field(
+        default=None,
+        metadata={"help": "Wordpieces kept for each pair.", "aliases": ["--max_seq_length"]},
+    )
+    structure_control: str | None = flag("Train and test on random, chain or unlabelled structure.")
+    pack_rows: bool | None = flag("false runs the encoder on padded rows.")
+    attn_implementation: str | None = flag("sdpa, eager or flash_attention_2.")
+
+    def given(self) -> dict[str, Any]:
+        """Return the settings that were set."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+@dataclass(kw_only=True)
+class DataArguments:
+    """Which rows to train on and to score."""
+
+    dataset_name: list[str] | None = flag("Names or Hub ids to train on. Several are mixed.")
+    dataset_config_name: str | None = flag("The subset of a Hub data set.")
+    train_file: list[str] | None = flag("Files to train on, mixed with any --dataset_name.")
+    validation_file: str | None = flag("Scored as eval_accuracy, and used to select a checkpoint.")
+    test_file: str | None = flag("The rows that --do_predict labels.")
+    eval_sets: list[str] | None = flag("NAME or NAME=PATH, each scored as eval_NAME_accuracy.")
+    max_train_samples: int | None = flag("Use the first rows of the training data only.")
+    max_eval_samples: int | None = flag("Score the first rows of each evaluation set only.")
+    max_predict_samples: int | None = flag("Predict the first rows only.")
+    pad_to_max_length: bool = flag("Give every row one fixed shape.", False)
+    drop_overlap: bool = flag("Drop training pairs that are in an evaluation set.", False)
+    few_shot: int | None = flag("Train on this many rows per group, and score none of the pool.")
+    few_shot_column: str = flag("The column that groups --few_shot rows.", "subcase")
+    few_shot_pool: int = flag("Rows per group that all seeds draw --few_shot rows from.", 50)
+    eval_structure_control: str | None = flag("A control for evaluation only, or none.")
+    eval_shuffle_words: bool = flag("Shuffle each side's words in evaluation.", False)
+    two_way_rule: Literal["sum", "argmax"] = flag("How two-way sets are scored.", "sum")
+
+
+@dataclass(kw_only=True)
+class RunArguments:
+    """Where a run starts, and how its new layers learn."""
+
+    model_name_or_path: str = flag(
+        "An encoder, or a checkpoint to continue from. {architecture} and {seed} are filled in.",
+        "google-bert/bert-base-uncased",
+    )
+    head_learning_rate: float = flag("Learning rate of everything outside the encoder.", 5e-4)
+    head_schedule: Literal["step", "encoder"] = flag("Step decay, or as the encoder.", "step")
+    head_milestones: list[float] | None = flag("Epochs after which the rate steps down (1).")
+    head_decay: float = flag("The factor of each step.", 0.1)
+    overwrite_output_dir: bool = flag("Replace the run that --output_dir holds.", False)
+
+
+@dataclass
+class Arguments:
+    """Everything that a run is told."""
+
+    run: RunArguments
+    model: ModelSettings
+    data: DataArguments
+    reading: ReadOptions
+    annotation: AnnotationOptions
+    training: TrainingArguments
+
+
+def build(kind: Any, values: dict[str, Any]) -> Any:
+    """Fill one dataclass from parsed flags."""
+    if kind is TrainingArguments:
+        has_device = torch.accelerator.is_available()
+        values["use_cpu"] |= not has_device
+        values["dataloader_pin_memory"] &= not values["use_cpu"]
+        if values["tf32"] is None and not values["use_cpu"] and is_torch_tf32_available():
+            values["tf32"] = True
+    try:
+        return kind(**{each.name: values[each.name] for each in fields(kind) if each.init})
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def parse_flags(arguments: Sequence[str]) -> dict[str, Any]:
+    """Read `[RECIPE] [flags]` into one dictionary."""
+    parser = RecipeParser(
+        [each.type for each in fields(Arguments)],  # type: ignore[misc]
+        usage="%(prog)s [RECIPE.yaml|RECIPE.json] [flags]",
+        description="Train and evaluate an NLI model. Flags override the recipe.",
+    )
+    values = vars(parser.parse(arguments, TRAINING_DEFAULTS))
+    for name in ("model_name_or_path", "output_dir"):
+        if values[name]:
+            values[name] = str(values[name]).replace("{seed}", str(values["seed"]))
+            values[name] = values[name].replace("{architecture}", values["architecture"] or "dc")
+    return values
+
+
+def parse_arguments(arguments: Sequence[str]) -> Arguments:
+    """Parse and check a run's flags. With no --do_ flag, it does what its data allows."""
+    values = parse_flags(arguments)
+    if not (values["do_train"] or values["do_eval"] or values["do_predict"]):
+        values["do_train"] = bool(values["train_file"] or values["dataset_name"])
+        values["do_eval"] = None  # If there is a validation set.
+        values["do_predict"] = bool(values["test_file"])
+    if values["load_best_model_at_end"] and not values["metric_for_best_model"]:
+        values["metric_for_best_model"] = "accuracy"
+    best = str(values["metric_for_best_model"] or "loss").removeprefix("eval_")
+    if best not in ("accuracy", "loss"):
+        raise InputError(
+            f"--metric_for_best_model is {best}. Use accuracy or loss: checkpoints are selected on "
+            "the validation set alone."
+        )
+    for name in ("max_train_samples", "max_eval_samples", "max_predict_samples"):
+        if values[name] is not None and values[name] < 1:
+            raise InputError(f"--{name} is {values[name]}. It must be 1 or more.")
+    values |= {"remove_unused_columns": False, "label_names": ["labels"]}
+    return Arguments(*(build(each.type, values) for each in fields(Arguments)))

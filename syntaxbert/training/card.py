@@ -1,0 +1,104 @@
+"""The model card that every training run writes."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import EvalResult, ModelCard, ModelCardData
+
+from preprocessing.dataset_registry import DATASETS
+from syntaxbert.tables import Table, percent
+from syntaxbert.training.arguments import Arguments
+
+TRAINING_SETTINGS = (
+    "learning_rate",
+    "warmup_steps",
+    "per_device_train_batch_size",
+    "gradient_accumulation_steps",
+    "world_size",
+    "bf16",
+    "seed",
+)
+
+
+def public_name(name: str) -> str:
+    """Keep a Hub id, and shorten a local path to its last part."""
+    return Path(name).name if Path(name).exists() else name
+
+
+def _hub_id(name: str) -> str:
+    return DATASETS[name].hub_id if name in DATASETS else name
+
+
+def write_card(
+    arguments: Arguments,
+    model: Any,
+    train_names: list[str],
+    metrics: dict[str, float],
+    reports: dict[str, Any],
+) -> None:
+    """Write README.md from the template, the architecture's card and this run's scores."""
+    config, training, start = model.config, arguments.training, arguments.run.model_name_or_path
+    folder = Path(str(training.output_dir))
+    name = (training.hub_model_id or folder.resolve().name).split("/")[-1]
+    results = [
+        EvalResult(
+            task_type="text-classification",
+            task_name="Natural Language Inference",
+            dataset_type=_hub_id(key),
+            dataset_name=key,
+            metric_type="accuracy",
+            metric_value=scores["accuracy"],
+        )
+        for key, scores in reports.items()
+    ]
+    metadata = ModelCardData(
+        language="en",
+        library_name="transformers",
+        pipeline_tag="text-classification",
+        tags=["syntaxbert", "nli", "custom_code", config.architecture],
+        base_model=None if Path(start).exists() else start,
+        datasets=[DATASETS[each].hub_id for each in train_names if each in DATASETS] or None,
+        metrics=["accuracy"],
+        model_name=name if results else None,
+        eval_results=results or None,
+        inference=False,
+    )
+    settings = {
+        "epochs": round(metrics["epoch"], 2),
+        **{key: getattr(training, key) for key in TRAINING_SETTINGS},
+        "head_learning_rate": arguments.run.head_learning_rate,
+        "head_schedule": arguments.run.head_schedule,
+        "two_way_rule": arguments.data.two_way_rule,
+        **arguments.model.given(),
+    }
+    settings |= {
+        k: v
+        for k, v in vars(arguments.data).items()
+        if v and k.startswith("eval_s") and k != "eval_sets"
+    }
+    scores = [[key, f"{each['n']:,}", percent(each["accuracy"])] for key, each in reports.items()]
+    cards = files("model_cards")
+    card = ModelCard.from_template(
+        metadata,
+        template_str=(cards / "template.md").read_text(encoding="utf-8"),
+        name=name,
+        checkpoint=training.hub_model_id or folder.as_posix(),
+        description=(cards / f"{config.architecture}.md")
+        .read_text(encoding="utf-8")
+        .partition("\n\n")[2],
+        start=public_name(start),
+        config=config,
+        srl=config.srl and public_name(config.srl),
+        parameters=f"{model.num_parameters():,}",
+        train_names=", ".join(train_names),
+        train_rows=f"{metrics['train_samples']:,}",
+        in_domain=bool(arguments.data.few_shot),
+        scores=Table("Accuracy of this one run", ["Set", "Rows", "Accuracy"], scores).markdown()
+        if scores
+        else "",
+        settings=Table(
+            "Settings", ["Name", "Value"], [[k, str(v)] for k, v in settings.items()]
+        ).markdown(),
+    )
+    card.save(folder / "README.md")

@@ -1,0 +1,135 @@
+"""Train each system with each seed, skipping finished runs and resuming interrupted ones."""
+
+import json
+import logging
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from modeling_syntaxbert.architectures import ARCHITECTURES
+from preprocessing.errors import InputError
+from preprocessing.writing import write_json
+from syntaxbert.evaluation.outcomes import FILE_NAME
+from syntaxbert.training.arguments import parse_flags
+from syntaxbert.training.output_folder import last_checkpoint
+
+logger = logging.getLogger("syntaxbert")
+
+_STRUCTURES = ("random", "chain", "unlabelled")
+CONTROL_FLAGS = {
+    **{name: ["--structure_control", name] for name in _STRUCTURES},
+    "no-graph": ["--num_graph_layers", "0"],
+    **{f"test-{name}": ["--eval_structure_control", name] for name in _STRUCTURES},
+    "test-shuffled": ["--eval_shuffle_words"],
+}
+# These may change between two starts of one comparison, since no result depends on them.
+_INCIDENTAL = {"output_dir", "num_proc", "cache_dir", "disable_tqdm", "report_to", "hub_token"}
+
+
+@dataclass
+class Job:
+    """One run: its folder and its flags."""
+
+    folder: Path
+    flags: list[str]
+
+
+def accepts(architecture: str, control: str) -> bool:
+    """Whether a control means anything for an architecture."""
+    layers = ARCHITECTURES[architecture].layers
+    needs_graph = control.endswith(("chain", "no-graph"))
+    return control == "test-shuffled" or (bool(layers) and not (needs_graph and "frames" in layers))
+
+
+def list_systems(architectures: Sequence[str], controls: Sequence[str]) -> list[tuple[str, str]]:
+    """Return each (architecture, control), with "" for the true structure."""
+    if unknown := [name for name in architectures if name not in ARCHITECTURES]:
+        raise InputError(f'Architecture "{unknown[0]}" is not one of {", ".join(ARCHITECTURES)}.')
+    systems = [(name, "") for name in architectures]
+    for entry in controls:
+        only, _, control = entry.rpartition(":")
+        if control not in CONTROL_FLAGS:
+            raise InputError(f'Control "{control}" is not one of {", ".join(CONTROL_FLAGS)}.')
+        takers = [name for name in architectures if only in ("", name) and accepts(name, control)]
+        if not takers:
+            raise InputError(f'Control "{entry}" applies to none of {", ".join(architectures)}.')
+        systems += [(name, control) for name in takers]
+    return list(dict.fromkeys(systems))
+
+
+def plan(command: list[str], systems: list[tuple[str, str]], seeds: int, output: Path) -> list[Job]:
+    """List the runs seed by seed. A test-time control reuses the model trained without it."""
+    first, jobs = parse_flags(command)["seed"], []
+    for seed in range(first, first + seeds):
+        for architecture, control in systems:
+            folder = output / "+".join(filter(None, (architecture, control))) / f"seed-{seed}"
+            flags = [*command, "--architecture", architecture, "--seed", str(seed)]
+            flags += ["--output_dir", str(folder), *CONTROL_FLAGS.get(control, ())]
+            if control.startswith("test-"):
+                trained = output / architecture / f"seed-{seed}"
+                flags += ["--model_name_or_path", str(trained), "--do_train", "false", "--do_eval"]
+            jobs.append(Job(folder, flags))
+    return jobs
+
+
+def _check_settings(job: Job) -> None:
+    """Record a run's settings, or refuse a folder whose run had others."""
+    values = {key: value for key, value in parse_flags(job.flags).items() if key not in _INCIDENTAL}
+    settings: dict[str, Any] = json.loads(json.dumps(values, default=str))
+    path = job.folder / "settings.json"
+    has_begun = (job.folder / FILE_NAME).exists() or last_checkpoint(job.folder)
+    if not (path.exists() and has_begun):
+        write_json(path, settings)
+        return
+    before = json.loads(path.read_text())
+    for key in sorted(settings.keys() & before.keys()):
+        if before[key] != settings[key]:
+            raise InputError(
+                f"{job.folder} was run with {key} {before[key]}, and now it is {settings[key]}. "
+                "Choose another --output_dir, or delete that folder."
+            )
+
+
+def _finish(job: Job) -> None:
+    _check_settings(job)
+    if (job.folder / FILE_NAME).exists():
+        return
+    resume = last_checkpoint(job.folder)
+    logger.info(f"{'Resuming' if resume else 'Starting'} {job.folder}")
+    start = ["--resume_from_checkpoint", str(resume)] if resume else ["--overwrite_output_dir"]
+    command = [sys.executable, "-m", "syntaxbert", "train", *job.flags, *start]
+    status = subprocess.run(command, stdout=sys.__stderr__, check=False).returncode
+    if status == 2:
+        raise SystemExit(status)  # The run has printed its own message.
+    if status:
+        raise InputError(f"{job.folder} stopped with status {status}. Run this again to resume.")
+
+
+def train_grid(
+    command: list[str],
+    architectures: Sequence[str],
+    controls: Sequence[str],
+    seeds: int,
+    output: Path,
+) -> list[Path]:
+    """Finish every run, and return their folders."""
+    if seeds < 1:
+        raise InputError(f"--seeds is {seeds}. It must be 1 or more.")
+    jobs = plan(command, list_systems(architectures, controls), seeds, output)
+    # The first pass leaves alone what another copy of this command is running. The second waits.
+    for timeout in (0, -1):
+        for job in jobs:
+            if timeout == 0 and "+test-" in job.folder.parent.name:
+                continue
+            job.folder.mkdir(parents=True, exist_ok=True)
+            try:
+                with FileLock(job.folder / ".lock", timeout=timeout):
+                    _finish(job)
+            except Timeout:
+                continue
+    return [job.folder for job in jobs]

@@ -1,0 +1,80 @@
+"""Two learning rates, each with its own schedule, under one optimiser and one scheduler."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch.optim.lr_scheduler import LambdaLR
+from transformers import Trainer, get_scheduler
+
+from preprocessing.errors import InputError
+
+
+class TwoRateTrainer(Trainer):
+    """The stock Trainer, with a second learning rate for everything outside the encoder.
+
+    Args:
+        head_learning_rate: rate of the new layers. None gives them the encoder's rate and schedule.
+        head_milestones: epochs after which that rate is multiplied by `head_decay`. None gives
+            the new layers the encoder's schedule, at their own rate.
+    """
+
+    def __init__(
+        self,
+        *args: Any,
+        head_learning_rate: float | None = None,
+        head_milestones: Sequence[float] | None = None,
+        head_decay: float = 0.1,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.head_learning_rate = head_learning_rate
+        self.head_milestones = head_milestones
+        self.head_decay = head_decay
+
+    def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
+        """Split each of the stock groups into the encoder's parameters and the new ones."""
+        if self.optimizer is not None or self.head_learning_rate is None:
+            return super().create_optimizer(model)
+        optimizer = super().create_optimizer(model)
+        encoder = self.accelerator.unwrap_model(self.model).base_model.encoder
+        pretrained = {id(parameter) for parameter in encoder.parameters()}
+        for group in list(optimizer.param_groups):
+            new = [each for each in group["params"] if id(each) not in pretrained]
+            group["params"] = [each for each in group["params"] if id(each) in pretrained]
+            optimizer.add_param_group(
+                {**group, "params": new, "lr": self.head_learning_rate, "family": "head"}
+            )
+        return optimizer
+
+    def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
+        """Keep the stock schedule for the encoder, and step the new layers' rate down."""
+        milestones = self.head_milestones
+        if self.lr_scheduler is not None or self.head_learning_rate is None or milestones is None:
+            return super().create_scheduler(num_training_steps, optimizer)
+        optimizer = optimizer or self.optimizer
+        stock = get_scheduler(
+            self.args.lr_scheduler_type,
+            optimizer,
+            self.args.get_warmup_steps(num_training_steps),
+            num_training_steps,
+            self.args.lr_scheduler_kwargs,
+        )
+        if not isinstance(stock, LambdaLR):
+            raise InputError(
+                f"--lr_scheduler_type {self.args.lr_scheduler_type} cannot share an optimiser with "
+                "a second schedule. Choose another, or pass --head_schedule encoder."
+            )
+        batches = len(self.get_train_dataloader())
+        steps_per_epoch = -(-batches // self.args.gradient_accumulation_steps)
+
+        def head_factor(step: int) -> float:
+            return self.head_decay ** sum(step >= epoch * steps_per_epoch for epoch in milestones)
+
+        factors: list[Callable[[int], float]] = [
+            head_factor if group.get("family") == "head" else factor
+            for group, factor in zip(optimizer.param_groups, stock.lr_lambdas, strict=True)
+        ]
+        self.lr_scheduler = LambdaLR(optimizer, factors)
+        self._created_lr_scheduler = True
+        return self.lr_scheduler

@@ -1,0 +1,67 @@
+"""Recipes: YAML or JSON files of flags, which can extend other recipes."""
+
+import argparse
+import difflib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+from transformers import HfArgumentParser
+
+from preprocessing.errors import InputError
+from preprocessing.readers.files import readable
+from preprocessing.readers.text import open_text
+
+RECIPE_ENDINGS = (".yaml", ".yml", ".json")
+
+
+def read_recipe(path: Path, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """Return a recipe's settings, over those of the recipes that its `extends` key names."""
+    if path.resolve() in trail:
+        raise InputError(f"{path} extends itself. Remove the loop.")
+    with readable(path), open_text(path) as stream:
+        try:
+            settings = yaml.safe_load(stream.read().expandtabs(2))
+        except yaml.YAMLError as error:
+            raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(settings, dict):
+        raise InputError(f"{path} must map flag names to values, as in `architecture: dc`.")
+    bases = settings.pop("extends", [])
+    merged: dict[str, Any] = {}
+    for base in [bases] if isinstance(bases, str) else bases:
+        merged |= read_recipe(path.parent / base, (*trail, path.resolve()))
+    return merged | settings
+
+
+class RecipeParser(HfArgumentParser):
+    """Parses `[RECIPE] [flags]`, where flags override the recipe."""
+
+    def error(self, message: str) -> NoReturn:
+        """Give one message, without the page of usage."""
+        raise InputError(f"{message}. See --help.")
+
+    def parse(self, arguments: Sequence[str], defaults: dict[str, Any]) -> argparse.Namespace:
+        """Return every flag's value. `defaults` replace the dataclasses' own."""
+        arguments = list(arguments)
+        actions = {action.dest: action for action in reversed(self._actions)}
+        actions["resume_from_checkpoint"].nargs = "?"
+        actions["resume_from_checkpoint"].const = "true"
+        self.set_defaults(**defaults)
+        if arguments and arguments[0].endswith(RECIPE_ENDINGS):
+            path = arguments.pop(0)
+            for name, value in read_recipe(Path(path)).items():
+                if name not in actions:
+                    close = difflib.get_close_matches(str(name), actions, 1)
+                    hint = f"Did you mean {close[0]}?" if close else "See --help."
+                    raise InputError(f'{path}: "{name}" is not a setting. {hint}')
+                if actions[name].nargs == "+" and value is not None:
+                    values = value if isinstance(value, list) else [value]
+                    value = [self._get_value(actions[name], str(each)) for each in values]
+                elif value is False and actions[name].choices:
+                    value = "no"  # YAML reads a bare `no` as false.
+                elif actions[name].type in (int, float) and value is not None:
+                    value = str(value)  # argparse converts and checks a default that is text.
+                actions[name].required = False
+                self.set_defaults(**{name: value})
+        return self.parse_args(arguments)

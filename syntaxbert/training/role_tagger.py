@@ -1,0 +1,113 @@
+"""`syntaxbert train-srl`: train our own role labeller on a treebank."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import torch
+from transformers import AutoModel, AutoTokenizer, TrainingArguments, set_seed
+
+from preprocessing.annotators.tagger_model import (
+    IGNORE,
+    RoleTagger,
+    RoleTaggerConfig,
+    encode_sentences,
+)
+from preprocessing.readers.treebank import read_treebank
+from preprocessing.wordpieces import WordTokenizer
+from syntaxbert.evaluation.span_f1 import span_f1
+from syntaxbert.loading import loading
+from syntaxbert.training.optimization import TwoRateTrainer
+from syntaxbert.training.output_folder import check_output_folder, clear_output_folder
+
+DEFAULTS = {
+    "learning_rate": 2e-4,
+    "num_train_epochs": 4,
+    "per_device_train_batch_size": 32,
+    "warmup_steps": 0.06,
+    "train_sampling_strategy": "group_by_length",
+    "save_strategy": "epoch",
+    "save_total_limit": 1,
+    "logging_steps": 100,
+}
+
+
+@dataclass
+class TaggerArguments:
+    """What `train-srl` takes beside `TrainingArguments`."""
+
+    train_file: str = field(metadata={"help": "JSON Lines with `words` and `frames`."})
+    validation_file: str = field(metadata={"help": "Scored after training."})
+    model_name_or_path: str = field(metadata={"help": "The pretrained encoder."})
+    head_learning_rate: float = field(default=2e-3, metadata={"help": "Rate of the new layers."})
+    overwrite_output_dir: bool = field(default=False, metadata={"help": "Replace an earlier run."})
+
+
+def collate(
+    sentences: list[dict[str, Any]], *, tokenizer: WordTokenizer, config: RoleTaggerConfig
+) -> dict[str, torch.Tensor]:
+    """Pad sentences, and put each frame's tags in the row of its predicate."""
+    batch = encode_sentences(tokenizer, [sentence["words"] for sentence in sentences], config)
+    tag_ids = {tag: number for number, tag in enumerate(config.tags or ())}
+    count, width = batch["first_pieces"].shape
+    labels = torch.full((count, width, width), IGNORE)
+    for number, sentence in enumerate(sentences):
+        for frame in sentence["frames"]:
+            ids = torch.tensor([tag_ids[tag] for tag in frame["tags"]])
+            labels[number, frame["predicate"], : len(ids)] = ids
+    return {**batch, "labels": labels}
+
+
+def score_tagger(
+    model: RoleTagger, tokenizer: WordTokenizer, sentences: list[dict[str, Any]]
+) -> dict[str, float]:
+    """Measure span F1 with the gold predicates, and with those that the model finds."""
+    model.eval()
+    sentences = sorted(sentences, key=lambda sentence: len(sentence["words"]))
+    given, found = [], []
+    for start in range(0, len(sentences), 32):
+        part = sentences[start : start + 32]
+        batch = encode_sentences(tokenizer, [sentence["words"] for sentence in part], model.config)
+        predicates = [[frame["predicate"] for frame in sentence["frames"]] for sentence in part]
+        given += model.label(batch, predicates)
+        found += model.label(batch)
+    gold = [sentence["frames"] for sentence in sentences]
+    return {
+        "eval_f1_gold_predicates": span_f1(gold, given)["f1"],
+        "eval_f1_predicted_predicates": span_f1(gold, found)["f1"],
+    }
+
+
+def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[str, float]:
+    """Train, save to `training.output_dir`, and return the validation scores."""
+    checkpoint = check_output_folder(training, options.overwrite_output_dir)
+    train, validation = read_treebank(options.train_file), read_treebank(options.validation_file)
+    set_seed(training.seed)
+    with loading(options.model_name_or_path):
+        tokenizer = AutoTokenizer.from_pretrained(options.model_name_or_path)
+        encoder = AutoModel.from_pretrained(options.model_name_or_path, dtype=torch.float32)
+    tags = {"O"} | {tag for each in train for frame in each["frames"] for tag in frame["tags"]}
+    config = RoleTaggerConfig(encoder_config=encoder.config, tags=sorted(tags))
+    model = RoleTagger(config)
+    weights = encoder.state_dict()
+    model.encoder.load_state_dict({name: weights[name] for name in model.encoder.state_dict()})
+    words = WordTokenizer(tokenizer)
+    for sentence in train:  # Length grouping reads this key.
+        sentence["input_ids"] = words.assemble(words.split(sentence["words"]))["input_ids"]
+    training.remove_unused_columns = False
+    training.ddp_find_unused_parameters = True  # A batch may hold no predicate.
+    trainer = TwoRateTrainer(
+        model=model,
+        args=training,
+        train_dataset=train,
+        data_collator=partial(collate, tokenizer=words, config=config),
+        processing_class=tokenizer,
+        head_learning_rate=options.head_learning_rate,
+    )
+    if options.overwrite_output_dir and trainer.is_world_process_zero():
+        clear_output_folder(str(training.output_dir), checkpoints=not checkpoint)
+    metrics = trainer.train(checkpoint).metrics
+    trainer.save_model()
+    metrics |= score_tagger(model, words, validation)
+    trainer.save_metrics("all", metrics, combined=False)
+    return metrics

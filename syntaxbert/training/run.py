@@ -1,0 +1,180 @@
+"""One run: load, check, train, score, save."""
+
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from transformers import AutoTokenizer, set_seed
+
+from modeling_syntaxbert import SyntaxBertForSequenceClassification
+from preprocessing.errors import InputError
+from preprocessing.rows import LABELS
+from preprocessing.writing import write_json
+from syntaxbert.console import command_line
+from syntaxbert.evaluation.outcomes import write_outcomes
+from syntaxbert.loading import is_checkpoint, loading
+from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
+from syntaxbert.tables import Table, percent, print_tables
+from syntaxbert.training.arguments import Arguments, parse_arguments
+from syntaxbert.training.card import write_card
+from syntaxbert.training.data import VALIDATION, RunData, RunDataLoader
+from syntaxbert.training.optimization import TwoRateTrainer
+from syntaxbert.training.output_folder import check_output_folder, clear_output_folder
+from syntaxbert.training.scoring import predict, score_sets, trainer_metrics
+
+# A checkpoint's weights are tied to these, so continuing from one cannot change them.
+FIXED_SETTINGS = (
+    "architecture",
+    "num_graph_layers",
+    "dependency_labels",
+    "graph_order",
+    "num_frames",
+    "role_size",
+    "word_pooling",
+)
+
+
+class NliTrainer(TwoRateTrainer):
+    """Keeps the stock model card from replacing ours when the run is pushed."""
+
+    def create_model_card(self, *args: Any, **kwargs: Any) -> None:
+        """Do nothing: the run has written its card."""
+
+
+def load_model(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
+    """Continue from one of our checkpoints, or put new layers on an encoder."""
+    name, settings = arguments.run.model_name_or_path, arguments.model.given()
+    if not is_checkpoint(name):
+        if not arguments.training.do_train:
+            raise InputError(
+                f"{name} is a plain encoder, so its new layers would be random. Pass --do_train, "
+                "or give a trained checkpoint as --model_name_or_path."
+            )
+        with loading(name):
+            model = SyntaxBertForSequenceClassification.from_encoder(
+                name, control_seed=arguments.training.seed, **settings
+            )
+            tokenizer = AutoTokenizer.from_pretrained(name)
+            return model, SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
+    with loading(name):
+        free = {key: value for key, value in settings.items() if key not in FIXED_SETTINGS}
+        model = SyntaxBertForSequenceClassification.from_pretrained(name, **free)
+        model.config.check_settings()
+        model.origin = None  # The Trainer saves the processor itself.
+        for key in set(settings) - set(free):
+            if settings[key] != getattr(model.config, key):
+                raise InputError(
+                    f"{name} has {key} {getattr(model.config, key)}, and its weights do not fit "
+                    f"--{key} {settings[key]}. Drop the flag, or start from a plain encoder."
+                )
+        options = arguments.annotation
+        return model, SyntaxBertProcessor.from_pretrained(
+            name, config=model.config, options=options
+        )
+
+
+def build_trainer(
+    arguments: Arguments, model: Any, processor: SyntaxBertProcessor, data: RunData
+) -> NliTrainer:
+    """Hand everything to the Trainer."""
+    run, validation = arguments.run, data.evaluation.get(VALIDATION)
+    if data.train and arguments.training.label_smoothing_factor:
+        if LABELS.index("non-entailment") in data.train.features.unique("labels"):
+            raise InputError("Label smoothing is not defined for two-way labels. Drop the flag.")
+    try:
+        return NliTrainer(
+            model=model,
+            args=arguments.training,
+            train_dataset=data.train.features if data.train else None,
+            eval_dataset=validation.by_length()[0] if validation else None,
+            data_collator=processor.collator,
+            processing_class=processor,
+            compute_metrics=partial(trainer_metrics, rule=arguments.data.two_way_rule),
+            head_learning_rate=run.head_learning_rate,
+            head_milestones=(run.head_milestones or [1]) if run.head_schedule == "step" else None,
+            head_decay=run.head_decay,
+        )
+    except (RuntimeError, ValueError, OSError) as error:  # Such as a logger that is not installed.
+        raise InputError(f"The Trainer could not start: {error}") from None
+
+
+def run(arguments: Arguments) -> dict[str, float]:
+    """Carry a run out, and return what it writes to all_results.json."""
+    training, folder = arguments.training, str(arguments.training.output_dir)
+    checkpoint = check_output_folder(training, arguments.run.overwrite_output_dir)
+    set_seed(training.seed)
+    model, processor = load_model(arguments)
+    with tempfile.TemporaryDirectory(prefix="syntaxbert-") as scratch, redirect_stdout(sys.stderr):
+        data = RunDataLoader(arguments, processor, Path(scratch)).load()
+        trainer = build_trainer(arguments, model, processor, data)
+        trainer.accelerator.wait_for_everyone()
+        if trainer.is_world_process_zero() and (checkpoint or arguments.run.overwrite_output_dir):
+            clear_output_folder(folder, checkpoints=bool(data.train) and not checkpoint)
+        metrics: dict[str, float] = {}
+        if data.train:
+            model.config.update({k: getattr(processor.options, k) for k in CHECKPOINT_ANNOTATORS})
+            model.config.layer_sources = {k: sorted(v) for k, v in data.train.sources.items()}
+            metrics = trainer.train(checkpoint).metrics | {
+                "train_samples": len(data.train.features)
+            }
+            trainer.save_model(_internal_call=True)  # Otherwise it would push before the card.
+            trainer.save_state()
+        scores, reports, outcomes = score_sets(
+            trainer, data.evaluation, arguments.data.two_way_rule
+        )
+        metrics |= scores
+        if data.test:
+            metrics |= predict(trainer, data.test, "predict", "predictions.jsonl")[2]
+        if trainer.is_world_process_zero():
+            write_json(Path(folder, "all_results.json"), metrics)
+            write_json(Path(folder, "breakdowns.json"), reports)
+            if data.train:
+                write_card(arguments, model, data.train_names, metrics, reports)
+            write_outcomes(folder, describe(arguments, model, metrics) | {"sets": outcomes})
+        if training.push_to_hub and data.train:
+            trainer.push_to_hub()
+    if reports and trainer.is_world_process_zero():
+        rows = [
+            [name, f"{each['n']:,}", percent(each["accuracy"])] for name, each in reports.items()
+        ]
+        print_tables(
+            [Table(f"{model.config.architecture} in {folder}", ["Set", "Rows", "Accuracy"], rows)]
+        )
+    return metrics
+
+
+def describe(arguments: Arguments, model: Any, metrics: dict[str, float]) -> dict[str, Any]:
+    """Say what was run, so that `compare` can group runs that differ only in their seed."""
+    config, data = model.config, arguments.data
+    marks = [config.structure_control] if config.structure_control != "none" else []
+    marks += ["no-graph"] if config.uses_words and not config.layers else []
+    marks += [f"test-{data.eval_structure_control}"] if data.eval_structure_control else []
+    marks += ["test-shuffled"] if data.eval_shuffle_words else []
+    training = ("learning_rate", "num_train_epochs", "max_steps", "train_batch_size")
+    return {
+        "settings": {
+            "encoder": Path(config.encoder_config.name_or_path).name,
+            **{key: getattr(config, key) for key in (*FIXED_SETTINGS, "carry")},
+            **{key: getattr(arguments.training, key) for key in training},
+            "head_learning_rate": arguments.run.head_learning_rate,
+            "data": [
+                Path(each).name for each in (data.dataset_name or []) + (data.train_file or [])
+            ],
+            "few_shot": data.few_shot,
+        },
+        "system": "+".join([config.architecture, *marks]),
+        "seed": arguments.training.seed,
+        "parameters": model.num_parameters(),
+        "train_runtime": metrics.get("train_runtime"),
+        "layer_sources": config.layer_sources,
+    }
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run `[RECIPE] [flags]` as a command."""
+    with command_line():
+        run(parse_arguments(sys.argv[1:] if arguments is None else arguments))

@@ -1,0 +1,118 @@
+"""One prediction with its evidence, for a terminal, a file or a notebook."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from preprocessing.annotation import Annotation, AnnotationOptions
+from preprocessing.bio import tags_to_spans
+from preprocessing.rows import SIDES, Sentence, get_side
+from syntaxbert.drawing import draw_dependencies, draw_tree
+from syntaxbert.loading import load_pipeline
+from syntaxbert.pages import page
+from syntaxbert.pipeline import SyntaxNliPipeline
+from syntaxbert.processor import as_records
+from syntaxbert.tables import Table
+
+
+def describe_frames(sentence: Sentence) -> list[str]:
+    """Write each frame as "[ARG0: the owl] [V: sleeps]"."""
+    words = sentence["words"]
+    return [
+        " ".join(f"[{role}: {' '.join(words[a:b])}]" for role, a, b in tags_to_spans(frame["tags"]))
+        or f"{words[frame['predicate']]}: no roles"
+        for frame in sentence["frames"]
+    ]
+
+
+@dataclass
+class View:
+    """What the model saw and said. A notebook renders it.
+
+    Attributes:
+        scores: the labels with their probabilities, best first.
+        coattention: `[premise words, hypothesis words]` affinities, for con, dep and dc.
+    """
+
+    scores: list[dict[str, Any]]
+    sentences: dict[str, Sentence]
+    coattention: list[list[float]] | None
+
+    def tables(self) -> list[Table]:
+        """Return the scores, each side's layers, and the affinities."""
+        ranked = [[each["label"], f"{each['score']:.3f}"] for each in self.scores]
+        tables = [Table(f"Prediction: {ranked[0][0]}", ["Label", "Probability"], ranked)]
+        for side, sentence in self.sentences.items():
+            if "heads" in sentence:
+                names = ["ROOT", *sentence["words"]]
+                arcs = zip(sentence["words"], sentence["deprels"], sentence["heads"], strict=True)
+                rows = [[word, label, names[head]] for word, label, head in arcs]
+                tables.append(
+                    Table(f"Dependencies of the {side}", ["Word", "Relation", "Head"], rows)
+                )
+            if "tree" in sentence:
+                tables.append(Table(f"Tree of the {side}", ["Brackets"], [[sentence["tree"]]]))
+            if "frames" in sentence:
+                rows = [[each] for each in describe_frames(sentence) or ["none"]]
+                tables.append(Table(f"Roles in the {side}", ["Frame"], rows))
+        if self.coattention:
+            left, right = (self.sentences[side]["words"] for side in SIDES)
+            cells = zip(left, self.coattention, strict=False)
+            rows = [[word, *(f"{each:.2f}" for each in row)] for word, row in cells]
+            tables.append(Table("Co-attention", ["", *right[: len(rows[0]) - 1]], rows))
+        return tables
+
+    def _repr_html_(self) -> str:
+        sides = {
+            side: {
+                **sentence,
+                "arcs": draw_dependencies(sentence) if "heads" in sentence else None,
+                "drawing": draw_tree(sentence) if "tree" in sentence else None,
+                "roles": describe_frames(sentence) if "frames" in sentence else None,
+            }
+            for side, sentence in self.sentences.items()
+        }
+        return page(
+            "view.html",
+            title=f"Prediction: {self.scores[0]['label']}",
+            scores=self.scores,
+            sides=sides,
+            heat=self.coattention,
+        )
+
+    def html(self) -> str:
+        """Return a self-contained page."""
+        return self._repr_html_()
+
+
+def show(
+    model: str | SyntaxNliPipeline, premise: Any, hypothesis: Any = None, **options: Any
+) -> View:
+    """Predict one pair, and gather the layers that the model read.
+
+    Args:
+        model: a checkpoint, or a pipeline.
+        premise: text, with `hypothesis`. Alone, it is a row, which may be annotated.
+        options: `parser`, `parser_model` or `srl` for a checkpoint. An `srl` also adds roles to the
+            view of a model that reads none.
+    """
+    pipeline = (
+        model
+        if isinstance(model, SyntaxNliPipeline)
+        else load_pipeline(str(model), AnnotationOptions(**options))
+    )
+    processor = pipeline.processor
+    layers = [*processor.annotation.layers, *(["frames"] if options.get("srl") else [])]
+    if processor.config.uses_words and isinstance(premise, str):
+        layers += ["dependencies", "tree"]  # The parser gives both anyway.
+    pair = premise if hypothesis is None else (premise, hypothesis)
+    ((_, row),) = Annotation(layers, processor.options)(as_records([pair]))
+    with torch.inference_mode():
+        output = pipeline.model.syntaxbert(**processor(row).to(pipeline.device))
+        logits = pipeline.model.classifier(output.pooler_output)[0].float()
+    return View(
+        pipeline.postprocess(logits, top_k=None),
+        {side: get_side(row, side) for side in SIDES},
+        None if output.coattention is None else output.coattention[0].tolist(),
+    )
