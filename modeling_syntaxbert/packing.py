@@ -71,8 +71,8 @@ def block_mask(encoder: Any, packing: Packing, style: str) -> Any:
         return allowed
 
     def additive(mask: Tensor) -> Tensor:
-        zeros = torch.zeros_like(mask, dtype=encoder.dtype)
-        return zeros.masked_fill(~mask, torch.finfo(encoder.dtype).min)
+        dtype = encoder.get_input_embeddings().weight.dtype
+        return torch.zeros_like(mask, dtype=dtype).masked_fill(~mask, torch.finfo(dtype).min)
 
     if style == "mask":
         return additive(allowed)

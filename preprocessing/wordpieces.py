@@ -35,7 +35,7 @@ class WordTokenizer:
         # The pair's layout: (None, id, segment) for a special token, (side, _, segment) for text.
         self.template: list[tuple[int | None, int, int]] = []
         for side, run in groupby(slots, key=lambda slot: slot[0]):
-            self.template.extend(run if side is None else [next(run)])
+            self.template += list(run)[: None if side is None else 1]
         self.num_special = sum(side is None for side, _, _ in self.template)
 
     def pieces(self, word: str) -> list[int]:

@@ -28,16 +28,17 @@ def draw_dependencies(sentence: Sentence) -> str:
         end, top = centres[word], base - 22 * levels[word]
         start = centres[head] + (6 if word > head else -6)
         parts += [
-            f'<path d="M{start} {base}V{top}H{end}V{base}m-3 -6l3 6l3 -6" fill="none" stroke="#678"/>',
+            f'<path d="M{start} {base}V{top}H{end}V{base}m-3 -6l3 6l3 -6" '
+            'fill="none" stroke="#678"/>',
             f'<text x="{(start + end) / 2}" y="{top - 3}" font-size="11" fill="#1a5fb4">'
             f"{escape(sentence['deprels'][word])}</text>",
         ]
     size = f'width="{sum(widths)}" height="{base + 24}"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} text-anchor="middle">{"".join(parts)}</svg>'
+    return f'<svg {size} text-anchor="middle">{"".join(parts)}</svg>'
 
 
 def draw_tree(sentence: Sentence) -> str:
-    """Draw the constituency tree with NLTK, as text for a `<pre>`. A very deep one stays bracketed."""
+    """Draw the tree with NLTK, as text for a `<pre>`. A very large one stays bracketed."""
     nltk, tree = require("nltk.tree", "nltk"), read_tree(sentence, "")
     nodes, depths, inner = [], {-1: 0}, set(tree.parents)
     for node, (label, parent) in enumerate(zip(tree.labels, tree.parents, strict=True)):

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 import torch
+import transformers
 from transformers import AutoModelForSequenceClassification, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
@@ -45,7 +46,11 @@ class SyntaxNliPipeline(Pipeline):
         if chosen:
             options = AnnotationOptions(**chosen)
             self.processor = SyntaxBertProcessor(self.processor.tokenizer, model.config, options)
-        self.task = "text-classification"  # `evaluate.evaluator` takes no other name.
+        # `evaluate.evaluator` takes no other task name, and (as of 0.4.6) looks up a class that
+        # Transformers 5 has removed.
+        self.task = "text-classification"
+        if not hasattr(transformers, "TFPreTrainedModel"):
+            transformers.TFPreTrainedModel = type("TFPreTrainedModel", (), {})
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[Row, Row, Row]:
         if unknown := sorted(set(kwargs) - {*_OPTIONS, *_ALWAYS_DONE, "dtype"}):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from transformers import AutoProcessor, AutoTokenizer, BatchFeature, ProcessorMixin
 
@@ -15,9 +15,14 @@ from modeling_syntaxbert.bundling import IS_REMOTE_CODE, bundle
 from modeling_syntaxbert.checkpoints import HUB_OPTIONS
 from modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig
 from preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
+from preprocessing.annotators.registry import absolute
 from preprocessing.errors import InputError, located
 from preprocessing.features import Featurizer, report_notes
 from preprocessing.rows import SIDES, Record, Row, check_text, get_side, source_of
+
+if TYPE_CHECKING:
+    # Bundling follows imports. This one brings the pipeline, and so the model, along.
+    from syntaxbert.pipeline import SyntaxNliPipeline  # noqa: F401
 
 CHECKPOINT_ANNOTATORS = ("parser", "parser_model", "srl")
 
@@ -57,7 +62,8 @@ def with_checkpoint_annotators(options: AnnotationOptions, config: Any) -> Annot
     """Fill the annotators that the user did not choose with those that the config records."""
     parser = options.parser or config.parser
     model = options.parser_model or (config.parser_model if parser == config.parser else None)
-    return replace(options, parser=parser, parser_model=model, srl=options.srl or config.srl)
+    srl = options.srl or config.srl
+    return replace(options, parser=parser, parser_model=absolute(model), srl=absolute(srl))
 
 
 class SyntaxBertProcessor(ProcessorMixin):
@@ -145,9 +151,7 @@ class SyntaxBertProcessor(ProcessorMixin):
         }
         path = folder / "processor_config.json"
         path.write_text(json.dumps(settings, indent=2) + "\n")
-        # The pipeline imports everything else.
-        pipeline = Path(__file__).with_name(Path(__file__).name.replace("processor", "pipeline"))
-        bundle("syntaxbert.pipeline", str(pipeline), folder)
+        bundle(__name__, __file__, folder)
         return [str(path)]
 
     @classmethod

@@ -128,9 +128,9 @@ class Deriver:
             marks = [n for n in range(start) if self.is_a(items[n], "mark", "case")]
             opener = marks[-1] + 1 if marks else int(start > 0 and items[0][1].startswith("(WH"))
         outside, items = items[:opener], items[opener:]
-        if self.base[head] == "acl" and not opener and not start and not clauses:
-            if arcs.xpos[head] in ("VBG", "VBN") and not items[0][1].startswith("(VP (TO"):
-                return items + final
+        participle = arcs.xpos[head] in ("VBG", "VBN") and not items[0][1].startswith("(VP (TO")
+        if self.base[head] == "acl" and participle and not (opener or start or clauses):
+            return items + final
         if clauses:
             items = wrap("S", items, head) + clauses
         items = wrap("S", items + final, head)

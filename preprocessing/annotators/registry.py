@@ -20,6 +20,14 @@ LABELLERS: dict[str, type[RoleLabeller]] = {
 }
 
 
+def absolute(choice: str | None) -> str | None:
+    """Make a path in `--parser_model` or `--srl` absolute, so that it holds from any folder."""
+    name, colon, model = (choice or "").partition(":")
+    if name in LABELLERS:
+        return f"{name}:{absolute(model)}" if colon and model else name
+    return str(Path(choice).resolve()) if choice and Path(choice).exists() else choice
+
+
 def get_parser(name: str | None, model: str | None) -> Parser:
     """Return the parser that `--parser` and `--parser_model` name."""
     name = name or "stanza"

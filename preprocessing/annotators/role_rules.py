@@ -83,9 +83,9 @@ class Frames:
                 return head
             if label not in ("xcomp", "conj", "advcl") or head < 0:
                 return None
-            if label == "xcomp" and (objects := arcs.children(head, "obj", "iobj")):
-                if not arcs.words[head].startswith("promis"):
-                    return objects[0]
+            objects = arcs.children(head, "obj", "iobj")
+            if label == "xcomp" and objects and not arcs.words[head].startswith("promis"):
+                return objects[0]
             clause = head
         return own[0]
 

@@ -4,17 +4,21 @@ The csv module cannot do this: public NLI files have unmatched quotes, which mak
 following rows without a word, while spreadsheets' files need their quotes undone.
 """
 
+import logging
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from preprocessing.errors import InputError, located
-from preprocessing.readers.columns import is_header, name_cells, no_columns, squash
+from preprocessing.readers.columns import is_header, match_columns, name_cells, no_columns, squash
+from preprocessing.readers.labels import NAMES
 from preprocessing.readers.options import ReadOptions
 from preprocessing.readers.text import open_text
 from preprocessing.rows import Row
+
+logger = logging.getLogger("syntaxbert")
 
 SEPARATORS = "\t,;|"
 HEADER_SEARCH_LINES = 50
@@ -68,7 +72,7 @@ def uses_quoting(path: Path, header_line: int, separator: str) -> bool:
             cells = split(line.rstrip("\n"), separator)
             if len(cells) < len(header):
                 needed = True  # Part of a row whose cell holds a line break.
-            elif any('"' in cell and not quoted for cell, quoted in cells[1:-1]) or any('"' in cell[1:-1] and not quoted for cell, quoted in (cells[0], cells[-1])):
+            elif any('"' in cell and not quoted for cell, quoted in cells) and not is_open(cells):
                 return False
             needed |= any(quoted and ('"' in cell or "\t" in cell) for cell, quoted in cells)
     return needed
@@ -85,8 +89,10 @@ class Lines:
         while item := (self.ahead.popleft() if self.ahead else next(self.lines, None)):
             yield item
 
-    def complete(self, line: str, separator: str, width: int) -> list[str] | None:
-        """Join following lines to one that leaves a quoted cell open, if that makes a true row."""
+    def complete(
+        self, line: str, separator: str, is_row: Callable[[str], bool]
+    ) -> list[str] | None:
+        """Join the following lines to one that leaves a quoted cell open, if they close it."""
         self.ahead.extend(islice(self.lines, MAX_LINES_PER_ROW - len(self.ahead)))
         parts = [line]
         for _, following in self.ahead:
@@ -94,24 +100,23 @@ class Lines:
             if '"' not in following:
                 continue
             cells = split("\n".join(parts), separator)
-            if any("\n" in cell and not quoted for cell, quoted in cells):
-                if any(
-                    "\n" in cell and not quoted and '"' not in cell[:2] for cell, quoted in cells
-                ):
-                    return None
+            if is_open(cells) or any("\n" in cell and not quoted for cell, quoted in cells):
                 continue
-            # Two stray quotes can enclose whole rows. Those must stay rows.
-            whole = [part.count(separator) >= width - 1 for part in parts if part.strip()]
-            if len(cells) < width or all(whole):
-                return None
+            if all(is_row(part) for part in parts if part.strip()):
+                return None  # Two stray quotes enclose whole rows, which must stay rows.
             for _ in parts[1:]:
                 self.ahead.popleft()
             return [cell for cell, _ in cells]
         return None
 
 
+def is_open(cells: list[tuple[str, bool]]) -> bool:
+    """Whether a cell begins with a quote that does not close."""
+    return any(cell.lstrip()[:1] == '"' and not quoted for cell, quoted in cells)
+
+
 def fit(cells: list[str], names: list[str]) -> list[str]:
-    """Match cells to the header. GLUE's rows hold one to five annotators' labels before the gold."""
+    """Match cells to the header. GLUE's rows hold one to five labels before the gold one."""
     while len(cells) > len(names) and not cells[-1].strip():
         cells.pop()
     keys = [squash(name) for name in names] if len(cells) != len(names) else []
@@ -131,6 +136,15 @@ def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]
     """Yield each row's line number and its cells, as text."""
     header_line, separator, names = find_header(path, options)
     quoting = uses_quoting(path, header_line, separator)
+    roles = match_columns(names, options)
+    label = next((number for number, name in enumerate(names) if roles[name] == "label"), None)
+
+    def is_row(line: str) -> bool:
+        cells = [cell for cell, _ in split(line, separator)]
+        if len(cells) != len(names) or label is None:
+            return len(cells) == len(names) and separator == "\t"
+        return squash(cells[label]) in ("", *NAMES) or squash(cells[label]).isdigit()
+
     count = 0
     with open_text(path) as stream:
         lines = Lines(islice(enumerate(stream, 1), header_line, None))
@@ -138,8 +152,9 @@ def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]
             cells = line.split(separator)
             if quoting and '"' in line:
                 parsed = split(line, separator)
-                is_open = any(cell.lstrip()[:1] == '"' and not quoted for cell, quoted in parsed)
-                joined = lines.complete(line, separator, len(names)) if is_open else None
+                joined = lines.complete(line, separator, is_row) if is_open(parsed) else None
+                if joined and label is None:
+                    logger.warning(f"{path}, line {number}: a quoted cell runs over several lines.")
                 if joined or len(parsed) >= len(names) or len(cells) != len(names):
                     cells = joined or [cell for cell, _ in parsed]
             if not any(cell.strip() for cell in cells):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from preprocessing.alignment import spelling
@@ -13,7 +13,7 @@ from syntaxbert.analysis.kernel import SubtreeKernel
 def _items(sentence: Sentence) -> dict[str, Counter[Any]]:
     """Key words, arcs and phrases by character offsets, so that tokenisations may differ."""
     limits = [0, *accumulate(len(spelling(word)) for word in sentence["words"])]
-    words = list(zip(limits, limits[1:], strict=False))
+    words = list(pairwise(limits))
     arcs = list(
         zip(words, (words[head - 1] if head else None for head in sentence["heads"]), strict=True)
     )

@@ -19,7 +19,7 @@ _PATTERN = re.compile(
 
 
 def count_operators(texts: Iterable[str]) -> dict[str, dict[str, int]]:
-    """Count, for each category, its occurrences and the texts that have one. Senses are not told apart."""
+    """Count each category's occurrences, and the texts that have one, by spelling alone."""
     occurrences: Counter[str] = Counter()
     holders: Counter[str] = Counter()
     for text in texts:

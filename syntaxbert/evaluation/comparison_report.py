@@ -14,9 +14,9 @@ from syntaxbert.tables import Table, percent
 logger = logging.getLogger("syntaxbert")
 
 METHOD = (
-    "Intervals are 95% and cover both seeds and examples. Verdicts use p-values corrected by Holm's "
-    "method over every system and set, so an interval can exclude 0 and still be within noise. "
-    "McNemar's test compares two single runs and ignores seeds, so it decides no verdict."
+    "Intervals are 95% and cover both seeds and examples. Verdicts use p-values corrected by "
+    "Holm's method over every system and set, so an interval can exclude 0 and still be within "
+    "noise. McNemar's test compares two single runs and ignores seeds, so it decides no verdict."
 )
 
 

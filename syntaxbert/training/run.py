@@ -82,9 +82,9 @@ def build_trainer(
 ) -> NliTrainer:
     """Hand everything to the Trainer."""
     run, validation = arguments.run, data.evaluation.get(VALIDATION)
-    if data.train and arguments.training.label_smoothing_factor:
-        if LABELS.index("non-entailment") in data.train.features.unique("labels"):
-            raise InputError("Label smoothing is not defined for two-way labels. Drop the flag.")
+    smoothed = data.train if arguments.training.label_smoothing_factor else None
+    if smoothed and LABELS.index("non-entailment") in smoothed.features.unique("labels"):
+        raise InputError("Label smoothing is not defined for two-way labels. Drop the flag.")
     try:
         return NliTrainer(
             model=model,

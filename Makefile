@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# allennlp-models 2.10.1 needs Python 3.10.
+ALLENNLP_PYTHON ?= $(firstword $(wildcard $(HOME)/.pyenv/versions/3.10.*/bin/python) python3.10)
+# The public data that the benchmarks read. docs/results.md describes the folder.
+DATA ?= ../shared/data
+
+.PHONY: install test test-slow lint demo bench allennlp
+
+install: .venv/installed
+
+.venv/installed: setup.cfg
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/python scripts/install_spacy_model.py
+	touch $@
+
+test: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-slow: install
+	SYNTAXBERT_TESTS=slow $(BIN)/pytest -m slow -rsP
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+demo: install
+	$(BIN)/python -m syntaxbert.demo
+
+bench: install
+	$(BIN)/python -m benchmarks --data $(DATA) $(FLAGS)
+
+allennlp: .venv-allennlp/installed
+
+.venv-allennlp/installed:
+	$(ALLENNLP_PYTHON) -m venv .venv-allennlp
+	.venv-allennlp/bin/pip install --quiet allennlp-models==2.10.1 'numpy<2' 'setuptools<81'
+	touch $@

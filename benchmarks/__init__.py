@@ -1,0 +1,1 @@
+"""Speed, memory and annotation quality. `make bench` runs the speed benchmark."""

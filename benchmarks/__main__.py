@@ -1,0 +1,63 @@
+"""`make bench`: training, inference and memory for every architecture, beside the peers."""
+
+import argparse
+import gc
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import torch
+
+from benchmarks import inference, parts, training
+from benchmarks.timing import DEVICE, USE_BF16
+from preprocessing.readers.source import Source
+from syntaxbert.console import command_line
+from syntaxbert.tables import Table
+
+PARTS = ("training", "inference", "scaling", "collator")
+ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased")
+LONG_ROWS = "lingnli_test"
+
+
+def measure(flags: argparse.Namespace, folder: Path) -> Iterator[Table]:
+    """Yield each table as it is finished."""
+    names = {*flags.sets, LONG_ROWS}
+    sets = {name: Source(str(flags.data / f"parsed/{name}.jsonl.gz")).rows() for name in names}
+    gc.freeze()  # The collector would otherwise scan these rows in whichever turn it woke up.
+    for encoder in flags.encoders:
+        for name in flags.sets if "training" in flags.parts else ():
+            yield training.benchmark(encoder, name, sets[name], flags.rounds, flags.steps, folder)
+            gc.collect()
+        if "inference" in flags.parts:
+            yield inference.benchmark(
+                encoder, LONG_ROWS, sets[LONG_ROWS], flags.rounds, flags.rows, folder
+            )
+        if "scaling" in flags.parts:
+            yield parts.scaling(encoder)
+    if "collator" in flags.parts:
+        yield parts.collator(flags.encoders[0], LONG_ROWS, sets[LONG_ROWS], folder)
+
+
+def main() -> None:
+    """Print the tables as Markdown."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="The folder that holds parsed/.")
+    parser.add_argument("--encoders", nargs="+", default=ENCODERS)
+    parser.add_argument("--sets", nargs="+", default=[LONG_ROWS, "sick_train"])
+    parser.add_argument("--parts", nargs="+", default=PARTS, choices=PARTS)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--steps", type=int, default=25 if DEVICE == "cuda" else 2)
+    parser.add_argument("--rows", type=int, default=1024 if DEVICE == "cuda" else 128)
+    flags, output = parser.parse_args(), sys.stdout
+    print(
+        f"{DEVICE}, {torch.get_num_threads()} threads, bf16 {USE_BF16}, torch {torch.__version__}\n"
+    )
+    with command_line(), tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
+        for table in measure(flags, Path(folder)):
+            print(table.markdown(), file=output, flush=True)
+
+
+if __name__ == "__main__":
+    main()

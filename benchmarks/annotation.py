@@ -1,0 +1,77 @@
+"""`python -m benchmarks.annotation FILE [--archive A]`: our overhead beside the bare annotators."""
+
+import argparse
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from benchmarks.timing import alternate, ratio, seconds
+from preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller
+from preprocessing.annotators.allennlp_process import AllenNlpProcessLabeller
+from preprocessing.annotators.base import RoleLabeller
+from preprocessing.annotators.spacy_parser import SpacyParser
+from preprocessing.readers.json_files import read_json
+from preprocessing.readers.source import Source
+from preprocessing.rows import SIDES
+from syntaxbert.commands import annotate
+from syntaxbert.tables import Table
+
+ROUNDS = 3
+
+
+def parsing(path: str) -> Table:
+    """Time the whole `annotate` command, file to file, against spaCy on the distinct sentences."""
+    texts = sorted({row[side] for _, row in Source(path) for side in SIDES}, key=len)
+
+    def bare(_: int) -> float:
+        return seconds(lambda: sum(1 for _ in SpacyParser().load().pipe(texts, batch_size=256)))
+
+    with tempfile.TemporaryDirectory() as folder:
+        reruns = []
+
+        def ours(number: int) -> float:
+            flags = [
+                path,
+                f"{folder}/out.jsonl",
+                "--parser",
+                "spacy",
+                "--cache_dir",
+                f"{folder}/{number}",
+            ]
+            first, second = (seconds(partial(annotate.main, flags)) for _ in range(2))
+            reruns.append(second)
+            return first
+
+        times = alternate({"bare": bare, "ours": ours}, ROUNDS)
+    rows = [
+        ["first run / bare spaCy", ratio(times["bare"], times["ours"])],
+        ["second run / first run", ratio(times["ours"], reruns[1:])],
+    ]
+    return Table(f"Annotating {len(texts):,} distinct sentences", ["Speed", "Ratio"], rows)
+
+
+def labelling(path: str, archive: str) -> Table:
+    """Time the native loader against AllenNLP, both loaded, on 300 sentences of a treebank."""
+    sentences = [sentence for _, sentence in read_json(Path(path))][:300]
+    sentences.sort(key=lambda sentence: len(sentence["words"]))  # As the cache gives them to both.
+
+    def timed(labeller: RoleLabeller, _: int) -> float:
+        return seconds(partial(labeller.label, sentences))
+
+    labellers = {
+        "native": NativeAllenNlpLabeller(archive),
+        "real": AllenNlpProcessLabeller(archive),
+    }
+    times = alternate({name: partial(timed, each) for name, each in labellers.items()}, ROUNDS)
+    rows = [["native / AllenNLP", ratio(times["real"], times["native"])]]
+    return Table(f"Labelling {len(sentences)} sentences", ["Speed", "Ratio"], rows)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", help="Raw pairs, or with --archive a treebank.")
+    parser.add_argument("--archive", help="Compare the two ways to run this AllenNLP archive.")
+    flags = parser.parse_args()
+    print(
+        (labelling(flags.file, flags.archive) if flags.archive else parsing(flags.file)).markdown()
+    )

@@ -1,0 +1,85 @@
+"""The parts outside the encoder: how the structure layers scale, and how fast batches are made."""
+
+import random
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import torch
+from torch.utils.data import DataLoader
+from transformers import AutoConfig, AutoTokenizer
+
+from benchmarks.timing import DEVICE, alternate, ratio, saved_bytes, seconds
+from modeling_syntaxbert.architectures import ARCHITECTURES
+from preprocessing.map_stage import prepare
+from preprocessing.rows import SIDES, Row, set_side
+from syntaxbert import SyntaxBertConfig, SyntaxBertProcessor
+from syntaxbert.processor import as_records
+from syntaxbert.tables import Table
+
+
+class NoCoAttention(torch.nn.Module):
+    """Stands in for co-attention, which is quadratic by definition."""
+
+    def forward(self, states: torch.Tensor, words: Any) -> tuple[torch.Tensor, None]:
+        """Pass the words on."""
+        return states, None
+
+
+def row_of(length: int) -> Row:
+    """Make a pair with `length` words a side. The random control then gives it trees."""
+    sentence = {
+        "words": ["owl"] * length,
+        "heads": list(range(length)),
+        "deprels": ["obj"] * length,
+    }
+    frames = [{"predicate": word, "tags": ["B-ARG0"] * length} for word in range(3)]
+    row: Row = dict.fromkeys(SIDES, "owl")
+    for side in SIDES:
+        set_side(row, side, sentence | {"tree": f"(S{' (NN owl)' * length})", "frames": frames})
+    return row
+
+
+def scaling(encoder: str) -> Table:
+    """Run the layers after the encoder, both ways, on 32 pairs of 10 and of 100 words."""
+    tokenizer, base, rows = (
+        AutoTokenizer.from_pretrained(encoder),
+        AutoConfig.from_pretrained(encoder),
+        [],
+    )
+    for name in (name for name, each in ARCHITECTURES.items() if each.layers):
+        config = SyntaxBertConfig(
+            encoder_config=base, architecture=name, structure_control="random"
+        )
+        readout = ARCHITECTURES[name].readout(config).to(DEVICE)
+        readout.coattention = NoCoAttention()
+        forward = {}
+        for length in (10, 100):
+            batch = SyntaxBertProcessor(tokenizer, config)([row_of(length)] * 32).to(DEVICE)
+            states = torch.randn(*batch["input_ids"].shape, config.hidden_size, device=DEVICE)
+            forward[length] = partial(readout, states.requires_grad_(), batch)
+
+        def step(run: Any, _: int) -> float:
+            return seconds(lambda: run()["pooler_output"].sum().backward())
+
+        times = alternate({str(length): partial(step, run) for length, run in forward.items()}, 5)
+        memory = saved_bytes(readout, forward[100]) / saved_bytes(readout, forward[10])
+        rows.append([name, ratio(times["100"], times["10"]), f"{memory:.1f}"])
+    return Table(
+        f"From 10 to 100 words, at the width of {encoder}", ["Layers", "Time", "Memory"], rows
+    )
+
+
+def collator(encoder: str, name: str, rows: list[Row], folder: Path) -> Table:
+    """Make `dc` batches of 32 shuffled rows, on one core."""
+    config = SyntaxBertConfig(encoder_config=AutoConfig.from_pretrained(encoder))
+    processor = SyntaxBertProcessor(AutoTokenizer.from_pretrained(encoder), config)
+    table: Any = prepare(name, as_records(rows), processor.featurizer, folder).features
+    order = random.Random(0).sample(range(len(rows)), len(rows))
+    speeds = []
+    for source, features in (("memory", list(table)), ("the Arrow table, as in training", table)):
+        loader = DataLoader(features, 32, sampler=order, collate_fn=processor.collator)
+        taken = median(seconds(partial(sum, (1 for _ in loader))) for _ in range(3))
+        speeds.append([source, f"{len(rows) / taken:,.0f}"])
+    return Table(f"The collator on {name}", ["Rows read from", "Rows/s"], speeds)

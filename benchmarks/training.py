@@ -1,0 +1,131 @@
+"""Training time and activation memory, beside the stock classifier on the stock Trainer."""
+
+import random
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from datasets import Dataset
+from transformers import AutoModelForSequenceClassification, DataCollatorWithPadding, Trainer
+from transformers.trainer_pt_utils import get_length_grouped_indices
+
+from benchmarks.timing import DEVICE, USE_BF16, alternate, ratio, saved_bytes
+from modeling_syntaxbert.architectures import ARCHITECTURES
+from preprocessing.rows import LABELS, Row
+from preprocessing.writing import write_jsonl
+from syntaxbert.tables import Table
+from syntaxbert.training.arguments import parse_arguments
+from syntaxbert.training.data import RunDataLoader
+from syntaxbert.training.run import build_trainer, load_model
+
+BATCH_SIZE = 32
+WARM_UP_ROWS = 4
+FLAGS = """
+    --num_train_epochs 1 --train_sampling_strategy sequential --save_strategy no --srl rules
+    --logging_strategy no --disable_tqdm true
+"""
+
+
+def our_trainer(encoder: str, architecture: str, rows_file: Path) -> Trainer:
+    """Build the Trainer exactly as run_nli.py does."""
+    flags = ["--model_name_or_path", encoder, "--architecture", architecture, *FLAGS.split()]
+    flags += ["--train_file", str(rows_file), "--output_dir", str(rows_file.parent)]
+    arguments = parse_arguments([*flags, "--bf16", str(USE_BF16)])
+    model, processor = load_model(arguments)
+    data = RunDataLoader(arguments, processor, rows_file.parent).load()
+    return build_trainer(arguments, model, processor, data)
+
+
+def stock_trainer(encoder: str, rows: list[Row], like: Trainer) -> Trainer:
+    """Build the peer: dynamic padding, SDPA, and the same TrainingArguments."""
+    tokenizer = like.processing_class.tokenizer
+    encoded = tokenizer(
+        [r["premise"] for r in rows], [r["hypothesis"] for r in rows], truncation=True
+    )
+    model = AutoModelForSequenceClassification.from_pretrained(
+        encoder, num_labels=3, attn_implementation="sdpa"
+    )
+    features = Dataset.from_dict({**encoded, "labels": [LABELS.index(r["label"]) for r in rows]})
+    return Trainer(model, deepcopy(like.args), DataCollatorWithPadding(tokenizer), features)
+
+
+def grouped_batches(features: Dataset, rounds: int, steps: int) -> list[list[int]]:
+    """Give each round batches from the length-grouped sampler, spread evenly over their widths."""
+    lengths = [len(ids) for ids in features["input_ids"]]
+    order = get_length_grouped_indices(
+        lengths, BATCH_SIZE, generator=torch.Generator().manual_seed(0)
+    )
+    batches = [order[n : n + BATCH_SIZE] for n in range(0, len(order) - BATCH_SIZE, BATCH_SIZE)]
+    batches.sort(key=lambda batch: max(lengths[row] for row in batch))
+    count = rounds * steps
+    chosen = [batches[int((number + 0.5) * len(batches) / count)] for number in range(count)]
+    return [[row for batch in chosen[number::rounds] for row in batch] for number in range(rounds)]
+
+
+def timed_rounds(
+    trainer: Trainer, features: Dataset, rows: list[list[int]]
+) -> Callable[[int], float]:
+    """Return a function that trains on one round's rows, and gives the Trainer's own runtime."""
+
+    def train(number: int) -> float:
+        trainer.train_dataset = features.select(rows[number - 1] if number else range(WARM_UP_ROWS))
+        return trainer.train().metrics["train_runtime"]
+
+    return train
+
+
+def activation_bytes(trainer: Trainer, features: Dataset, rows: list[int]) -> int:
+    """Measure one batch."""
+    batch = trainer.data_collator([features[row] for row in rows])
+    inputs = {name: tensor.to(DEVICE) for name, tensor in batch.items()}
+    return saved_bytes(trainer.model.train(), partial(trainer.model, **inputs))
+
+
+def benchmark(
+    encoder: str, name: str, rows: list[Row], rounds: int, steps: int, folder: Path
+) -> Table:
+    """Train every contender on the same random batches, `steps` of them in each round."""
+    rows, size = random.Random(0).sample(rows, len(rows)), steps * BATCH_SIZE
+    write_jsonl(folder / "rows.jsonl", rows[: rounds * size])
+    ours = {each: our_trainer(encoder, each, folder / "rows.jsonl") for each in ARCHITECTURES}
+    trainers: dict[str, Any] = {"stock": stock_trainer(encoder, rows, ours["bert"]), **ours}
+    features = {key: trainer.train_dataset for key, trainer in trainers.items()}
+    shared = [list(range(start, start + size)) for start in range(0, rounds * size, size)]
+    contenders = {key: timed_rounds(each, features[key], shared) for key, each in trainers.items()}
+    grouped = grouped_batches(features["stock"], rounds, steps)
+    contenders["stock, grouped by length"] = timed_rounds(
+        trainers["stock"], features["stock"], grouped
+    )
+    times = alternate(contenders, rounds)
+
+    lengths = torch.tensor([len(ids) for ids in features["stock"][: rounds * size]["input_ids"]])
+    lengths = lengths.view(-1, BATCH_SIZE)
+    padding = 1 - lengths.sum() / (BATCH_SIZE * lengths.amax(1).sum())
+    # Stock peaks on the widest batch, and packing on the one with the most pieces.
+    widest, fullest = int(lengths.amax(1).argmax()), int(lengths.sum(1).argmax())
+    memory = {
+        key: max(
+            activation_bytes(
+                trainer, features[key], list(range(n * BATCH_SIZE, (n + 1) * BATCH_SIZE))
+            )
+            for n in ({widest} if key == "stock" else {widest, fullest})
+        )
+        for key, trainer in trainers.items()
+    }
+    return Table(
+        f"Training {encoder} on {name}: {rounds} rounds of {steps} batches, {padding:.0%} padding",
+        ["Contender", "Pairs/s", "Time / stock", "Time / our bert", "Peak activations / stock"],
+        [
+            [
+                key,
+                f"{rounds * size / sum(own):.1f}",
+                ratio(own, times["stock"]),
+                ratio(own, times["bert"]),
+                f"{memory[key] / memory['stock']:.2f}" if key in memory else "-",
+            ]
+            for key, own in times.items()
+        ],
+    )

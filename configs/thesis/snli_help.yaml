@@ -1,0 +1,6 @@
+# SNLI mixed with HELP (Tables 18 and 19).
+extends: snli.yaml
+dataset_name: [snli, help]
+train_sampling_strategy: random
+drop_overlap: true
+output_dir: runs/snli_help/{architecture}/seed-{seed}

@@ -1,0 +1,155 @@
+import os
+import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from preprocessing.annotators.derived_tree import derive_tree
+from preprocessing.annotators.role_rules import Frames
+from preprocessing.annotators.spacy_parser import SpacyParser
+from preprocessing.annotators.stanza_parser import StanzaParser
+from preprocessing.annotators.to_universal import to_universal
+from preprocessing.rows import check_frames, check_heads, check_lists
+from preprocessing.trees import parse_tree
+from tests.helpers import ROOT, lines, pairs, plain, python, sentences, serving, write
+
+AWKWARD = [
+    "Owls 🦉 and 👩‍👩‍👧 fly.",
+    "猫 が 好き and مرحبا",
+    "zero\u200bwidth \u200b and\ttabs\x00",
+    "A literal [SEP] and -LRB- stay.",
+    "f(x) = (a) [b] {c} :)",
+    "One sentence. Another one!\n\nA third?",
+    "short " + "x" * 20_000 + " words",
+    "(",
+]
+LONG = "The owl chased the fox near the barn. " * 530
+
+
+@pytest.fixture(scope="module")
+def stanza_models(tmp_path_factory):
+    target = tmp_path_factory.mktemp("stanza")
+    python("-m", "tests.data.tiny_stanza", target, tmp_path_factory.mktemp("work"), cwd=ROOT)
+    return target
+
+
+@pytest.fixture(scope="module", params=["spacy", "stanza"])
+def parser(request):
+    if request.param == "spacy":
+        return SpacyParser()
+    return StanzaParser(str(request.getfixturevalue("stanza_models")))
+
+
+def test_awkward_text_gets_one_consistent_annotation(parser):
+    requests = [parser.request({"text": text}) for text in (*AWKWARD, LONG)]
+    for request, result in zip(requests, parser.annotate(requests), strict=True):
+        check_lists(result, "")
+        assert result["heads"].count(0) == 1
+        assert "".join(result["words"]).replace(" ", "") == request["text"].replace(" ", "")
+        leaves = parse_tree(result["tree"]).leaves
+        assert leaves == [word.replace("-LRB-", "(") for word in result["words"]]
+
+
+def test_given_words_are_kept(parser):
+    words = ["Ice cream", "(", "can't", "melt", "."]
+    first, second = parser.annotate([{"words": words}, {"text": "The owl chased the fox."}])
+    assert first["words"] == parse_tree(first["tree"]).leaves == words
+    assert second["words"] == ["The", "owl", "chased", "the", "fox", "."]
+
+
+def test_stanzas_multi_word_tokens_give_their_words(stanza_models):
+    parser = StanzaParser(str(stanza_models))
+    (result,) = parser.annotate([{"text": "The owl wasnever chased by the fox."}])
+    assert result["words"][2:4] == ["was", "never"]
+
+
+def test_stanza_is_the_default_and_the_checkpoint_remembers_it(stanza_models, train, cli, tmp_path):
+    raw = write(tmp_path / "raw.jsonl", plain(pairs(8)))
+    run = train("--train_file", raw, "--parser_model", stanza_models)
+    result = cli("predict", run.folder, write(tmp_path / "new.jsonl", plain(pairs(3, seed=1))))
+    assert len(lines(result.out)) == 3
+    assert "Mixed" not in result.err
+    assert "Mixed parsers" in cli("predict", run.folder, raw, "--parser", "spacy").err
+
+
+def test_stanza_downloads_once_and_honours_offline_mode(stanza_models, tmp_path):
+    served, requests = shutil.copytree(stanza_models, tmp_path / "served"), []
+    shutil.copy(served / "resources.json", served / "resources_test.json")
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            requests.append(self.path)
+
+    def annotate(seed, offline):
+        raw = write(tmp_path / "raw.jsonl", plain(pairs(2, seed)))
+        command = ["-m", "syntaxbert", "annotate", raw, tmp_path / "out.jsonl"]
+        return python(*command, env=environment | {"HF_HUB_OFFLINE": offline}, check=False)
+
+    with serving(partial(Handler, directory=served)) as url:
+        environment = os.environ | {
+            "STANZA_RESOURCES_DIR": str(tmp_path / "home"),
+            "STANZA_RESOURCES_URL": url,
+            "STANZA_RESOURCES_VERSION": "test",
+            "STANZA_MODEL_URL": url + "/{lang}/{filename}",
+        }
+        refused = annotate(0, "1")
+        assert (refused.returncode, requests) == (2, [])
+        assert all(part in refused.stderr for part in ("row 1", "offline", "stanza.download"))
+        assert (annotate(0, "0").returncode, len(requests)) == (0, 8)
+        assert (annotate(1, "0").returncode, len(requests)) == (0, 8)
+
+
+@pytest.mark.parametrize(
+    ("text", "arcs"),
+    [
+        ("The cat sat on the mat.", "on<case<mat mat<obl<sat"),
+        ("A cup of tea is warm.", "tea<nmod<cup is<cop<warm cup<nsubj<warm"),
+        ("She is in the garden.", "is<cop<garden in<case<garden She<nsubj<garden"),
+        ("We bought apples, pears and plums.", "pears<conj<apples plums<conj<apples and<cc<plums"),
+        ("The ball was kicked by a boy.", "ball<nsubj:pass<kicked boy<obl:agent<kicked"),
+        ("There is a dog.", "There<expl<is dog<nsubj<is"),
+    ],
+)
+def test_spacys_arcs_become_universal(text, arcs):
+    (result,) = SpacyParser().annotate([{"text": text}])
+    words = result["words"]
+    triples = zip(words, result["deprels"], result["heads"], strict=True)
+    assert set(arcs.split()) <= {
+        f"{word}<{label}<{words[head - 1]}" for word, label, head in triples
+    }
+
+
+def test_derived_trees_match_the_grammars_own():
+    for row in pairs(40):
+        columns = (row[f"premise_{name}"] for name in ("words", "xpos", "heads", "deprels"))
+        assert f"(ROOT {derive_tree(*columns)})" == row["premise_tree"]
+
+
+SPACY_LABELS = "prep pobj pcomp conj cc ccomp xcomp attr acomp nsubj aux punct agent advmod nmod"
+UD_LABELS = "nsubj obj conj cc cop aux case mark punct acl acl:relcl xcomp fixed obl advcl expl"
+
+
+@settings(max_examples=300)
+@given(sentences(9), st.data())
+def test_rules_keep_any_tree_valid(sentence, data):
+    def some(choices):
+        length = len(sentence["words"])
+        return data.draw(
+            st.lists(st.sampled_from(choices.split()), min_size=length, max_size=length)
+        )
+
+    words, xpos = some("is not because of owl said by"), sentence["xpos"]
+    heads = [head - 1 for head in sentence["heads"]]
+    labels = [
+        "ROOT" if head < 0 else label for head, label in zip(heads, some(SPACY_LABELS), strict=True)
+    ]
+    converted = to_universal(words, xpos, heads, labels)
+    check_heads(converted[0], "heads")
+    assert converted[0].count(0) == 1
+    for heads, deprels in (converted, (sentence["heads"], some(UD_LABELS))):
+        assert parse_tree(f"(ROOT {derive_tree(words, xpos, heads, deprels)})").leaves == words
+        frames = Frames({"words": words, "xpos": xpos, "heads": heads, "deprels": deprels}).all()
+        check_frames(frames, len(words), "frames")
