@@ -78,7 +78,8 @@ def collator(encoder: str, name: str, rows: list[Row], folder: Path) -> Table:
     table: Any = prepare(name, as_records(rows), processor.featurizer, folder).features
     order = random.Random(0).sample(range(len(rows)), len(rows))
     speeds = []
-    for source, features in (("memory", list(table)), ("the Arrow table, as in training", table)):
+    sources: dict[str, Any] = {"memory": list(table), "the Arrow table, as in training": table}
+    for source, features in sources.items():
         loader = DataLoader(features, 32, sampler=order, collate_fn=processor.collator)
         taken = median(seconds(partial(sum, (1 for _ in loader))) for _ in range(3))
         speeds.append([source, f"{len(rows) / taken:,.0f}"])

@@ -22,7 +22,6 @@ from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.run import build_trainer, load_model
 
 BATCH_SIZE = 32
-WARM_UP_ROWS = 4
 FLAGS = """
     --num_train_epochs 1 --train_sampling_strategy sequential --save_strategy no --srl rules
     --logging_strategy no --disable_tqdm true
@@ -71,7 +70,7 @@ def timed_rounds(
     """Return a function that trains on one round's rows, and gives the Trainer's own runtime."""
 
     def train(number: int) -> float:
-        trainer.train_dataset = features.select(rows[number - 1] if number else range(WARM_UP_ROWS))
+        trainer.train_dataset = features.select(rows[number - 1] if number else range(BATCH_SIZE))
         return trainer.train().metrics["train_runtime"]
 
     return train

@@ -107,7 +107,7 @@ class SyntaxBertConfig(PreTrainedConfig):
         )
         self.constituent_vocabulary = self.constituent_vocabulary or constituent_labels()
         self.role_vocabulary = self.role_vocabulary or role_tags()
-        self.id2label = self.id2label or dict(enumerate(LABELS))
+        self.id2label: Any = getattr(self, "id2label", None) or dict(enumerate(LABELS))
         super().__post_init__(**kwargs)
         if self.id2label != dict(enumerate(LABELS)) or kwargs.get("num_labels", 3) != 3:
             raise ValueError(f"The labels are always {', '.join(LABELS)}, in that order.")
@@ -115,7 +115,7 @@ class SyntaxBertConfig(PreTrainedConfig):
         self.auto_map = dict(AUTO_MAP)
         if not IS_REMOTE_CODE:
             # With this entry, `pipeline` would insist on remote code though ours is installed.
-            vars(self).pop("custom_pipelines", None)
+            self.__dict__.pop("custom_pipelines", None)
 
     def check_settings(self) -> None:
         """Raise a ValueError for a setting that is out of range or does not fit the others."""

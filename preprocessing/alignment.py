@@ -35,7 +35,8 @@ def align_words(source: Sequence[str], target: Sequence[str]) -> list[tuple[int,
     if "".join(left) != "".join(right) or not any(right):
         return None
     limits = list(accumulate(map(len, right)))
-    spans, offset = [], 0
+    spans: list[tuple[int, int]] = []
+    offset = 0
     for token in left:
         # A token with no text of its own joins the word before it.
         first = bisect_right(limits, offset if token else max(offset - 1, 0))

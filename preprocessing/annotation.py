@@ -10,7 +10,7 @@ from tqdm.auto import tqdm
 
 from preprocessing.annotators.base import Annotator, RoleLabeller
 from preprocessing.annotators.registry import get_labeller, get_parser
-from preprocessing.bio import move_frames
+from preprocessing.bio import move_frames, roles_of
 from preprocessing.cache import AnnotationCache, cache_key
 from preprocessing.errors import InputError, located
 from preprocessing.rows import (
@@ -106,9 +106,7 @@ class Annotation:
         for number, (place, sentence) in enumerate(jobs):
             if self.options.reparse:
                 if "frames" in sentence and not self.options.srl:
-                    kept = {
-                        name: sentence[name] for name in ("words", "frames") if name in sentence
-                    }
+                    kept = roles_of(sentence)
                     check_lists(kept, place + "_")
                     old_frames[number] = kept, source_of(sentence, "frames")
                 sentence = {"text": sentence["text"]}

@@ -38,6 +38,11 @@ def spans_to_tags(spans: Iterable[Span], length: int) -> list[str]:
     return tags
 
 
+def roles_of(sentence: Sentence) -> Sentence:
+    """Return a sentence's frames and the words that they count, as far as it has them."""
+    return {name: value for name, value in sentence.items() if name in ("words", "frames")}
+
+
 def move_frames(sentence: Sentence, words: list[str]) -> list[dict[str, object]]:
     """Carry a sentence's frames over to another tokenisation of it."""
     spans = align_words(sentence["words"], words)

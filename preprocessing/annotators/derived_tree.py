@@ -175,7 +175,8 @@ def derive_tree(
     arcs = Arcs(words, xpos, [head - 1 for head in heads], deprels)
     while not is_projective(arcs):
         make_projective(arcs)
-    deriver, phrases = Deriver(arcs), {}
+    deriver = Deriver(arcs)
+    phrases: dict[int, str] = {}
     for word in reversed(arcs.top_down()):
         own = (word, f"({escape(xpos[word])} {escape(words[word]).strip() or '_'})")
         items = sorted([own, *((child, phrases.pop(child)) for child in arcs.below[word])])

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from preprocessing.bio import move_frames
+from preprocessing.bio import move_frames, roles_of
 from preprocessing.dataset_registry import DATASETS, NamedSet, find_set
 from preprocessing.errors import InputError
 from preprocessing.readers.allennlp_json import read_prediction
@@ -179,7 +179,7 @@ class Source:
     def _import_layers(self, row: Row, side: str) -> None:
         """Add the parse from --conllu and AllenNLP's frames, on one list of words."""
         sentence = get_side(row, side)
-        roles = {name: sentence[name] for name in ("words", "frames") if name in sentence}
+        roles = roles_of(sentence)
         if prediction := row.pop(f"{side}_srl", None):
             roles = read_prediction(prediction, f"{side}_srl")
             sentence.setdefault("words", roles["words"])

@@ -47,7 +47,8 @@ def check_same_rows(first: Run, other: Run) -> None:
 
 def group_runs(runs: Sequence[Run]) -> dict[str, list[Run]]:
     """Group by system. Runs of one name with different settings get the settings in their name."""
-    by_name, systems = defaultdict(list), defaultdict(list)
+    by_name = defaultdict(list)
+    systems: dict[str, list[Run]] = defaultdict(list)
     for run in runs:
         by_name[run["system"]].append(run.get("settings", {}))
     for run in runs:

@@ -189,6 +189,7 @@ class RunDataLoader:
         result, config = RunData(train_names=[each.name for each in train]), self.processor.config
         at_test = evaluation_config(config, data.eval_structure_control, data.eval_shuffle_words)
         featurizer = Featurizer(self.processor.tokenizer, at_test)
+        rows: Iterable[Record]
         for name, source in evaluation.items():
             kept = (each for each in source if not pool or pair_key(each.row) not in pool)
             rows = islice(kept, data.max_eval_samples)

@@ -19,6 +19,8 @@ class TwoRateTrainer(Trainer):
             the new layers the encoder's schedule, at their own rate.
     """
 
+    lr_scheduler: Any
+
     def __init__(
         self,
         *args: Any,

@@ -54,7 +54,8 @@ def score_sets(
     trainer: Trainer, sets: dict[str, PreparedSet], rule: str
 ) -> tuple[dict[str, float], dict[str, Any], dict[str, Any]]:
     """Return the flat metrics, each set's full report, and each set's row-by-row outcomes."""
-    metrics, reports, outcomes = {}, {}, {}
+    metrics: dict[str, float] = {}
+    reports, outcomes = {}, {}
     for name, prepared in sets.items():
         prefix = "eval" if name == VALIDATION else f"eval_{name}"
         rows, lines, own = predict(trainer, prepared, prefix, f"predictions_{name}.jsonl")

@@ -152,7 +152,8 @@ def test_a_dying_allennlp_process_is_reported_and_its_work_is_kept(
     stand_in = tmp_path / "python"  # Answers one batch, then dies.
     stand_in.write_text(
         f"#!{sys.executable}\nimport json, sys\n"
-        "print(json.dumps([[] for _ in json.loads(input())]), flush=True)\nsys.exit('out of memory')"
+        "print(json.dumps([[] for _ in json.loads(input())]), flush=True)\n"
+        "sys.exit('out of memory')"
     )
     stand_in.chmod(0o755)
     source = write(tmp_path / "in.jsonl", without_frames(pairs(50)))
@@ -231,9 +232,7 @@ def test_the_native_labeller_matches_the_real_allennlp(tmp_path):
         )
     tags = [np.concatenate([f["tags"] for each in side for f in each]) for side in (ours, real)]
     agreement = (tags[0] == tags[1]).mean()
-    print(
-        f"{len(frames)} frames, logits within {gap:.1e}, {agreement:.2%} of tags agree, {(tags[1] != 'O').mean():.0%} are not O"
-    )
+    print(f"{len(frames)} frames, logits within {gap:.1e}, {agreement:.2%} of tags agree")
     assert gap < 1e-4
     assert agreement >= 0.995
     assert (tags[1] != "O").mean() > 0.1
