@@ -2,14 +2,18 @@
 
 import argparse
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+import spacy
 
 from benchmarks.timing import alternate, ratio, seconds
 from preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller
 from preprocessing.annotators.allennlp_process import AllenNlpProcessLabeller
 from preprocessing.annotators.base import RoleLabeller
-from preprocessing.annotators.spacy_parser import SpacyParser
+from preprocessing.annotators.spacy_parser import DEFAULT_MODEL, SpacyParser
 from preprocessing.readers.json_files import read_json
 from preprocessing.readers.source import Source
 from preprocessing.rows import SIDES
@@ -23,8 +27,8 @@ def parsing(path: str) -> Table:
     """Time the whole `annotate` command, file to file, against spaCy on the distinct sentences."""
     texts = sorted({row[side] for _, row in Source(path) for side in SIDES}, key=len)
 
-    def bare(_: int) -> float:
-        return seconds(lambda: sum(1 for _ in SpacyParser().load().pipe(texts, batch_size=256)))
+    def bare(load: Callable[[], Any], _: int) -> float:
+        return seconds(lambda: sum(1 for _ in load().pipe(texts, batch_size=256)))
 
     with tempfile.TemporaryDirectory() as folder:
         reruns = []
@@ -42,9 +46,12 @@ def parsing(path: str) -> Table:
             reruns.append(second)
             return first
 
-        times = alternate({"bare": bare, "ours": ours}, ROUNDS)
+        contenders: dict[str, Any] = {"bare": partial(bare, SpacyParser().load), "ours": ours}
+        contenders["whole"] = partial(bare, partial(spacy.load, DEFAULT_MODEL))
+        times = alternate(contenders, ROUNDS)
     rows = [
-        ["first run / bare spaCy", ratio(times["bare"], times["ours"])],
+        ["first run / spaCy's tagger and parser alone", ratio(times["bare"], times["ours"])],
+        ["first run / spaCy as it loads by default", ratio(times["whole"], times["ours"])],
         ["second run / first run", ratio(times["ours"], reruns[1:])],
     ]
     return Table(f"Annotating {len(texts):,} distinct sentences", ["Speed", "Ratio"], rows)

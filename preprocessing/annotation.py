@@ -78,6 +78,7 @@ class Annotation:
         if options.num_proc < 1:
             raise InputError(f"--num_proc is {options.num_proc}. It must be 1 or more.")
         self.layers, self.options = layers, options
+        self.parsed_layers = ["words", *(layer for layer in layers if layer != "frames")]
         self.parser = get_parser(options.parser, options.parser_model)
         self.cache = AnnotationCache(options.cache_dir)
         self.workers = Workers(options.num_proc)
@@ -111,22 +112,24 @@ class Annotation:
                     old_frames[number] = kept, source_of(sentence, "frames")
                 sentence = {"text": sentence["text"]}
                 jobs[number] = place, sentence
-            with located(place):
-                needed = self._needed(sentence, number in old_frames)
+            needed = self._needed(place, sentence, number in old_frames)
             if needed and len(sentence) > 1:
                 check_lists(sentence, place + "_")
                 if "tree" in sentence and "words" not in sentence:
                     tree = read_tree(sentence, place + "_")
                     sentence.update(words=tree.leaves, xpos=tree.tags)
-            if needed := missing_layers(sentence, needed):
+                    needed = missing_layers(sentence, needed)
+            if needed:
                 to_parse.append((jobs[number], needed))
 
         done = bar.n + len(chunk)
         parses = self._compute(self.parser, [job for job, _ in to_parse], self.layers, bar)
         for ((_, sentence), needed), parse in zip(to_parse, parses, strict=True):
-            for layer in missing_layers(sentence, dict.fromkeys(["words", "xpos", *needed])):
-                sentence.update({name: parse[name] for name in PARSED_COLUMNS[layer]})
-                sentence["sources"] = {**sentence.get("sources", {}), layer: self.parser.identity}
+            sources = sentence["sources"] = dict(sentence.get("sources", ()))
+            for layer in missing_layers(sentence, ["xpos", *needed]):
+                sources[layer] = self.parser.identity
+                for name in PARSED_COLUMNS[layer]:
+                    sentence[name] = parse[name]
         for number, (old, source) in old_frames.items():
             place, sentence = jobs[number]
             with located(place):
@@ -142,13 +145,16 @@ class Annotation:
                 set_side(row, side, jobs[2 * number + offset][1])
             yield Record(place, row)
 
-    def _needed(self, sentence: Sentence, keeps_frames: bool) -> list[str]:
+    def _needed(self, place: str, sentence: Sentence, keeps_frames: bool) -> list[str]:
         """List the parser's layers that this sentence lacks, counting those the labeller reads."""
-        layers = [layer for layer in self.layers if layer != "frames"]
+        layers = self.parsed_layers
         if "frames" in self.layers and "frames" not in sentence and not keeps_frames:
-            needs = self.labeller.needs
-            layers += [layer for layer, names in PARSED_COLUMNS.items() if names[0] in needs]
-        return missing_layers(sentence, ["words", *layers])
+            with located(place):
+                needs = self.labeller.needs
+            layers = layers + [
+                layer for layer, names in PARSED_COLUMNS.items() if names[0] in needs
+            ]
+        return missing_layers(sentence, layers)
 
     def _add_frames(self, jobs: list[Job], bar: tqdm) -> None:
         if not jobs:

@@ -17,12 +17,11 @@ from datasets import Dataset, Features, List, Value
 from data_collators.collator import FIELDS, SyntaxCollator
 from preprocessing.errors import InputError
 from preprocessing.features import NOTES, Featurizer, report_notes
-from preprocessing.rows import COLUMNS, SIDES, Record, Row, get_side, source_of
+from preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record, Row, get_side, source_of
 
 ROWS_PER_BATCH = 1000
 # Real trees have fewer constituents than this. A set with a larger one is padded to that instead.
 NODES_PER_WORD = 3
-_STRUCTURE = {f"{side}_{name}" for side in SIDES for name in COLUMNS}
 
 
 @dataclass
@@ -44,7 +43,7 @@ class PreparedSet:
         """Yield the rows without their structure."""
         for batch in self.table.select_columns("row").iter(ROWS_PER_BATCH):
             for row in map(json.loads, batch["row"]):
-                yield {name: value for name, value in row.items() if name not in _STRUCTURE}
+                yield {name: value for name, value in row.items() if name not in STRUCTURE_COLUMNS}
 
     def by_length(self) -> tuple[Dataset, np.ndarray]:
         """Return the features longest first, and the indices that restore their order."""

@@ -24,7 +24,9 @@ LAYER_COLUMNS = {
 }
 MAX_CHARACTERS = 50_000
 
-_SIDE_COLUMNS = {side: [(name, f"{side}_{name}") for name in COLUMNS] for side in SIDES}
+_SIDE_COLUMNS = {side: {f"{side}_{name}": name for name in COLUMNS} for side in SIDES}
+STRUCTURE_COLUMNS = frozenset(column for side in SIDES for column in _SIDE_COLUMNS[side])
+_INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff\u3000"
 _TAG = re.compile(r"O|[BI]-\S+")
 _FIX = "Correct it, or pass --reparse."
 
@@ -38,16 +40,17 @@ class Record(NamedTuple):
 
 def get_side(row: Row, side: str) -> Sentence:
     """Return one side's text and those of its columns that are present."""
-    sentence = {"text": row[side]}
-    for name, column in _SIDE_COLUMNS[side]:
-        if (value := row.get(column)) is not None and value != "":
-            sentence[name] = value
+    sentence, columns = {"text": row[side]}, _SIDE_COLUMNS[side]
+    if not columns.keys().isdisjoint(row):
+        for column, name in columns.items():
+            if (value := row.get(column)) is not None and value != "":
+                sentence[name] = value
     return sentence
 
 
 def set_side(row: Row, side: str, sentence: Sentence) -> None:
     """Replace one side's annotation columns."""
-    for name, column in _SIDE_COLUMNS[side]:
+    for column, name in _SIDE_COLUMNS[side].items():
         if name in sentence:
             row[column] = sentence[name]
         else:
@@ -67,9 +70,6 @@ def source_of(sentence: Sentence, layer: str) -> str:
 def is_blank(text: str) -> bool:
     """Whether a text holds nothing but spaces and zero-width characters."""
     return not text.strip() or (not text.isascii() and not text.strip(_INVISIBLE))
-
-
-_INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff\u3000"
 
 
 def check_text(text: Any, side: str) -> None:

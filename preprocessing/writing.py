@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from preprocessing.errors import InputError
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
 
 
 def to_line(row: Any) -> str:

@@ -20,7 +20,7 @@ PHRASES = {"JJ": "ADJP", "RB": "ADVP", "RP": "PRT", "UH": "INTJ", "IN": "PP", "T
 
 def wrap(label: str, items: Sequence[Item], head: int) -> list[Item]:
     """Put items under one node."""
-    return [(head, f"({label} {' '.join(text for _, text in items)})")]
+    return [(head, f"({label} {' '.join([text for _, text in items])})")]
 
 
 def make_projective(arcs: Arcs) -> None:
@@ -80,10 +80,10 @@ class Deriver:
 
     def split(self, head: int, items: list[Item], *relations: str) -> int:
         """Return the index of the first item after the head that has one of these relations."""
-        later = (
-            n for n, item in enumerate(items) if item[0] > head and self.is_a(item, *relations)
-        )
-        return next(later, len(items))
+        for number, (word, _) in enumerate(items):
+            if word > head and self.base[word] in relations:
+                return number
+        return len(items)
 
     def non_clause(self, head: int, items: list[Item]) -> list[Item]:
         """Build a noun, adjective or adverb phrase, inside its PP if it has a preposition."""
@@ -179,6 +179,6 @@ def derive_tree(
     phrases: dict[int, str] = {}
     for word in reversed(arcs.top_down()):
         own = (word, f"({escape(xpos[word])} {escape(words[word]).strip() or '_'})")
-        items = sorted([own, *((child, phrases.pop(child)) for child in arcs.below[word])])
+        items = sorted([own] + [(child, phrases[child]) for child in arcs.below[word]])
         phrases[word] = deriver.phrase(word, items)
     return " ".join(phrases[root] for root in arcs.below[-1])

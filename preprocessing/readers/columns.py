@@ -20,6 +20,7 @@ ALIASES = {
     "premise_srl": "premisesrl sentence1srl taga",
     "hypothesis_srl": "hypothesissrl sentence2srl tagb",
 }
+_UNNAMED = "unnamed_"
 # Columns of public sets, which keep one spelling however a header writes them.
 _FAMILIAR = """
     index promptID captionID genre heuristic subcase template category relatedness_score
@@ -84,6 +85,12 @@ def no_columns(cells: Iterable[str], role: str = "premise and hypothesis") -> In
     )
 
 
+def as_row(names: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
+    """Pair cells with their names. An empty cell under no name is a margin, and not a column."""
+    pairs = zip(names, map(str.strip, cells), strict=True)
+    return {name: cell for name, cell in pairs if cell or not name.startswith(_UNNAMED)}
+
+
 def name_cells(header: Sequence[str]) -> list[str]:
     """Name unnamed columns by their position, and refuse a name that is used twice."""
     names = [cell.strip() for cell in header]
@@ -92,4 +99,4 @@ def name_cells(header: Sequence[str]) -> list[str]:
     keys = [_key(name) for name in names if _key(name)]
     if repeated := [name for name in names if keys.count(_key(name)) > 1]:
         raise InputError(f'the header has "{repeated[0]}" twice. Rename one of the two columns.')
-    return [name or f"column_{number}" for number, name in enumerate(names, 1)]
+    return [name or f"{_UNNAMED}{number}" for number, name in enumerate(names, 1)]

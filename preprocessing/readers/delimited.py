@@ -12,7 +12,14 @@ from itertools import islice
 from pathlib import Path
 
 from preprocessing.errors import InputError, located
-from preprocessing.readers.columns import is_header, match_columns, name_cells, no_columns, squash
+from preprocessing.readers.columns import (
+    as_row,
+    is_header,
+    match_columns,
+    name_cells,
+    no_columns,
+    squash,
+)
 from preprocessing.readers.labels import NAMES
 from preprocessing.readers.options import ReadOptions
 from preprocessing.readers.text import open_text
@@ -157,9 +164,10 @@ def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]
                     logger.warning(f"{path}, line {number}: a quoted cell runs over several lines.")
                 if joined or len(parsed) >= len(names) or len(cells) != len(names):
                     cells = joined or [cell for cell, _ in parsed]
-            if not any(cell.strip() for cell in cells):
+            if not "".join(cells).strip():
                 continue
             count += 1
-            with located(f"{path}, row {count} (line {number})"):
-                row = dict(zip(names, map(str.strip, fit(cells, names)), strict=True))
-            yield number, row
+            if len(cells) != len(names):
+                with located(f"{path}, row {count} (line {number})"):
+                    cells = fit(cells, names)
+            yield number, as_row(names, cells)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from preprocessing.errors import InputError, first_line, located, require
-from preprocessing.readers.columns import is_header, name_cells, no_columns
+from preprocessing.readers.columns import as_row, is_header, name_cells, no_columns
 from preprocessing.readers.delimited import HEADER_SEARCH_LINES, fit
 from preprocessing.readers.options import ReadOptions
 from preprocessing.rows import Row
@@ -53,4 +53,4 @@ def read_excel(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]]:
             if number > header_line:
                 with located(f"{path}, line {number}"):
                     cells = fit(cells + [""] * (len(names) - len(cells)), names)
-                yield number, dict(zip(names, cells, strict=True))
+                yield number, as_row(names, cells)

@@ -27,17 +27,19 @@ def _rows_of(document: Any) -> list[Any]:
     return [document]
 
 
-def _parse(text: str, path: Path, line: int) -> Any:
+def _parse(text: str, path: Path, line: int, unit: str = "row") -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         number = line + text.rstrip().count("\n", 0, error.pos)
         raise InputError(
-            f"{path}, row {number}: is not valid JSON ({error.msg}, at column {error.colno}). "
+            f"{path}, {unit} {number}: is not valid JSON ({error.msg}, at column {error.colno}). "
             "Correct that line."
         ) from None
     except RecursionError:
-        raise InputError(f"{path}, row {line}: is nested too deeply. Correct that line.") from None
+        raise InputError(
+            f"{path}, {unit} {line}: is nested too deeply. Correct that line."
+        ) from None
 
 
 def _values(path: Path) -> Iterator[tuple[int | None, Any]]:
@@ -47,7 +49,7 @@ def _values(path: Path) -> Iterator[tuple[int | None, Any]]:
         if not first:
             return
         if first.lstrip()[0] == "[" or first.rstrip()[-1] in "{[,":
-            document = _parse(first + stream.read(), path, number)
+            document = _parse(first + stream.read(), path, number, "line")
             yield from ((None, row) for row in _rows_of(document))
             return
         yield from ((number, row) for row in _rows_of(_parse(first, path, number)))

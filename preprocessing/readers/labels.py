@@ -25,6 +25,7 @@ class LabelReader:
 
     def __init__(self, label_map: Sequence[str] | None = None) -> None:
         self.mapping: dict[str, str | None] = dict.fromkeys(UNLABELLED)
+        self.seen: dict[str, str | None] = {}
         for pair in (pair for entry in label_map or () for pair in entry.split(",")):
             written, equals, meant = pair.rpartition("=")
             if not equals or squash(meant) not in (*NAMES, "none"):
@@ -38,17 +39,23 @@ class LabelReader:
         """Return the label, or raise an error that gives the flag to map it."""
         if value is None:
             return None
+        if isinstance(value, str) and value in self.seen:
+            return self.seen[value]
+        return self.seen.setdefault(str(value), self._read(value))
+
+    def _read(self, value: Any) -> str | None:
         plain = _plain(value)
         if plain in self.mapping:
             return self.mapping[plain]
         if squash(plain) in NAMES:
-            return self.mapping.setdefault(plain, NAMES[squash(plain)])
+            return NAMES[squash(plain)]
         if plain.lstrip("-").isdigit():
             raise InputError(
                 f"label {plain} is a bare number, and data sets number their labels differently. "
                 "Map the numbers, as in --label_map 0=entailment 1=neutral 2=contradiction."
             )
+        shown = repr(str(value)[:60])[1:-1]  # On one line, whatever it holds.
         raise InputError(
-            f'label "{str(value)[:60]}" is not one of {", ".join(LABELS)}. '
-            f"Map it with --label_map {str(value)[:60]}=LABEL."
+            f'label "{shown}" is not one of {", ".join(LABELS)}. '
+            f"Map it with --label_map {shown}=LABEL."
         )

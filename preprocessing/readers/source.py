@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -19,9 +20,9 @@ from preprocessing.readers.files import READERS, RawRows, read_file, readable
 from preprocessing.readers.labels import LabelReader
 from preprocessing.readers.options import ReadOptions
 from preprocessing.rows import (
-    COLUMNS,
     FORMAT_VERSION,
     SIDES,
+    STRUCTURE_COLUMNS,
     Record,
     Row,
     Sentence,
@@ -35,7 +36,7 @@ from preprocessing.rows import (
 
 logger = logging.getLogger("syntaxbert")
 
-_STRUCTURE = [f"{side}_{name}" for side in SIDES for name in COLUMNS]
+_FIRST_COLUMNS = dict.fromkeys(("id", *SIDES, "label"))
 
 
 class Source:
@@ -56,7 +57,8 @@ class Source:
         self.split = selectors[-1] if selectors else None
         self.subset = selectors[0] if len(selectors) > 1 else None
         is_local = Path(self.location).exists()
-        key = find_set(name if is_local else self.location)
+        folder_name = Path(self.location).name if Path(self.location).is_dir() else ""
+        key = find_set((name or folder_name) if is_local else self.location)
         self.known: NamedSet | None = DATASETS[key] if key else None
         self.name = name or key or Path(self.location).name.split(".")[0]
         self.title = spec if not is_local else self.location
@@ -112,7 +114,7 @@ class Source:
         if known.numbered and not self.is_file:
             options = replace(options, id_column=options.id_column or "none")
         layouts: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}
-        self.skipped = []
+        swapped, self.skipped = known.swapped and not self.is_file, []
         count = 0
         for count, (line, raw) in enumerate(self.raw_rows(), 1):
             place = f"{self.title}, row {count}" + (
@@ -123,7 +125,7 @@ class Source:
                     layouts[names] = self._layout(names, options, first=count == 1)
                 mapping, two_way = layouts[names]
                 row = {mapping[name]: value for name, value in raw.items()}
-                if known.swapped and not self.is_file:
+                if swapped:
                     row["premise"], row["hypothesis"] = row["hypothesis"], row["premise"]
                 if options.skip_blank and any(is_blank(str(row.get(s) or "")) for s in SIDES):
                     self.skipped.append(str(count))
@@ -155,12 +157,13 @@ class Source:
 
     def _finish(self, row: Row, count: int, label: str | None) -> Row:
         """Check the text, decode the structure columns, and put the four main columns first."""
-        if str(row.get("format_version") or 1) not in map(str, range(1, FORMAT_VERSION + 1)):
+        version = row.get("format_version")
+        if version and str(version) not in map(str, range(1, FORMAT_VERSION + 1)):
             raise InputError(
-                f"has format version {row['format_version']}, and this release reads up to "
+                f"has format version {version}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade syntaxbert."
             )
-        for name in _STRUCTURE:
+        for name in STRUCTURE_COLUMNS.intersection(row):
             if isinstance(value := row.get(name), str) and not (value and name.endswith("tree")):
                 try:
                     row[name] = json.loads(value or "null")
@@ -174,7 +177,7 @@ class Source:
             if self.options.conllu or f"{side}_srl" in row:
                 self._import_layers(row, side)
         row.update(id=count if row.get("id") in (None, "") else row["id"], label=label)
-        return {**dict.fromkeys(("id", *SIDES, "label")), **row}
+        return _FIRST_COLUMNS | row
 
     def _import_layers(self, row: Row, side: str) -> None:
         """Add the parse from --conllu and AllenNLP's frames, on one list of words."""
@@ -196,9 +199,15 @@ class Source:
             sentence["frames"] = roles["frames"] if same else move_frames(roles, sentence["words"])
         set_side(row, side, sentence)
 
-    def report(self, rows: int, unlabelled: int) -> None:
-        """Log the counts of a finished pass, and the rows that it skipped."""
+    def report(self, labels: Counter[str | None]) -> None:
+        """Log the label counts of a finished pass, and the rows that it skipped."""
+        rows, unlabelled = labels.total(), labels[None]
         logger.info(f"{self.title}: {rows:,} rows, of which {unlabelled:,} are unlabelled.")
+        if set(labels) - {None} == {"entailment", "neutral"} and labels["neutral"] >= 50:
+            logger.warning(
+                f"{self.title} has no contradictions. If its neutral means non-entailment, pass "
+                "--label_map neutral=non-entailment."
+            )
         if self.skipped:
             logger.warning(
                 f"{self.title}: skipped {len(self.skipped):,} rows with blank text: "
@@ -207,21 +216,21 @@ class Source:
 
     def survey(self, check_structure: bool = False) -> int:
         """Count the rows. Reading them all lets a bad one stop a run before its slow steps."""
-        labelled = []
+        labels: Counter[str | None] = Counter()
         for place, row in self:
-            labelled.append(row["label"] is not None)
-            for side in SIDES if check_structure else ():
+            labels[row["label"]] += 1
+            for side in SIDES if check_structure and STRUCTURE_COLUMNS.intersection(row) else ():
                 if len(sentence := get_side(row, side)) > 1:
                     check_lists(sentence, f"{place}: {side}_")
                 if "tree" in sentence:
                     read_tree(sentence, f"{place}: {side}_")
-        self.report(len(labelled), labelled.count(False))
-        return len(labelled)
+        self.report(labels)
+        return labels.total()
 
     def rows(self) -> list[Row]:
         """Read every row into memory."""
         rows = [row for _, row in self]
-        self.report(len(rows), sum(row["label"] is None for row in rows))
+        self.report(Counter(row["label"] for row in rows))
         return rows
 
 

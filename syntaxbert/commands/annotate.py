@@ -1,5 +1,6 @@
 """Add the layers that rows lack. Run it again after an interruption: finished work is cached."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -18,7 +19,8 @@ def reported(records: Iterable[Record], layers: Sequence[str], name: str) -> Ite
     """Stamp rows with the format version, and at the end report on their sources and frames."""
     sources, frameless = defaultdict(set), []
     for _, row in records:
-        for sentence in (get_side(row, side) for side in SIDES):
+        for side in SIDES:
+            sentence = get_side(row, side)
             for layer in layers:
                 sources[layer].add(source_of(sentence, layer))
             if "frames" in layers:
@@ -43,6 +45,8 @@ def main(arguments: Sequence[str]) -> None:
         raise InputError(
             f"{flags.output} would hold JSON Lines. End its name in .jsonl or .jsonl.gz."
         )
+    # Rows hold no cycles, and at its usual threshold the collector takes a fifth of the time.
+    gc.set_threshold(200_000)
     source = Source(flags.input, collect(ReadOptions, flags))
     total = source.survey(check_structure=not flags.reparse)
     start, end = (total * (flags.shard_index + n) // flags.num_shards for n in (0, 1))

@@ -28,14 +28,16 @@ def main(arguments: Sequence[str]) -> None:
         "test-shuffled. dc:random applies one to dc alone.",
     )
     parser.add_argument("--baseline", help="The system to compare with. By default bert.")
-    parser.add_argument("--output_dir", help="For runs and reports. By default under runs/.")
+    parser.add_argument("--output_dir", help="For runs and reports. By default the recipe's.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
     flags, passed_on = parser.parse_known_args(arguments)
     first = Path(flags.inputs[0])
     if first.suffix in (".yaml", ".yml", ".json") and len(flags.inputs) == 1:
         from syntaxbert.training.grid import train_grid
+        from syntaxbert.training.recipes import read_recipe
 
-        output = Path(flags.output_dir or f"runs/{first.stem}")
+        own = str(read_recipe(first).get("output_dir") or "").partition("{")[0]
+        output = Path(flags.output_dir or own or f"runs/{first.stem}")
         architectures = flags.architectures or ["bert", "dep", "dc"]
         command = [str(first), *passed_on]
         runs = train_grid(command, architectures, flags.controls, flags.seeds, output)

@@ -18,6 +18,7 @@ RESULTS = (
 RUN_FILES = (
     "checkpoint-[0-9]*",
     "config.json",
+    "README.md",
     "model*.safetensors",
     "trainer_state.json",
     *RESULTS,

@@ -15,15 +15,28 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoProc
 import syntaxbert
 from preprocessing.readers.source import Source
 from tests.cli.hub_server import make_handler
-from tests.helpers import ARCHITECTURES, ROOT, lines, pairs, plain, python, serving, tiny, write
+from tests.helpers import (
+    ARCHITECTURES,
+    ENCODERS,
+    ROOT,
+    lines,
+    pairs,
+    plain,
+    python,
+    serving,
+    tiny,
+    write,
+)
 
 FORMAT_1 = ROOT / "tests/format_1"
 WITHOUT_PACKAGE = ROOT / "tests/cli/without_package.py"
 PAIR = ("The owl chased the fox.", "The fox was chased.")
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
-@pytest.mark.parametrize("encoder_kind", ["bert", "modernbert"])
+@pytest.mark.parametrize(
+    ("architecture", "encoder_kind"),
+    [*((name, "bert") for name in ARCHITECTURES), *(("bert", kind) for kind in ENCODERS[1:])],
+)
 def test_every_tensor_survives_save_and_load(architecture, encoder_kind, tmp_path):
     model, processor = tiny(architecture, encoder_kind, dependency_labels="mid", carry=1.0)
     model.save_pretrained(tmp_path)

@@ -55,6 +55,7 @@ FILES = {
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "shouted.csv": delimited(SHOUTED).encode(),
     "titled.csv": ("My pairs, 2024\n\n" + CLEAN.replace("\n", "\n,,,,\n\n")).encode(),
+    "margin.csv": delimited([["", *cells] for cells in (HEADER, *TABLE)]).encode(),
     "packed.csv.gz": gzip.compress(CLEAN.encode()),
     "list.json": json.dumps(ROWS, indent=2).encode("utf-16"),
     "wrapped.json": json.dumps({"data": ROWS}).encode(),

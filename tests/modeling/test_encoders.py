@@ -105,6 +105,17 @@ def test_compiling_gives_the_same_logits(architecture, backend):
             assert_close(compiled(**batch).logits, model(**batch).logits, atol=1e-5, rtol=1e-5)
 
 
+def test_gradient_checkpointing_reruns_the_encoders_layers():
+    model, processor = tiny("dc")
+    model.activation_checkpointing_enable()
+    calls = []
+    model.syntaxbert.encoder.encoder.layer[0].attention.register_forward_hook(
+        lambda *_: calls.append(1)
+    )
+    model.train()(**processor(pairs(2))).logits.sum().backward()
+    assert len(calls) == 2
+
+
 def trained_tokenizer(style):
     special = ["<s>", "<pad>", "</s>", "<unk>"]
     if style == "bytes":
