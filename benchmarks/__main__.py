@@ -16,7 +16,7 @@ from preprocessing.readers.source import Source
 from syntaxbert.console import command_line
 from syntaxbert.tables import Table
 
-PARTS = ("training", "inference", "scaling", "collator")
+PARTS = ("training", "inference", "scaling", "padding", "collator")
 ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased")
 LONG_ROWS = "lingnli_test"
 
@@ -36,6 +36,8 @@ def measure(flags: argparse.Namespace, folder: Path) -> Iterator[Table]:
             )
         if "scaling" in flags.parts:
             yield parts.scaling(encoder)
+    if "padding" in flags.parts:
+        yield parts.padding(flags.encoders[0], LONG_ROWS, sets[LONG_ROWS], flags.rounds)
     if "collator" in flags.parts:
         yield parts.collator(flags.encoders[0], LONG_ROWS, sets[LONG_ROWS], folder)
 

@@ -1,4 +1,4 @@
-"""The parts outside the encoder: how the structure layers scale, and how fast batches are made."""
+"""Single parts: the structure layers' scaling, ways to avoid padding, and the collator."""
 
 import random
 from functools import partial
@@ -8,10 +8,11 @@ from typing import Any
 
 import torch
 from torch.utils.data import DataLoader
-from transformers import AutoConfig, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from benchmarks.timing import DEVICE, alternate, ratio, saved_bytes, seconds
 from modeling_syntaxbert.architectures import ARCHITECTURES
+from modeling_syntaxbert.packing import run_encoder
 from preprocessing.map_stage import prepare
 from preprocessing.rows import SIDES, Row, set_side
 from syntaxbert import SyntaxBertConfig, SyntaxBertProcessor
@@ -69,6 +70,26 @@ def scaling(encoder: str) -> Table:
     return Table(
         f"From 10 to 100 words, at the width of {encoder}", ["Layers", "Time", "Memory"], rows
     )
+
+
+def padding(encoder: str, name: str, rows: list[Row], rounds: int) -> Table:
+    """Compare ways to avoid padding, on the encoder's forward and backward pass alone."""
+    model, tokenizer = AutoModel.from_pretrained(encoder), AutoTokenizer.from_pretrained(encoder)
+    model.to(DEVICE).train()
+
+    def step(groups: int, pack: bool, number: int) -> float:
+        pairs = [[row[side] for side in SIDES] for row in random.Random(number).sample(rows, 32)]
+        pairs.sort(key=lambda pair: len(tokenizer(*pair)["input_ids"]))
+        parts = (pairs[start : start + 32 // groups] for start in range(0, 32, 32 // groups))
+        batches = [tokenizer(part, padding=True, return_tensors="pt").to(DEVICE) for part in parts]
+        outputs = (run_encoder(model, **batch, pack=pack).sum() for batch in batches)
+        return seconds(lambda: torch.stack(list(outputs)).sum().backward())
+
+    ways = {"padded": (1, False), "packed": (1, True)}
+    ways |= {f"{groups} sub-batches": (groups, False) for groups in (2, 4)}
+    times = alternate({way: partial(step, *how) for way, how in ways.items()}, rounds)
+    table = [[way, ratio(own, times["padded"])] for way, own in times.items()]
+    return Table(f"Avoiding padding with {encoder} on {name}", ["Way", "Time / padded"], table)
 
 
 def collator(encoder: str, name: str, rows: list[Row], folder: Path) -> Table:

@@ -102,17 +102,38 @@ class Annotation:
 
     def _annotate_chunk(self, chunk: list[Record], bar: tqdm) -> Iterator[Record]:
         jobs = [(f"{place}: {side}", get_side(row, side)) for place, row in chunk for side in SIDES]
-        old_frames = {}
-        to_parse = []
-        for number, (place, sentence) in enumerate(jobs):
-            if self.options.reparse:
-                if "frames" in sentence and not self.options.srl:
-                    kept = roles_of(sentence)
-                    check_lists(kept, place + "_")
-                    old_frames[number] = kept, source_of(sentence, "frames")
-                sentence = {"text": sentence["text"]}
-                jobs[number] = place, sentence
-            needed = self._needed(place, sentence, number in old_frames)
+        done = bar.n + len(chunk)
+        if self.options.reparse:
+            jobs = self._reparse(jobs, bar)
+        else:
+            self._add_parses(jobs, jobs, bar)
+        if "frames" in self.layers:
+            self._add_frames([job for job in jobs if "frames" not in job[1]], bar)
+        bar.update(done - bar.n)
+        sentences = (sentence for _, sentence in jobs)
+        for place, row in chunk:
+            row = dict(row)
+            for side in SIDES:
+                set_side(row, side, next(sentences))
+            yield Record(place, row)
+
+    def _reparse(self, old: list[Job], bar: tqdm) -> list[Job]:
+        """Start again from the text. Frames are carried over, unless a labeller is named."""
+        jobs = [(place, {"text": sentence["text"]}) for place, sentence in old]
+        self._add_parses(jobs, jobs if self.options.srl else old, bar)
+        for (place, sentence), (_, before) in zip(jobs, old, strict=True):
+            if "frames" in before and not self.options.srl:
+                check_lists(roles_of(before), place + "_")
+                with located(place):
+                    sentence["frames"] = move_frames(before, sentence["words"])
+                sentence["sources"]["frames"] = source_of(before, "frames")
+        return jobs
+
+    def _add_parses(self, jobs: list[Job], frame_holders: list[Job], bar: tqdm) -> None:
+        """Fill in the parser's layers. `frame_holders` shows which sentences have frames."""
+        waiting = []
+        for (place, sentence), (_, holder) in zip(jobs, frame_holders, strict=True):
+            needed = self._needed(place, sentence, "frames" in holder)
             if needed and len(sentence) > 1:
                 check_lists(sentence, place + "_")
                 if "tree" in sentence and "words" not in sentence:
@@ -120,35 +141,19 @@ class Annotation:
                     sentence.update(words=tree.leaves, xpos=tree.tags)
                     needed = missing_layers(sentence, needed)
             if needed:
-                to_parse.append((jobs[number], needed))
-
-        done = bar.n + len(chunk)
-        parses = self._compute(self.parser, [job for job, _ in to_parse], self.layers, bar)
-        for ((_, sentence), needed), parse in zip(to_parse, parses, strict=True):
+                waiting.append(((place, sentence), needed))
+        parses = self._compute(self.parser, [job for job, _ in waiting], self.layers, bar)
+        for ((_, sentence), needed), parse in zip(waiting, parses, strict=True):
             sources = sentence["sources"] = dict(sentence.get("sources", ()))
             for layer in missing_layers(sentence, ["xpos", *needed]):
                 sources[layer] = self.parser.identity
                 for name in PARSED_COLUMNS[layer]:
                     sentence[name] = parse[name]
-        for number, (old, source) in old_frames.items():
-            place, sentence = jobs[number]
-            with located(place):
-                sentence["frames"] = move_frames(old, sentence["words"])
-            sentence["sources"]["frames"] = source
-        if "frames" in self.layers:
-            self._add_frames([job for job in jobs if "frames" not in job[1]], bar)
-        bar.update(done - bar.n)
 
-        for number, (place, row) in enumerate(chunk):
-            row = dict(row)
-            for offset, side in enumerate(SIDES):
-                set_side(row, side, jobs[2 * number + offset][1])
-            yield Record(place, row)
-
-    def _needed(self, place: str, sentence: Sentence, keeps_frames: bool) -> list[str]:
+    def _needed(self, place: str, sentence: Sentence, has_frames: bool) -> list[str]:
         """List the parser's layers that this sentence lacks, counting those the labeller reads."""
         layers = self.parsed_layers
-        if "frames" in self.layers and "frames" not in sentence and not keeps_frames:
+        if "frames" in self.layers and not has_frames:
             with located(place):
                 needs = self.labeller.needs
             layers = layers + [

@@ -72,9 +72,12 @@ def _correct(runs: Sequence[Run], name: str) -> np.ndarray:
     return (_matrix(runs, name, "correct") == ord("1")).astype(float)
 
 
+def _mean(values: list[float]) -> float | None:
+    return float(np.mean(values)) if values else None
+
+
 def _agreement(pairs: Iterable[tuple[np.ndarray, np.ndarray]]) -> float | None:
-    shares = [(first == second).mean() for first, second in pairs]
-    return float(np.mean(shares)) if shares else None
+    return _mean([(first == second).mean() for first, second in pairs])
 
 
 def _scores(runs: Sequence[Run], name: str) -> dict[str, Any]:
@@ -148,7 +151,9 @@ def compare_outcomes(runs: Sequence[Run], baseline: str | None = None) -> dict[s
             system: {
                 "seeds": [run["seed"] for run in own],
                 "parameters": own[0]["parameters"],
-                "train_seconds": np.mean([run["train_runtime"] or 0 for run in own]) or None,
+                "train_seconds": _mean(
+                    [run["train_runtime"] for run in own if run["train_runtime"]]
+                ),
                 "scores": {name: _scores(own, name) for name in sets},
             }
             for system, own in systems.items()

@@ -118,9 +118,8 @@ def run(arguments: Arguments) -> dict[str, float]:
         if data.train:
             model.config.update({k: getattr(processor.options, k) for k in CHECKPOINT_ANNOTATORS})
             model.config.layer_sources = {k: sorted(v) for k, v in data.train.sources.items()}
-            metrics = trainer.train(checkpoint).metrics | {
-                "train_samples": len(data.train.features)
-            }
+            metrics = trainer.train(checkpoint).metrics
+            metrics["train_samples"] = len(data.train.features)
             trainer.save_model(_internal_call=True)  # Otherwise it would push before the card.
             trainer.save_state()
         scores, reports, outcomes = score_sets(
@@ -134,7 +133,9 @@ def run(arguments: Arguments) -> dict[str, float]:
             write_json(Path(folder, "breakdowns.json"), reports)
             if data.train:
                 write_card(arguments, model, data.train_names, metrics, reports)
-            write_outcomes(folder, describe(arguments, model, metrics) | {"sets": outcomes})
+            seconds = None if checkpoint else metrics.get("train_runtime")  # Only a whole run's.
+            record = {"train_runtime": seconds, "sets": outcomes}
+            write_outcomes(folder, describe(arguments, model) | record)
         if training.push_to_hub and data.train:
             trainer.push_to_hub()
     if reports and trainer.is_world_process_zero():
@@ -147,7 +148,7 @@ def run(arguments: Arguments) -> dict[str, float]:
     return metrics
 
 
-def describe(arguments: Arguments, model: Any, metrics: dict[str, float]) -> dict[str, Any]:
+def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
     """Say what was run, so that `compare` can group runs that differ only in their seed."""
     config, data = model.config, arguments.data
     marks = [config.structure_control] if config.structure_control != "none" else []
@@ -169,7 +170,6 @@ def describe(arguments: Arguments, model: Any, metrics: dict[str, float]) -> dic
         "system": "+".join([config.architecture, *marks]),
         "seed": arguments.training.seed,
         "parameters": model.num_parameters(),
-        "train_runtime": metrics.get("train_runtime"),
         "layer_sources": config.layer_sources,
     }
 
