@@ -1,0 +1,47 @@
+"""`python -m benchmarks.overhead ENCODER FILE`: where `dc`'s extra time over `bert` goes."""
+
+import random
+import sys
+import tempfile
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.timing import DEVICE, alternate, ratio, seconds
+from benchmarks.training import BATCH_SIZE, our_trainer, timed_rounds
+from preprocessing.readers.source import Source
+from preprocessing.writing import write_jsonl
+from syntaxbert.tables import Table
+
+ROUNDS = 8
+
+
+def readout_seconds(trainer: Any, features: Any, rounds: list[list[int]], number: int) -> float:
+    """Time the layers after the encoder, forward and backward, on one round's batch."""
+    batch = trainer.data_collator([features[row] for row in rounds[number - 1]])
+    batch = {name: tensor.to(DEVICE) for name, tensor in batch.items()}
+    states = trainer.model.get_input_embeddings()(batch["input_ids"]).detach().requires_grad_()
+    readout = trainer.model.syntaxbert.readout
+    return seconds(lambda: readout(states, batch)["pooler_output"].sum().backward())
+
+
+def main(encoder: str, path: str) -> None:
+    """Alternate the two models batch by batch, and time `dc`'s own layers on the same batches."""
+    rows = random.Random(0).sample(Source(path).rows(), ROUNDS * BATCH_SIZE)
+    rounds = [list(range(n, n + BATCH_SIZE)) for n in range(0, len(rows), BATCH_SIZE)]
+    with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
+        write_jsonl(file := Path(folder, "rows.jsonl"), rows)
+        bert, dc = (our_trainer(encoder, name, file) for name in ("bert", "dc"))
+        contenders = {
+            "bert": timed_rounds(bert, bert.train_dataset, rounds),
+            "dc": timed_rounds(dc, dc.train_dataset, rounds),
+            "dc's own layers": partial(readout_seconds, dc, dc.train_dataset, rounds),
+        }
+        times = alternate(contenders, ROUNDS)
+    table = [[name, ratio(own, times["bert"])] for name, own in times.items()]
+    print(Table(f"{encoder} on {path}", ["Part", "Time / our bert"], table).markdown())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
