@@ -33,7 +33,7 @@ def main(encoder: str, path: str) -> None:
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
         write_jsonl(file := Path(folder, "rows.jsonl"), rows)
         bert, dc = (our_trainer(encoder, name, file) for name in ("bert", "dc"))
-        contenders = {
+        contenders: dict[str, Any] = {
             "bert": timed_rounds(bert, bert.train_dataset, rounds),
             "dc": timed_rounds(dc, dc.train_dataset, rounds),
             "dc's own layers": partial(readout_seconds, dc, dc.train_dataset, rounds),
