@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 _LATEX = {
@@ -62,6 +62,12 @@ class Table:
                 "\\end{table}\n",
             ]
         )
+
+
+def accuracy_table(title: str, reports: Mapping[str, Mapping[str, float]]) -> Table:
+    """Tabulate a run's sets, each with its rows and its accuracy."""
+    rows = [[name, f"{each['n']:,}", percent(each["accuracy"])] for name, each in reports.items()]
+    return Table(title, ["Set", "Rows", "Accuracy"], rows)
 
 
 def print_tables(tables: Iterable[Table]) -> None:

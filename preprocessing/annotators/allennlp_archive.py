@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from preprocessing.annotators.stanza_parser import is_offline
+from preprocessing.annotators.base import is_offline
 from preprocessing.cache import default_cache_dir
 from preprocessing.errors import InputError, first_line
 from preprocessing.rows import Sentence

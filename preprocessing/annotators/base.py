@@ -1,6 +1,7 @@
 """What every annotator shares."""
 
 import hashlib
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -12,6 +13,13 @@ from preprocessing.rows import Sentence
 
 SEGMENT_WORDS = 200
 _SENTENCE_ENDS = (".", "!", "?", ";")
+OFFLINE_VARIABLES = ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE")
+
+
+def is_offline() -> bool:
+    """Whether the user has switched downloads off."""
+    values = (os.environ.get(name, "").upper() for name in OFFLINE_VARIABLES)
+    return any(value in ("1", "ON", "YES", "TRUE") for value in values)
 
 
 def fingerprint(path: Path) -> str:

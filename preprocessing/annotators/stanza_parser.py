@@ -6,20 +6,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from preprocessing.annotators.base import fingerprint
+from preprocessing.annotators.base import fingerprint, is_offline
 from preprocessing.annotators.parser import Parser, Piece
 from preprocessing.errors import InputError, first_line, require
 from preprocessing.rows import Sentence
 from preprocessing.trees import escape
 
 PROCESSORS = "pos,lemma,depparse,constituency"
-OFFLINE_VARIABLES = ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE")
-
-
-def is_offline() -> bool:
-    """Whether the user has switched downloads off."""
-    values = (os.environ.get(name, "").upper() for name in OFFLINE_VARIABLES)
-    return any(value in ("1", "ON", "YES", "TRUE") for value in values)
 
 
 def write_tree(root: Any, words: Sequence[str]) -> str:

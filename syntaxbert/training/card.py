@@ -7,7 +7,7 @@ from typing import Any
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from preprocessing.dataset_registry import DATASETS
-from syntaxbert.tables import Table, percent
+from syntaxbert.tables import Table, accuracy_table
 from syntaxbert.training.arguments import Arguments
 
 TRAINING_SETTINGS = (
@@ -72,12 +72,8 @@ def write_card(
         "two_way_rule": arguments.data.two_way_rule,
         **arguments.model.given(),
     }
-    settings |= {
-        k: v
-        for k, v in vars(arguments.data).items()
-        if v and k.startswith("eval_s") and k != "eval_sets"
-    }
-    scores = [[key, f"{each['n']:,}", percent(each["accuracy"])] for key, each in reports.items()]
+    controls = ("eval_structure_control", "eval_shuffle_words")
+    settings |= {key: value for key in controls if (value := getattr(arguments.data, key))}
     cards = files("model_cards")
     card = ModelCard.from_template(
         metadata,
@@ -94,9 +90,7 @@ def write_card(
         train_names=", ".join(train_names),
         train_rows=f"{metrics['train_samples']:,}",
         in_domain=bool(arguments.data.few_shot),
-        scores=Table("Accuracy of this one run", ["Set", "Rows", "Accuracy"], scores).markdown()
-        if scores
-        else "",
+        scores=accuracy_table("Accuracy of this one run", reports).markdown() if reports else "",
         settings=Table(
             "Settings", ["Name", "Value"], [[k, str(v)] for k, v in settings.items()]
         ).markdown(),

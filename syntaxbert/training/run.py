@@ -18,7 +18,7 @@ from syntaxbert.console import command_line
 from syntaxbert.evaluation.outcomes import write_outcomes
 from syntaxbert.loading import is_checkpoint, loading
 from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
-from syntaxbert.tables import Table, percent, print_tables
+from syntaxbert.tables import accuracy_table, print_tables
 from syntaxbert.training.arguments import Arguments, parse_arguments
 from syntaxbert.training.card import write_card
 from syntaxbert.training.data import VALIDATION, RunData, RunDataLoader
@@ -139,12 +139,7 @@ def run(arguments: Arguments) -> dict[str, float]:
         if training.push_to_hub and data.train:
             trainer.push_to_hub()
     if reports and trainer.is_world_process_zero():
-        rows = [
-            [name, f"{each['n']:,}", percent(each["accuracy"])] for name, each in reports.items()
-        ]
-        print_tables(
-            [Table(f"{model.config.architecture} in {folder}", ["Set", "Rows", "Accuracy"], rows)]
-        )
+        print_tables([accuracy_table(f"{model.config.architecture} in {folder}", reports)])
     return metrics
 
 
