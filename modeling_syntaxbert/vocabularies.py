@@ -29,6 +29,18 @@ _MODIFIERS = "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PR
 
 LABEL_SETS = ("fine", "mid", "coarse", "none")
 
+POLARITIES = ("upward", "downward", "neither")
+STANCES = ("asserted", "open", "denied", "alternative")
+LINK_ROLES = (
+    *("other", "subject", "object", "oblique", "owner", "modifier", "quantity", "adverb"),
+    *("marker", "relative", "complement", "adjunct"),
+)
+WORD_KINDS = (
+    *("other", "grammar", "noun", "pronoun", "verb", "adjective", "adverb", "number"),
+    *("preposition", "and", "or", "hedge", "negation", "polarity item"),
+    *("existential", "universal", "proportion"),
+)
+
 
 def dependency_clusters(label_set: str) -> dict[str, str]:
     """Map each Universal Dependencies relation to the label that the model sees."""

@@ -23,7 +23,8 @@ ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("SYNTAXBERT_TEST_DATA", ROOT.parent / "shared" / "data"))
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data folder is absent")
 
-ARCHITECTURES = ("bert", "con", "dep", "dc", "sembert", "lingbert")
+PAPERS = ("bert", "con", "dep", "dc", "sembert", "lingbert")
+ARCHITECTURES = (*PAPERS, "align")
 ENCODERS = ("bert", "roberta", "xlm-roberta", "distilbert", "electra", "deberta-v2", "modernbert")
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 VOCABULARY = [
@@ -170,4 +171,26 @@ def random_rows(draw, longest=7):
         sentence = draw(sentences(longest))
         row[side] = " ".join(sentence["words"])
         set_side(row, side, sentence)
+    return row
+
+
+def parsed(text):
+    """Read "The/DT/2/det owl/NN/0/root" as a sentence."""
+    words, xpos, heads, deprels = map(
+        list, zip(*(each.split("/") for each in text.split()), strict=True)
+    )
+    heads = list(map(int, heads))
+    return {
+        "text": " ".join(words),
+        "words": words,
+        "xpos": xpos,
+        "heads": heads,
+        "deprels": deprels,
+    }
+
+
+def row_of(premise, hypothesis, **columns):
+    row = {"premise": premise["text"], "hypothesis": hypothesis["text"], **columns}
+    set_side(row, "premise", premise)
+    set_side(row, "hypothesis", hypothesis)
     return row

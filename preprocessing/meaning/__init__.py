@@ -1,0 +1,1 @@
+"""What a dependency tree says about inference: polarity, stance and who does what to whom."""

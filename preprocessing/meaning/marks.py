@@ -1,0 +1,87 @@
+"""Everything that `align` reads about one sentence."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from preprocessing.meaning.lexicon import (
+    CONDITIONALS,
+    DOWN,
+    EXCLUDING,
+    FREE_CHOICE,
+    HEDGES,
+    MODALS,
+    NON_SUBSECTIVE,
+    UP,
+)
+from preprocessing.meaning.links import Link, find_links
+from preprocessing.meaning.parse import Parse
+from preprocessing.meaning.polarity import NAMES, Polarity
+from preprocessing.meaning.stance import mark_stance
+
+_BY_TAG = {
+    **{"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb", "CD": "number"},
+    **{"IN": "preposition", "RP": "preposition", "TO": "preposition", "PR": "pronoun"},
+}
+_BY_SPELLING = {
+    **dict.fromkeys(("a", "an", "the", "that", "who", "whom", "which", "there"), "grammar"),
+    **dict.fromkeys((*FREE_CHOICE, "ever"), "polarity item"),
+    **dict.fromkeys(CONDITIONALS | HEDGES | MODALS, "hedge"),
+    **{"and": "and", "but": "and", "or": "or"},
+}
+_BY_EFFECTS = {
+    (UP, UP): "existential",
+    (DOWN, UP): "universal",
+    (DOWN, DOWN): "negation",
+}
+
+
+class Marks(NamedTuple):
+    """The first three hold one name per word."""
+
+    polarities: list[str]
+    stances: list[str]
+    kinds: list[str]
+    links: list[Link]
+
+
+def _kinds(parse: Parse, polarity: Polarity, links: list[Link]) -> list[str]:
+    """Sort words into a few classes, so that what is learnt of one holds for the others."""
+    quantifiers = {
+        word: _BY_EFFECTS.get((each.restrictor, each.body), "proportion")
+        for each in polarity.quantifiers.values()
+        for word in each.words
+    }
+    linked, kinds = {link.word for link in links}, []
+    for word, spelling in enumerate(parse.words):
+        if polarity.is_negation(word) or spelling in EXCLUDING:
+            kind = "negation"
+        elif spelling in NON_SUBSECTIVE and parse.base[word] in ("amod", "compound"):
+            kind = "hedge"
+        elif parse.base[word] in ("aux", "cop", "punct", "expl", "case", "mark"):
+            kind = _BY_SPELLING.get(spelling, "preposition" if word in linked else "grammar")
+        else:
+            kind = _BY_SPELLING.get(spelling) or _BY_TAG.get(parse.xpos[word][:2], "other")
+        kinds.append(quantifiers.get(word, kind))
+    return kinds
+
+
+def mark_sentence(
+    words: Sequence[str], xpos: Sequence[str], heads: Sequence[int], deprels: Sequence[str]
+) -> Marks:
+    """Mark a parsed sentence. Heads count from 1, and 0 is a root."""
+    return _mark(tuple(words), tuple(xpos), tuple(heads), tuple(deprels))
+
+
+@lru_cache(4096)  # A premise comes with several hypotheses.
+def _mark(
+    words: Sequence[str], xpos: Sequence[str], heads: Sequence[int], deprels: Sequence[str]
+) -> Marks:
+    parse = Parse(words, xpos, heads, deprels)
+    polarity, links = Polarity(parse), find_links(parse)
+    return Marks(
+        [NAMES[each] for each in polarity.words],
+        mark_stance(parse, polarity),
+        _kinds(parse, polarity, links),
+        links,
+    )
