@@ -49,7 +49,7 @@ def scaling(encoder: str) -> Table:
         AutoConfig.from_pretrained(encoder),
         [],
     )
-    for name in (name for name, each in ARCHITECTURES.items() if each.layers):
+    for name in (name for name, each in ARCHITECTURES.items() if each.layers and not each.derived):
         config = SyntaxBertConfig(
             encoder_config=base, architecture=name, structure_control="random"
         )

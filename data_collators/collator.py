@@ -22,6 +22,13 @@ FIELDS = {
     "node_parents": ("nodes", -1),
     "node_types": ("nodes", 0),
     "role_tags": ("tags", 0),  # Word by word, and within a word frame by frame.
+    "lemmas": ("words", 0),
+    "word_kinds": ("words", 0),
+    "polarities": ("words", 0),
+    "stances": ("words", 0),
+    "link_words": ("links", -1),
+    "link_governors": ("links", -1),
+    "link_roles": ("links", 0),
 }
 
 

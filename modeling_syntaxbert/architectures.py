@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from torch import nn
 
+from .comparison import ComparisonReadout
 from .first_token import FirstTokenReadout
 from .graph_layers import GraphReadout
 from .role_layers import LingBertReadout, SemBertReadout
@@ -14,11 +15,13 @@ class Architecture(NamedTuple):
     """The annotation layers that an architecture reads, and the module that follows the encoder.
 
     The module takes the config, has an `output_size`, and maps the encoder's states and the batch
-    to the fields of `SyntaxBertOutput`.
+    to the fields of `SyntaxBertOutput`. With `derived`, it is given that entry of `LAYER_INPUTS`,
+    which is computed from the layers, in place of the layers themselves.
     """
 
     layers: tuple[str, ...]
     readout: Callable[[Any], nn.Module]
+    derived: str | None = None
 
 
 ARCHITECTURES = {
@@ -28,10 +31,15 @@ ARCHITECTURES = {
     "dc": Architecture(("tree", "dependencies"), GraphReadout),
     "sembert": Architecture(("frames",), SemBertReadout),
     "lingbert": Architecture(("frames",), LingBertReadout),
+    "align": Architecture(("dependencies", "xpos"), ComparisonReadout, "meaning"),
 }
 
 LAYER_INPUTS = {
     "dependencies": ("heads", "deprels"),
     "tree": ("node_starts", "node_ends", "node_parents", "node_types"),
     "frames": ("role_tags",),
+    "meaning": (
+        *("lemmas", "word_kinds", "polarities", "stances"),
+        *("link_words", "link_governors", "link_roles"),
+    ),
 }

@@ -12,7 +12,7 @@ from transformers.utils.hub import hf_api
 
 from .bundling import IS_REMOTE_CODE, bundle
 from .configuration_syntaxbert import SyntaxBertConfig
-from .words import LabelEmbedding
+from .words import Dense, LabelEmbedding
 
 logger = logging.get_logger("transformers.syntaxbert")
 
@@ -34,6 +34,9 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, LabelEmbedding):
             initialization.normal_(module.weight, std=module.std)
+        elif isinstance(module, Dense):
+            initialization.normal_(module.weight, std=module.in_features**-0.5)
+            initialization.zeros_(module.bias)
         elif isinstance(module, nn.GRU):
             bound = module.hidden_size**-0.5
             for parameter in module.parameters():

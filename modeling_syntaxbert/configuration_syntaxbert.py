@@ -7,7 +7,15 @@ from transformers import AutoConfig, BertConfig, PreTrainedConfig
 from .architectures import ARCHITECTURES
 from .bundling import IS_REMOTE_CODE
 from .encoders import first_position
-from .vocabularies import LABEL_SETS, UNKNOWN, constituent_labels, dependency_clusters, role_tags
+from .vocabularies import (
+    LABEL_SETS,
+    LINK_ROLES,
+    UNKNOWN,
+    WORD_KINDS,
+    constituent_labels,
+    dependency_clusters,
+    role_tags,
+)
 
 FORMAT_VERSION = 1
 LABELS = ("entailment", "neutral", "contradiction")
@@ -38,13 +46,14 @@ class SyntaxBertConfig(PreTrainedConfig):
 
     Args:
         encoder_config: the pretrained encoder's own config.
-        architecture: bert, con, dep, dc, sembert or lingbert.
+        architecture: bert, con, dep, dc, sembert, lingbert or align.
         num_graph_layers: depth of the graph stack. Zero leaves word pooling and co-attention.
         dependency_labels: fine, mid, coarse or none.
         graph_order: for dc, con_first or dep_first.
         carry: for dc, the constant in g * con + (carry - g) * dep.
         num_frames: role frames kept for each sentence.
         role_size: width of role tag embeddings.
+        comparison_size: for align, the width of each piece of evidence.
         word_pooling: mean, or SemBERT's conv.
         dropout: in the new layers. By default, the encoder's hidden dropout.
         max_words: words kept for each side.
@@ -83,6 +92,9 @@ class SyntaxBertConfig(PreTrainedConfig):
     dependency_vocabulary: Any = None
     constituent_vocabulary: Any = None
     role_vocabulary: Any = None
+    comparison_size: int = 64
+    link_vocabulary: Any = None
+    kind_vocabulary: Any = None
     format_version: int = FORMAT_VERSION
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -107,6 +119,9 @@ class SyntaxBertConfig(PreTrainedConfig):
         )
         self.constituent_vocabulary = self.constituent_vocabulary or constituent_labels()
         self.role_vocabulary = self.role_vocabulary or role_tags()
+        if "meaning" in self.input_groups:
+            self.link_vocabulary = self.link_vocabulary or list(LINK_ROLES)
+            self.kind_vocabulary = self.kind_vocabulary or list(WORD_KINDS)
         self.id2label: Any = getattr(self, "id2label", None) or dict(enumerate(LABELS))
         super().__post_init__(**kwargs)
         if self.id2label != dict(enumerate(LABELS)) or kwargs.get("num_labels", 3) != 3:
@@ -127,6 +142,8 @@ class SyntaxBertConfig(PreTrainedConfig):
         for name, least in MINIMA.items():
             if getattr(self, name) < least:
                 raise ValueError(f"{name} is {getattr(self, name)}. It must be {least} or more.")
+        if ARCHITECTURES[self.architecture].derived and self.num_graph_layers != 1:
+            raise ValueError(f"{self.architecture} has no graph layers. Drop num_graph_layers.")
         if self.structure_control != "none" and not self.layers:
             raise ValueError("This model reads no structure, so it takes no structure control.")
         if self.structure_control == "chain" and self.layers == ("frames",):
@@ -148,9 +165,15 @@ class SyntaxBertConfig(PreTrainedConfig):
 
     @property
     def layers(self) -> tuple[str, ...]:
-        """The annotation layers that the model reads: dependencies, tree or frames."""
+        """The annotation layers that the model reads: dependencies, xpos, tree or frames."""
         layers = ARCHITECTURES[self.architecture].layers
         return layers if self.num_graph_layers or "frames" in layers else ()
+
+    @property
+    def input_groups(self) -> tuple[str, ...]:
+        """The entries of `LAYER_INPUTS` that the model takes."""
+        derived = ARCHITECTURES[self.architecture].derived
+        return (derived,) if derived else self.layers
 
     @property
     def arc_labels(self) -> list[str]:

@@ -25,12 +25,15 @@ class SyntaxBertOutput(ModelOutput):
         pooler_output: `[batch, size]`, the vector that is classified.
         word_states: `[batch, words, size]` after the structure layers, premise first.
         coattention: `[batch, premise words, hypothesis words]` affinities, from -1 to 1.
+        alignment: for `align`, `[batch, words, words]`: each word's distribution over the words of
+            the other sentence.
     """
 
     last_hidden_state: Tensor | None = None
     pooler_output: Tensor | None = None
     word_states: Tensor | None = None
     coattention: Tensor | None = None
+    alignment: Tensor | None = None
 
 
 class SyntaxBertModel(SyntaxBertPreTrainedModel):
@@ -44,7 +47,7 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
         if hasattr(self.encoder, "pooler"):
             self.encoder.pooler = None  # Unused parameters break distributed training.
         self.readout: Any = ARCHITECTURES[config.architecture].readout(config)
-        self.required_inputs = [name for layer in config.layers for name in LAYER_INPUTS[layer]]
+        self.required_inputs = [name for each in config.input_groups for name in LAYER_INPUTS[each]]
         if config.uses_words:
             self.required_inputs += ["word_ids", "word_sides"]
         self.post_init()
@@ -79,6 +82,8 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
             self.encoder, input_ids, attention_mask, token_type_ids, pack=self.config.pack_rows
         )
         batch = {"attention_mask": attention_mask, **structure}
+        if "meaning" in self.config.input_groups:
+            batch["embeddings"] = self.get_input_embeddings()(input_ids).detach()
         return SyntaxBertOutput(last_hidden_state=states, **self.readout(states, batch))
 
 
@@ -134,6 +139,13 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         node_types: Tensor | None = None,
         role_tags: Tensor | None = None,
         labels: Tensor | None = None,
+        lemmas: Tensor | None = None,
+        word_kinds: Tensor | None = None,
+        polarities: Tensor | None = None,
+        stances: Tensor | None = None,
+        link_words: Tensor | None = None,
+        link_governors: Tensor | None = None,
+        link_roles: Tensor | None = None,
     ) -> SequenceClassifierOutput:
         """Classify a batch. Words and constituents count from 0, through premise then hypothesis.
 
@@ -145,6 +157,10 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             node_ends: its last word. `node_parents` is -1 for a root. `node_types` holds ids.
             role_tags: `[batch, words, frames]` tag ids, 0 in a padding frame.
             labels: `[batch]` 0 entailment, 1 neutral, 2 contradiction, 3 non-entailment, or -100.
+            lemmas: `[batch, words]` numbers that are equal for forms of one word.
+            word_kinds: `[batch, words]` ids, as are `polarities` and `stances`.
+            link_words: `[batch, links]` the word that plays a role, -1 for padding.
+            link_governors: the word that it plays the role for. `link_roles` holds ids.
         """
         summary = self.syntaxbert(
             input_ids,
@@ -159,6 +175,13 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             node_parents=node_parents,
             node_types=node_types,
             role_tags=role_tags,
+            lemmas=lemmas,
+            word_kinds=word_kinds,
+            polarities=polarities,
+            stances=stances,
+            link_words=link_words,
+            link_governors=link_governors,
+            link_roles=link_roles,
             return_dict=True,
         ).pooler_output
         logits = self.classifier(self.dropout(summary))

@@ -96,3 +96,7 @@ class LabelEmbedding(nn.Embedding):
     def __init__(self, count: int, size: int, *, std: float) -> None:
         super().__init__(count, size)
         self.std = std
+
+
+class Dense(nn.Linear):
+    """A linear layer that starts with variance 1 / inputs. The usual 0.02 suits only wide ones."""

@@ -3,12 +3,16 @@
 import logging
 import random
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from modeling_syntaxbert.vocabularies import POLARITIES, STANCES
 from preprocessing.controls import control_dependencies, control_tags, control_tree
 from preprocessing.errors import InputError
+from preprocessing.meaning.marks import mark_sentence
+from preprocessing.meaning.parse import lemma
 from preprocessing.rows import (
     LABELS,
     SIDES,
@@ -112,14 +116,11 @@ class Featurizer:
     def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
         """Return the row's features, and counts for `report_notes`."""
         config = self.config
-        layers = config.layers
         notes: Counter[str] = Counter()
         sentences = [get_side(row, side) for side in SIDES]
         whole, pieces = [], []
         for side, sentence in zip(SIDES, sentences, strict=True):
-            words = self._words(sentence, side)
-            if config.shuffle_words:
-                words = self._generator(sentence).sample(words, len(words))
+            words = self._as_read(self._words(sentence, side), sentence)
             whole.append(len(words))
             text = sentence["text"] if config.uses_words and not config.shuffle_words else " "
             pieces.append(self.tokenizer.split(words[: config.max_words], text))
@@ -134,11 +135,16 @@ class Featurizer:
             del features["word_ids"]
             return features, notes
         features["word_sides"] = [0] * lengths[0] + [1] * lengths[1]
-        builders = {"dependencies": self._arcs, "tree": self._nodes, "frames": self._tags}
+        builders = {
+            "dependencies": self._arcs,
+            "tree": self._nodes,
+            "frames": self._tags,
+            "meaning": self._meaning,
+        }
         for side, sentence, length in zip(SIDES, sentences, lengths, strict=True):
             offset = lengths[0] if side == "hypothesis" else 0
-            for layer in layers:
-                builders[layer](features, notes, sentence, side, length, offset)
+            for group in config.input_groups:
+                builders[group](features, notes, sentence, side, length, offset)
         return features, notes
 
     def _words(self, sentence: Sentence, side: str) -> list[str]:
@@ -156,6 +162,16 @@ class Featurizer:
         """Seed by the text, so that a sentence gets the same control in every row and process."""
         return random.Random(f"{self.config.control_seed} {sentence['text']}")
 
+    def _as_read(self, words: list[str], sentence: Sentence) -> list[str]:
+        shuffle = self.config.shuffle_words
+        return self._generator(sentence).sample(words, len(words)) if shuffle else words
+
+    def _dependencies(self, sentence: Sentence, length: int) -> tuple[list[int], list[str]]:
+        heads, deprels = cut_heads(sentence["heads"], length), sentence["deprels"][:length]
+        if (control := self.config.structure_control) != "none":
+            return control_dependencies(control, heads, deprels, self._generator(sentence))
+        return heads, deprels
+
     def _number(self, ids: Vocabulary, labels: Sequence[str], notes: Counter[str]) -> list[int]:
         numbers = [ids[label] for label in labels]
         if -1 not in numbers:
@@ -166,12 +182,27 @@ class Featurizer:
     def _arcs(
         self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
     ) -> None:
-        heads, deprels = cut_heads(sentence["heads"], length), sentence["deprels"][:length]
-        if (control := self.config.structure_control) != "none":
-            generator = self._generator(sentence)
-            heads, deprels = control_dependencies(control, heads, deprels, generator)
+        heads, deprels = self._dependencies(sentence, length)
         features.setdefault("heads", []).extend(head + offset - 1 if head else -1 for head in heads)
         features.setdefault("deprels", []).extend(self._number(self.relations, deprels, notes))
+
+    def _meaning(
+        self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
+    ) -> None:
+        words, config = sentence["words"], self.config
+        arcs = self._dependencies(sentence, length)
+        marks = mark_sentence(words[:length], sentence["xpos"][:length], *arcs)
+        lemmas = (lemma(word.lower()) for word in self._as_read(words, sentence)[:length])
+        for name, values in (
+            ("lemmas", [zlib.crc32(each.encode()) >> 1 for each in lemmas]),
+            ("word_kinds", map(config.kind_vocabulary.index, marks.kinds)),
+            ("polarities", map(POLARITIES.index, marks.polarities)),
+            ("stances", map(STANCES.index, marks.stances)),
+            ("link_words", [link.word + offset for link in marks.links]),
+            ("link_governors", [link.governor + offset for link in marks.links]),
+            ("link_roles", [config.link_vocabulary.index(link.role) for link in marks.links]),
+        ):
+            features.setdefault(name, []).extend(values)
 
     def _nodes(
         self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int

@@ -20,7 +20,7 @@ from preprocessing.features import NOTES, Featurizer, report_notes
 from preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record, Row, get_side, source_of
 
 ROWS_PER_BATCH = 1000
-# Real trees have fewer constituents than this. A set with a larger one is padded to that instead.
+# Real sentences have fewer constituents or links than this. A set with more is padded to fit.
 NODES_PER_WORD = 3
 
 
@@ -87,13 +87,12 @@ def _pad(batch: Any, collator: SyntaxCollator, widths: dict[str, int]) -> dict[s
 
 def _fixed_widths(features: Dataset, config: Any) -> dict[str, int]:
     words = min(2 * config.max_words, config.max_length)
-    nodes = NODES_PER_WORD * words
-    if "node_starts" in features.column_names:
-        nodes = max(
-            nodes, pyarrow.compute.list_value_length(features.data["node_starts"]).to_numpy().max()
-        )
-    tags = words * config.num_frames
-    return {"pieces": config.max_length, "words": words, "nodes": nodes, "tags": tags}
+    widths = {"pieces": config.max_length, "words": words, "tags": words * config.num_frames}
+    for axis, column in (("nodes", "node_starts"), ("links", "link_words")):
+        if column in features.column_names:
+            longest = pyarrow.compute.list_value_length(features.data[column]).to_numpy().max()
+            widths[axis] = max(NODES_PER_WORD * words, longest)
+    return widths
 
 
 def prepare(

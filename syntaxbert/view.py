@@ -7,6 +7,7 @@ import torch
 
 from preprocessing.annotation import Annotation, AnnotationOptions
 from preprocessing.bio import tags_to_spans
+from preprocessing.meaning.marks import Marks, mark_sentence
 from preprocessing.rows import SIDES, Sentence, get_side
 from syntaxbert.drawing import draw_dependencies, draw_tree
 from syntaxbert.loading import load_pipeline
@@ -26,6 +27,26 @@ def describe_frames(sentence: Sentence) -> list[str]:
     ]
 
 
+ARROWS = {"upward": "↑", "downward": "↓", "neither": "="}
+
+
+def marks_of(sentence: Sentence) -> Marks | None:
+    """Return the polarity and stance of a sentence that has tags and dependencies."""
+    columns = [sentence.get(name) for name in ("words", "xpos", "heads", "deprels")]
+    return mark_sentence(*columns) if all(columns) else None  # type: ignore[arg-type]
+
+
+def counterparts(
+    weights: list[list[float]], sides: list[int], words: list[list[str]]
+) -> list[list[str]]:
+    """List each hypothesis word that the model read, its likeliest premise word, and the weight."""
+    rows = (row[: sides.count(0)] for row in weights[sides.count(0) :])
+    return [
+        [word, words[0][row.index(max(row))], f"{max(row):.2f}"]
+        for word, row in zip(words[1], rows, strict=False)
+    ]
+
+
 @dataclass
 class View:
     """What the model saw and said. A notebook renders it.
@@ -33,11 +54,13 @@ class View:
     Attributes:
         scores: the labels with their probabilities, best first.
         coattention: `[premise words, hypothesis words]` affinities, for con, dep and dc.
+        alignment: for align, each hypothesis word with its counterpart and the weight on that.
     """
 
     scores: list[dict[str, Any]]
     sentences: dict[str, Sentence]
     coattention: list[list[float]] | None
+    alignment: list[list[str]] | None = None
 
     def tables(self) -> list[Table]:
         """Return the scores, each side's layers, and the affinities."""
@@ -51,6 +74,10 @@ class View:
                 tables.append(
                     Table(f"Dependencies of the {side}", ["Word", "Relation", "Head"], rows)
                 )
+            if marks := marks_of(sentence):
+                marked = zip(sentence["words"], marks.polarities, marks.stances, strict=True)
+                columns = ["Word", "Polarity", "Stance"]
+                tables.append(Table(f"Polarity of the {side}", columns, list(map(list, marked))))
             if "tree" in sentence:
                 tables.append(Table(f"Tree of the {side}", ["Brackets"], [[sentence["tree"]]]))
             if "frames" in sentence:
@@ -61,6 +88,8 @@ class View:
             cells = zip(left, self.coattention, strict=False)
             rows = [[word, *(f"{each:.2f}" for each in row)] for word, row in cells]
             tables.append(Table("Co-attention", ["", *right[: len(rows[0]) - 1]], rows))
+        if self.alignment:
+            tables.append(Table("Alignment", ["Hypothesis", "Premise", "Weight"], self.alignment))
         return tables
 
     def _repr_html_(self) -> str:
@@ -68,6 +97,7 @@ class View:
             side: {
                 **sentence,
                 "arcs": draw_dependencies(sentence) if "heads" in sentence else None,
+                "marks": marks_of(sentence),
                 "drawing": draw_tree(sentence) if "tree" in sentence else None,
                 "roles": describe_frames(sentence) if "frames" in sentence else None,
             }
@@ -79,6 +109,8 @@ class View:
             scores=self.scores,
             sides=sides,
             heat=self.coattention,
+            alignment=self.alignment,
+            arrows=ARROWS,
         )
 
     def html(self) -> str:
@@ -109,10 +141,18 @@ def show(
     pair = premise if hypothesis is None else (premise, hypothesis)
     ((_, row),) = Annotation(layers, processor.options)(as_records([pair]))
     with torch.inference_mode():
-        output = pipeline.model.syntaxbert(**processor(row).to(pipeline.device))
+        inputs = processor(row).to(pipeline.device)
+        output = pipeline.model.syntaxbert(**inputs)
         logits = pipeline.model.classifier(output.pooler_output)[0].float()
+    alignment = None
+    if output.alignment is not None:
+        words = [row[f"{side}_words"] for side in SIDES]
+        alignment = counterparts(
+            output.alignment[0].tolist(), inputs["word_sides"][0].tolist(), words
+        )
     return View(
         pipeline.postprocess(logits, top_k=None),
         {side: get_side(row, side) for side in SIDES},
         None if output.coattention is None else output.coattention[0].tolist(),
+        alignment,
     )

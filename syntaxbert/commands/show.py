@@ -1,4 +1,4 @@
-"""Show one prediction with its evidence: dependencies, trees, roles and co-attention."""
+"""Show one prediction with its evidence: parses, polarity, roles, co-attention or alignment."""
 
 from collections.abc import Sequence
 

@@ -11,7 +11,7 @@ from modeling_syntaxbert.modeling_syntaxbert import nli_loss
 from modeling_syntaxbert.vocabularies import dependency_clusters
 from preprocessing.rows import SIDES, get_side
 from syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
-from tests.helpers import ARCHITECTURES, encoder_config, pairs, random_rows, tiny
+from tests.helpers import ARCHITECTURES, PAPERS, encoder_config, pairs, random_rows, tiny
 from tests.modeling import reference
 
 ROW = {
@@ -43,7 +43,7 @@ CHANGES = {
 @pytest.mark.parametrize(
     ("architecture", "settings"),
     [
-        *((name, {}) for name in ARCHITECTURES[1:]),
+        *((name, {}) for name in PAPERS[1:]),
         ("dc", {"graph_order": "dep_first", "carry": 1.0, "num_graph_layers": 2}),
         ("dc", {"num_graph_layers": 0}),
         ("dep", {"dependency_labels": "coarse"}),
@@ -62,7 +62,7 @@ def test_the_model_equals_the_equations(architecture, settings, rows):
         assert_close(model(**processor(rows)).logits, torch.stack(slow), atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("architecture", PAPERS)
 @pytest.mark.parametrize("side", SIDES)
 @pytest.mark.parametrize("change", CHANGES)
 def test_each_piece_of_structure_reaches_exactly_the_models_that_read_it(
