@@ -45,6 +45,12 @@ def atomic_text(path: str | Path) -> Iterator[IO[str]]:
             partial.unlink()
 
 
+def check_jsonl_name(path: str) -> None:
+    """Refuse a name under which JSON Lines would be read back as another format."""
+    if not path.removesuffix(".gz").endswith((".jsonl", ".json", ".ndjson")):
+        raise InputError(f"{path} would hold JSON Lines. End its name in .jsonl or .jsonl.gz.")
+
+
 def write_jsonl(path: str | Path, rows: Iterable[Any]) -> None:
     """Write one line per row."""
     with atomic_text(path) as stream:

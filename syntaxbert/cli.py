@@ -12,6 +12,7 @@ COMMANDS = {
     "train": "Train and evaluate a model, as run_nli.py does.",
     "read": "Print any supported input as rows.",
     "annotate": "Add the missing words, dependencies, trees and roles.",
+    "augment": "Make new labelled pairs from parses.",
     "predict": "Label pairs with a checkpoint.",
     "score": "Score predictions, with breakdown tables.",
     "compare": "Train and compare architectures and controls over seeds.",

@@ -11,7 +11,7 @@ from preprocessing.features import lacks_frames, report_frameless
 from preprocessing.readers.options import ReadOptions
 from preprocessing.readers.source import Source
 from preprocessing.rows import FORMAT_VERSION, SIDES, Record, Row, get_side, source_of
-from preprocessing.writing import write_jsonl
+from preprocessing.writing import check_jsonl_name, write_jsonl
 from syntaxbert.commands.flags import Parser, collect
 
 
@@ -41,10 +41,7 @@ def main(arguments: Sequence[str]) -> None:
     flags = parser.parse_args(arguments)
     if not 0 <= flags.shard_index < flags.num_shards:
         raise InputError("--shard_index must be 0 or more, and less than --num_shards.")
-    if not flags.output.removesuffix(".gz").endswith((".jsonl", ".json", ".ndjson")):
-        raise InputError(
-            f"{flags.output} would hold JSON Lines. End its name in .jsonl or .jsonl.gz."
-        )
+    check_jsonl_name(flags.output)
     # Rows hold no cycles, and at its usual threshold the collector takes a fifth of the time.
     gc.set_threshold(200_000)
     source = Source(flags.input, collect(ReadOptions, flags))

@@ -24,8 +24,8 @@ def main(arguments: Sequence[str]) -> None:
         "--controls",
         nargs="+",
         default=[],
-        help="random, chain, unlabelled, no-graph, test-random, test-chain, test-unlabelled or "
-        "test-shuffled. dc:random applies one to dc alone.",
+        help="random, chain, unlabelled, no-graph, no-augment, test-random, test-chain, "
+        "test-unlabelled or test-shuffled. dc:random applies one to dc alone.",
     )
     parser.add_argument("--baseline", help="The system to compare with. By default bert.")
     parser.add_argument("--output_dir", help="For runs and reports. By default the recipe's.")

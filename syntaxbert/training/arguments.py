@@ -9,6 +9,7 @@ from transformers import TrainingArguments
 from transformers.utils import is_torch_tf32_available
 
 from preprocessing.annotation import AnnotationOptions
+from preprocessing.augmentation.augmenter import choose_transforms
 from preprocessing.errors import InputError
 from preprocessing.readers.options import ReadOptions
 from syntaxbert.training.recipes import RecipeParser
@@ -33,7 +34,7 @@ def flag(text: str, default: Any = None) -> Any:
 class ModelSettings:
     """Fields of `SyntaxBertConfig`. One left unset keeps its default, or the checkpoint's value."""
 
-    architecture: str | None = flag("bert, con, dep, dc (the default), sembert or lingbert.")
+    architecture: str | None = flag("bert, con, dep, dc (the default), sembert, lingbert or align.")
     num_graph_layers: int | None = flag("Depth of the graph stack (1). 0 is the no-graph control.")
     dependency_labels: str | None = flag("fine (the default), mid, coarse or none.")
     graph_order: str | None = flag("For dc: con_first (the default) or dep_first.")
@@ -67,6 +68,13 @@ class DataArguments:
     test_file: str | None = flag("The rows that --do_predict labels.")
     eval_sets: list[str] | None = flag("NAME or NAME=PATH, each scored as eval_NAME_accuracy.")
     max_train_samples: int | None = flag("Use the first rows of the training data only.")
+    samples_per_source: list[int] | None = flag(
+        "Rows to draw from each --dataset_name, then each --train_file. Every seed gets the same."
+    )
+    augment: list[str] | None = flag("Transforms whose pairs join the training data, all or none.")
+    max_augmented_samples: int | None = flag(
+        "At most this many new pairs, shared by the transforms."
+    )
     max_eval_samples: int | None = flag("Score the first rows of each evaluation set only.")
     max_predict_samples: int | None = flag("Predict the first rows only.")
     pad_to_max_length: bool = flag("Give every row one fixed shape.", False)
@@ -150,8 +158,10 @@ def parse_arguments(arguments: Sequence[str]) -> Arguments:
             f"--metric_for_best_model is {best}. Use accuracy or loss: checkpoints are selected on "
             "the validation set alone."
         )
-    for name in ("max_train_samples", "max_eval_samples", "max_predict_samples"):
+    for name in (f"max_{use}_samples" for use in ("train", "augmented", "eval", "predict")):
         if values[name] is not None and values[name] < 1:
             raise InputError(f"--{name} is {values[name]}. It must be 1 or more.")
+    is_off = not values["do_train"] or values["augment"] in (None, [], ["none"])
+    values["augment"] = None if is_off else choose_transforms(values["augment"])
     values |= {"remove_unused_columns": False, "label_names": ["labels"]}
     return Arguments(*(build(each.type, values) for each in fields(Arguments)))

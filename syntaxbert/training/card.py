@@ -72,6 +72,8 @@ def write_card(
         "two_way_rule": arguments.data.two_way_rule,
         **arguments.model.given(),
     }
+    if arguments.data.augment:
+        settings["augment"] = ", ".join(arguments.data.augment)
     controls = ("eval_structure_control", "eval_shuffle_words")
     settings |= {key: value for key in controls if (value := getattr(arguments.data, key))}
     cards = files("model_cards")

@@ -7,20 +7,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
-from preprocessing.annotation import warn_if_mixed
+from preprocessing.annotation import Annotation, warn_if_mixed
+from preprocessing.augmentation.augmenter import LAYERS, Augmenter
 from preprocessing.errors import InputError
 from preprocessing.features import Featurizer
 from preprocessing.map_stage import PreparedSet, prepare
 from preprocessing.readers.arrow import MissingSplitError
 from preprocessing.readers.source import Source
 from preprocessing.rows import SIDES, Record, Row
-from preprocessing.sampling import sample_per_group
+from preprocessing.sampling import sample_per_group, sample_rows
 from syntaxbert.processor import SyntaxBertProcessor
 from syntaxbert.training.arguments import Arguments
 
@@ -123,7 +124,7 @@ class RunDataLoader:
         return sources
 
     def _without_overlap(
-        self, records: Iterable[Record], held_out: dict[str, set[int]]
+        self, records: Iterable[Record], held_out: dict[str, set[int]], kind: str = "training"
     ) -> Iterator[Record]:
         counts: Counter[str] = Counter()
         for record in records:
@@ -134,7 +135,28 @@ class RunDataLoader:
                 yield record
         action = "They were dropped." if self.data.drop_overlap else "--drop_overlap drops them."
         for name, count in counts.items():
-            logger.warning(f"{count:,} training pairs also occur in {name}. {action}")
+            logger.warning(f"{count:,} {kind} pairs also occur in {name}. {action}")
+
+    def _sampled(self, sources: list[Source], sizes: dict[Source, int]) -> Iterator[Record]:
+        counts = self.data.samples_per_source
+        if not (counts and sources):
+            return chain(*sources)
+        if len(counts) not in (1, len(sources)) or min(counts) < 1:
+            raise InputError(
+                f"--samples_per_source has {len(counts)} numbers for {len(sources)} training sets. "
+                "Give one for each or one for all, of 1 or more."
+            )
+        drawn = zip(sources, cycle(counts))
+        return chain(*(sample_rows(each, sizes[each], count) for each, count in drawn))
+
+    def _augmented(
+        self, records: Iterable[Record], held_out: dict[str, set[int]]
+    ) -> Iterator[Record]:
+        """Add new pairs. Those too can happen to be in an evaluation set."""
+        augmenter = Augmenter(self.data.augment, self.arguments.training.seed)
+        parsed = Annotation(LAYERS, self.processor.options)(records)
+        mixed = augmenter.mix(parsed, self.data.max_augmented_samples)
+        return self._without_overlap(mixed, held_out, "training or augmented")
 
     def _prepare(
         self, name: str, records: Iterable[Record], total: int, featurizer: Featurizer
@@ -157,7 +179,7 @@ class RunDataLoader:
         folder = self.processor.annotation.cache.folder
         with (
             FileLock(folder / "training.lock")
-            if self.processor.annotation.layers
+            if self.processor.annotation.layers or self.data.augment
             else nullcontext()
         ):
             yield from records
@@ -174,7 +196,9 @@ class RunDataLoader:
             )
         sizes = {each: each.survey() for each in (*train, *evaluation.values(), test) if each}
 
-        labelled: Iterable[Record] = (each for each in chain(*train) if each.row["label"])
+        labelled: Iterable[Record] = (
+            each for each in self._sampled(train, sizes) if each.row["label"]
+        )
         pool: set[int] = set()
         if data.few_shot and train:
             # The pool is the same for every seed, so that all runs are scored on the same rows.
@@ -207,6 +231,7 @@ class RunDataLoader:
         if training.do_train:
             held_out = {name: set(map(pair_key, each.rows())) for name, each in sets.items()}
             rows = self._without_overlap(islice(labelled, data.max_train_samples), held_out)
+            rows = self._augmented(rows, held_out) if data.augment else rows
             name, total = (
                 " + ".join(each.title for each in train),
                 sum(sizes[each] for each in train),

@@ -24,6 +24,7 @@ _STRUCTURES = ("random", "chain", "unlabelled")
 CONTROL_FLAGS = {
     **{name: ["--structure_control", name] for name in _STRUCTURES},
     "no-graph": ["--num_graph_layers", "0"],
+    "no-augment": ["--augment", "none"],
     **{f"test-{name}": ["--eval_structure_control", name] for name in _STRUCTURES},
     "test-shuffled": ["--eval_shuffle_words"],
 }
@@ -41,9 +42,12 @@ class Job:
 
 def accepts(architecture: str, control: str) -> bool:
     """Whether a control means anything for an architecture."""
-    layers = ARCHITECTURES[architecture].layers
+    layers, derived = ARCHITECTURES[architecture].layers, ARCHITECTURES[architecture].derived
+    if control in ("test-shuffled", "no-augment"):
+        return True
     needs_graph = control.endswith(("chain", "no-graph"))
-    return control == "test-shuffled" or (bool(layers) and not (needs_graph and "frames" in layers))
+    has_no_use = (needs_graph and "frames" in layers) or (control == "no-graph" and derived)
+    return bool(layers) and not has_no_use
 
 
 def list_systems(architectures: Sequence[str], controls: Sequence[str]) -> list[tuple[str, str]]:

@@ -146,7 +146,8 @@ def run(arguments: Arguments) -> dict[str, float]:
 def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
     """Say what was run, so that `compare` can group runs that differ only in their seed."""
     config, data = model.config, arguments.data
-    marks = [config.structure_control] if config.structure_control != "none" else []
+    marks = ["augmented"] if data.augment else []
+    marks += [config.structure_control] if config.structure_control != "none" else []
     marks += ["no-graph"] if config.uses_words and not config.layers else []
     marks += [f"test-{data.eval_structure_control}"] if data.eval_structure_control else []
     marks += ["test-shuffled"] if data.eval_shuffle_words else []
@@ -161,6 +162,9 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
                 Path(each).name for each in (data.dataset_name or []) + (data.train_file or [])
             ],
             "few_shot": data.few_shot,
+            "samples_per_source": data.samples_per_source,
+            "augment": data.augment,
+            "max_augmented_samples": data.max_augmented_samples if data.augment else None,
         },
         "system": "+".join([config.architecture, *marks]),
         "seed": arguments.training.seed,

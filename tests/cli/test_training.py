@@ -248,6 +248,7 @@ def workspace(tmp_path_factory):
         write_copy(name, folder / "data")
     for name in ("snli_hard", "mnli_hard", "snli_1.0_test_hard"):
         write(folder / f"data/{name}.jsonl", plain(pairs(8, seed=1)))
+    write(folder / "data/dev.jsonl", plain(pairs(4, seed=2)))
     for name in ("help_and", "help_or"):
         (folder / f"data/{name}.tsv").write_text(
             "ori_sentence\tnew_sentence\tgold_label\na\tb\tneutral"
@@ -270,6 +271,13 @@ def test_every_recipe_runs_two_steps(recipe, workspace, encoder, cli, tmp_path, 
         flags += ["--dataset_name", "sick"]
     if parsed.data.drop_overlap and parsed.data.dataset_name:
         flags += ["--train_file", "data/snli_hard.jsonl"]  # The small copies overlap entirely.
+    if parsed.data.samples_per_source:
+        flags += ["--samples_per_source", 8]
+    if recipe.stem in ("robust", "robust_help"):  # These name files, and not sets.
+        flags += ["--train_file", "data/snli_hard.jsonl", "--validation_file", "data/dev.jsonl"]
+        names = (each.partition("=")[0] for each in parsed.data.eval_sets)
+        flags += ["--eval_sets", *(f"{name}=data/dev.jsonl" for name in names)]
+        flags += ["--model_name_or_path", encoder]
     if parsed.data.few_shot:
         flags += ["--few_shot", 2, "--few_shot_pool", 3]
     cli("train", recipe, *flags)

@@ -1,0 +1,13 @@
+# Continue runs/robust on HELP, with some of its earlier data so that it keeps what it knows.
+extends: robust.yaml
+model_name_or_path: runs/robust
+train_file:
+  - help=../shared/data/text/help.jsonl.gz
+  - ../shared/data/original/SICK_train.txt
+samples_per_source: [2400, 400]
+max_augmented_samples: 540
+eval_sets:
+  - med=../shared/data/original/MED.tsv
+learning_rate: 1.0e-4
+head_learning_rate: 1.0e-3
+output_dir: runs/robust_help

@@ -1,0 +1,1 @@
+"""New labelled pairs, made by editing the parses of a training set."""

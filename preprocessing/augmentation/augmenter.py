@@ -1,0 +1,216 @@
+"""Run the transforms over a set of rows."""
+
+import heapq
+import logging
+import random
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from preprocessing.annotators.derived_tree import derive_tree
+from preprocessing.augmentation import arguments, contraposition, embedding, monotone
+from preprocessing.augmentation.grammar import plain_clause, simple_past
+from preprocessing.augmentation.pairs import Material, Pair, Rule
+from preprocessing.augmentation.phrases import Phrase, UnsureError, read_phrase, write_sentence
+from preprocessing.errors import InputError
+from preprocessing.rows import (
+    FORMAT_VERSION,
+    SIDES,
+    Record,
+    Row,
+    Sentence,
+    check_lists,
+    get_side,
+    set_side,
+    source_of,
+)
+
+logger = logging.getLogger("syntaxbert")
+
+# A rule that is listed twice is tried twice as often.
+TRANSFORMS: dict[str, Sequence[Rule]] = {
+    "swap": (
+        *(arguments.swap_object, arguments.swap_oblique, arguments.swap_nouns),
+        *(arguments.swap_inner_noun, arguments.move_adjective) * 2,
+    ),
+    "passive": (arguments.change_voice,),
+    "relatives": (arguments.embed_relative,),
+    "modifiers": (*(monotone.drop_modifier,) * 11, monotone.add_false_adjective),
+    "coordination": (
+        *(monotone.add_conjunct,) * 6,
+        monotone.rearrange_conjuncts,
+        *(monotone.join_clauses, monotone.share_subject, monotone.share_subject),
+        monotone.exclude_conjunct,
+    ),
+    "quantifiers": (monotone.change_quantifier, *(monotone.add_polarity_item,) * 4),
+    "conditionals": (
+        *(embedding.under_subordinator,) * 3,
+        *(embedding.turn_clauses, embedding.under_negation),
+    ),
+    "attitudes": (
+        *(embedding.under_attitude,) * 3,
+        *(embedding.under_control_verb, embedding.under_object_control),
+        *(embedding.under_adjective, embedding.under_hedge),
+    ),
+    "contraposition": (contraposition.contrapose,),
+}
+OF_WHOLE_ROWS = ("contraposition",)
+LAYERS = ("dependencies", "xpos")
+ATTEMPTS = 3
+PAST_SHARE = 0.3  # Captions are nearly all in the present, so some are retold in the past.
+# Spare clauses are short, and come from the rows just before, so memory stays flat.
+SPARE_WORDS, SPARE_CLAUSES = 7, 200
+
+
+def choose_transforms(names: Sequence[str] | None) -> list[str]:
+    """Check the names, which may be joined by commas. None, or "all", stands for all of them."""
+    chosen = [name for each in names or ["all"] for name in each.split(",")]
+    if unknown := [name for name in chosen if name not in (*TRANSFORMS, "all")]:
+        raise InputError(f'Transform "{unknown[0]}" is not one of {", ".join(TRANSFORMS)} or all.')
+    return [name for name in TRANSFORMS if name in chosen or "all" in chosen]
+
+
+def _written(phrase: Phrase, original: Sentence) -> Sentence:
+    """Return a new sentence, whose tags and arcs are those of the original's parser, edited."""
+    sentence = write_sentence(phrase, full_stop=original["words"][-1] == ".")
+    sentence["sources"] = dict.fromkeys(("words", *LAYERS), source_of(original, "dependencies"))
+    return sentence
+
+
+def with_trees(record: Record) -> Record:
+    """Derive a new row's constituency trees from its arcs, as is done for spaCy's parses."""
+    for side in SIDES:
+        sentence = get_side(record.row, side)
+        sentence["tree"] = derive_tree(
+            *(sentence[k] for k in ("words", "xpos", "heads", "deprels"))
+        )
+        parser = source_of(sentence, "dependencies")
+        sentence["sources"]["tree"] = parser if parser.startswith("spacy") else f"derived: {parser}"
+        set_side(record.row, side, sentence)
+    return record
+
+
+def _read(sentence: Sentence) -> Phrase | None:
+    try:
+        return read_phrase(sentence)
+    except UnsureError:
+        return None
+
+
+class Augmenter:
+    """Makes rows from each distinct sentence, and counts what it made and what it skipped."""
+
+    def __init__(self, transforms: Sequence[str] | None = None, seed: int = 0) -> None:
+        self.transforms, self.seed = choose_transforms(transforms), seed
+        self.made: Counter[tuple[str, str]] = Counter()
+        self.used: Counter[str] = Counter()
+        self._spares: deque[tuple[Any, Phrase]] = deque(maxlen=SPARE_CLAUSES)
+        self._sentences: set[int] = set()
+        self._pairs: set[int] = set()
+        self._rows_seen = 0
+
+    def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Yield every new row. The given rows need `LAYERS`."""
+        for record in records:
+            for group in self.groups(record, self.transforms):
+                yield from map(with_trees, group)
+
+    def groups(self, record: Record, transforms: Sequence[str]) -> Iterator[list[Record]]:
+        """Yield, as a group and without trees, the rows that one rule makes from one sentence."""
+        place, row = record
+        sentences = [get_side(row, side) for side in SIDES]
+        for side, sentence in zip(SIDES, sentences, strict=True):
+            check_lists(sentence, f"{place}: {side}_")
+        phrases = list(map(_read, sentences))
+        self._rows_seen += 1
+        for side, sentence, phrase in zip(SIDES, sentences, phrases, strict=True):
+            is_new = hash(sentence["text"]) not in self._sentences
+            self._sentences.add(hash(sentence["text"]))
+            for name in transforms:
+                whole = name in OF_WHOLE_ROWS
+                if phrase and (side == "premise" if whole else is_new):
+                    texts = [each["text"] for each in (sentences if whole else [sentence])]
+                    generator = random.Random(f"{self.seed} {name} {texts}")
+                    material = Material(phrase, None, generator, phrases[1], row.get("label"))
+                    origin = {"source_id": row["id"], "source_side": "both" if whole else side}
+                    if rows := self._apply(name, material, sentence, origin):
+                        yield [Record(f"{place}, as {new['id']}", new) for new in rows]
+            if phrase and is_new:
+                self._keep_as_spare(row["id"], phrase)
+
+    def _keep_as_spare(self, source_id: Any, phrase: Phrase) -> None:
+        if len(list(phrase)) <= SPARE_WORDS and all(each.relation != "conj" for each in phrase):
+            with suppress(UnsureError):
+                self._spares.append((source_id, plain_clause(phrase)))
+
+    def _apply(self, name: str, given: Material, original: Sentence, origin: Row) -> list[Row]:
+        """Try a few of the transform's rules, and return the rows of the first that is sure."""
+        for _ in range(ATTEMPTS):
+            spare_id, spare = given.pick(self._spares or [(None, None)])
+            material = replace(given, spare=spare)
+            with suppress(UnsureError):
+                if name not in OF_WHOLE_ROWS and material.chance(PAST_SHARE):
+                    material.sentence = simple_past(material.clause())
+                    material.spare = spare and simple_past(spare)
+                pairs = list(material.pick(TRANSFORMS[name])(material))
+                record = {**origin, "second_source_id": spare_id if material.borrowed else None}
+                rows = list(self._rows(pairs, name, original, record))
+                self.used[name] += bool(rows)
+                return rows
+        return []
+
+    def mix(self, records: Iterable[Record], most: int | None = None) -> Iterator[Record]:
+        """Yield the given rows and their new ones. The transforms get equal shares of `most`."""
+        if most is None:
+            for record in records:
+                yield from (record, *self([record]))
+            self.report()
+            return
+        room, generator = max(1, most // len(self.transforms)), random.Random(self.seed)
+        # Each row draws a rank, and each transform keeps the groups of the best: a uniform sample.
+        kept: dict[str, list[tuple[float, list[Record]]]] = {name: [] for name in self.transforms}
+        sizes: Counter[str] = Counter()
+        for record in records:
+            yield record
+            rank = generator.random()
+            wanted = [n for n, heap in kept.items() if sizes[n] < room or rank > heap[0][0]]
+            for group in self.groups(record, wanted):
+                name = group[0].row["transform"]
+                heapq.heappush(kept[name], (rank, group))
+                sizes[name] += len(group)
+                while sizes[name] - len(kept[name][0][1]) >= room:
+                    sizes[name] -= len(heapq.heappop(kept[name])[1])
+        for name, heap in kept.items():
+            rows = [new for _, group in sorted(heap, reverse=True) for new in group][:room]
+            level = logging.INFO if rows else logging.WARNING
+            logger.log(level, f"{name}: {len(rows):,} new pairs, of at most {room:,}.")
+            yield from map(with_trees, rows)
+
+    def _rows(self, pairs: list[Pair], name: str, original: Sentence, record: Row) -> Iterator[Row]:
+        for pair in pairs:
+            premise, hypothesis = (_written(each, original) for each in pair[:2])
+            texts = (premise["text"], hypothesis["text"])
+            if texts[0] == texts[1] or hash(texts) in self._pairs:
+                continue
+            self._pairs.add(hash(texts))
+            self.made[name, pair.label] += 1
+            row = {"id": f"{name}-{len(self._pairs)}", **dict(zip(SIDES, texts, strict=True))}
+            row |= {"label": pair.label, "transform": name, "rule": pair.rule, **record}
+            set_side(row, "premise", premise)
+            set_side(row, "hypothesis", hypothesis)
+            yield {**row, "format_version": FORMAT_VERSION}
+
+    def report(self) -> None:
+        """Log each transform's yield."""
+        for name in self.transforms:
+            counts = {label: n for (each, label), n in sorted(self.made.items()) if each == name}
+            detail = ", ".join(f"{count:,} {label}" for label, count in counts.items())
+            whole = f"{self._rows_seen:,} rows"
+            tried = whole if name in OF_WHOLE_ROWS else f"{len(self._sentences):,} sentences"
+            logger.log(
+                logging.INFO if counts else logging.WARNING,
+                f"{name}: {detail or 'no pairs'}, from {self.used[name]:,} of {tried}. "
+                "The others were skipped as unsure.",
+            )

@@ -1,0 +1,50 @@
+"""Make new labelled pairs from the parses of a training set. OUT holds the new pairs alone."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from preprocessing.annotation import Annotation, AnnotationOptions
+from preprocessing.augmentation.augmenter import LAYERS, TRANSFORMS, Augmenter
+from preprocessing.errors import InputError
+from preprocessing.readers.options import ReadOptions
+from preprocessing.readers.source import Source
+from preprocessing.rows import Row
+from preprocessing.writing import check_jsonl_name, write_jsonl
+from syntaxbert.commands.flags import Parser, collect
+
+
+def main(arguments: Sequence[str]) -> None:
+    """Parse what is not parsed, transform it, and report each transform's yield."""
+    parser = Parser("augment", __doc__, AnnotationOptions, ReadOptions)
+    parser.add_argument("input", metavar="IN")
+    parser.add_argument("output", metavar="OUT", help="JSON Lines, gzipped if it ends in .gz.")
+    parser.add_argument(
+        "--transforms", nargs="+", help=f"Of {', '.join(TRANSFORMS)}. By default all."
+    )
+    parser.add_argument("--seed", type=int, default=0)
+    flags = parser.parse_args(arguments)
+    check_jsonl_name(flags.output)
+    augmenter = Augmenter(flags.transforms, flags.seed)
+    source = Source(flags.input, collect(ReadOptions, flags), "train")
+    if source.known and not source.known.for_training:
+        raise InputError(f"{source.title} is an evaluation set. Augment a training set.")
+    if Path(flags.output).resolve() == Path(source.location).resolve():
+        raise InputError(f"{flags.output} is the input, whose rows would be lost. Name a new file.")
+    total = source.survey(check_structure=not flags.reparse)
+    options = collect(AnnotationOptions, flags)
+    parsed = Annotation(LAYERS, options)(source, total, "Augmenting")
+    records = augmenter(parsed)
+    if options.srl:
+        options.reparse = False
+        records = Annotation(["frames"], options)(records)
+
+    def rows() -> Iterator[Row]:
+        yield from (row for _, row in records)
+        augmenter.report()
+        if not augmenter.made:
+            raise InputError(
+                f"{source.title} gave no pairs, so nothing was written. The transforms need short, "
+                "plain statements: give more rows, or other transforms."
+            )
+
+    write_jsonl(flags.output, rows())
