@@ -1,4 +1,4 @@
-"""`python -m benchmarks.overhead ENCODER FILE`: where `dc`'s extra time over `bert` goes."""
+"""`python -m benchmarks.overhead ENCODER FILE [ARCHITECTURE]`: the time that it adds to `bert`."""
 
 import random
 import sys
@@ -22,21 +22,22 @@ def readout_seconds(trainer: Any, features: Any, rounds: list[list[int]], number
     batch = trainer.data_collator([features[row] for row in rounds[number - 1]])
     batch = {name: tensor.to(DEVICE) for name, tensor in batch.items()}
     states = trainer.model.get_input_embeddings()(batch["input_ids"]).detach().requires_grad_()
+    batch["embeddings"] = states.detach()
     readout = trainer.model.syntaxbert.readout
     return seconds(lambda: readout(states, batch)["pooler_output"].sum().backward())
 
 
-def main(encoder: str, path: str) -> None:
-    """Alternate the two models batch by batch, and time `dc`'s own layers on the same batches."""
+def main(encoder: str, path: str, architecture: str = "dc") -> None:
+    """Alternate the two models batch by batch, and time the added layers on the same batches."""
     rows = random.Random(0).sample(Source(path).rows(), ROUNDS * BATCH_SIZE)
     rounds = [list(range(n, n + BATCH_SIZE)) for n in range(0, len(rows), BATCH_SIZE)]
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
         write_jsonl(file := Path(folder, "rows.jsonl"), rows)
-        bert, dc = (our_trainer(encoder, name, file) for name in ("bert", "dc"))
+        bert, ours = (our_trainer(encoder, name, file) for name in ("bert", architecture))
         contenders: dict[str, Any] = {
             "bert": timed_rounds(bert, bert.train_dataset, rounds),
-            "dc": timed_rounds(dc, dc.train_dataset, rounds),
-            "dc's own layers": partial(readout_seconds, dc, dc.train_dataset, rounds),
+            architecture: timed_rounds(ours, ours.train_dataset, rounds),
+            "its own layers": partial(readout_seconds, ours, ours.train_dataset, rounds),
         }
         times = alternate(contenders, ROUNDS)
     table = [[name, ratio(own, times["bert"])] for name, own in times.items()]

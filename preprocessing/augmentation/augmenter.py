@@ -10,7 +10,14 @@ from dataclasses import replace
 from typing import Any
 
 from preprocessing.annotators.derived_tree import derive_tree
-from preprocessing.augmentation import arguments, contraposition, embedding, monotone
+from preprocessing.augmentation import (
+    arguments,
+    contraposition,
+    coordination,
+    embedding,
+    modifiers,
+    quantifiers,
+)
 from preprocessing.augmentation.grammar import plain_clause, simple_past
 from preprocessing.augmentation.pairs import Material, Pair, Rule
 from preprocessing.augmentation.phrases import Phrase, UnsureError, read_phrase, write_sentence
@@ -37,14 +44,14 @@ TRANSFORMS: dict[str, Sequence[Rule]] = {
     ),
     "passive": (arguments.change_voice,),
     "relatives": (arguments.embed_relative,),
-    "modifiers": (*(monotone.drop_modifier,) * 11, monotone.add_false_adjective),
+    "modifiers": (*(modifiers.drop_modifier,) * 11, modifiers.add_false_adjective),
     "coordination": (
-        *(monotone.add_conjunct,) * 6,
-        monotone.rearrange_conjuncts,
-        *(monotone.join_clauses, monotone.share_subject, monotone.share_subject),
-        monotone.exclude_conjunct,
+        *(coordination.add_conjunct,) * 6,
+        coordination.rearrange_conjuncts,
+        *(coordination.join_clauses, coordination.share_subject, coordination.share_subject),
+        coordination.exclude_conjunct,
     ),
-    "quantifiers": (monotone.change_quantifier, *(monotone.add_polarity_item,) * 4),
+    "quantifiers": (quantifiers.change_quantifier, *(quantifiers.add_polarity_item,) * 4),
     "conditionals": (
         *(embedding.under_subordinator,) * 3,
         *(embedding.turn_clauses, embedding.under_negation),

@@ -78,6 +78,17 @@ def is_definite(noun: Phrase) -> bool:
     return bool(is_named or noun.spelled("det") & DEFINITE or noun.children("nmod:poss"))
 
 
+def sure_polarity(sentence: Phrase, site: Phrase, whole_phrase: bool = False) -> int:
+    """Return the polarity, unless a definite phrase around the site may shield it."""
+    polarity = polarity_at(sentence, site, whole_phrase)
+    around = [
+        each for each in sentence if site in list(each) and not (whole_phrase and each is site)
+    ]
+    is_shielded = any(is_definite(each) and not each.children("cop") for each in around)
+    need(not is_shielded or (polarity == UP and grammar.is_plain(sentence)))
+    return polarity
+
+
 def by_polarity(specific: Phrase, general: Phrase, polarity: int, rule: str) -> list[Pair]:
     """Label both directions of an edit that makes one phrase more general."""
     return [

@@ -11,6 +11,13 @@ SUBJECTS = ("nsubj", "nsubj:pass")
 AUXILIARIES = ("aux", "aux:pass", "cop")
 _BE = {"VBZ": "is", "VBP": "are", "VBG": "being", "VBN": "been", "VB": "be"}
 _PLURALS = {"people", "police", "cattle"}
+# Said of a group, and not of each member.
+COLLECTIVE = frozenset(
+    """
+    together between meet gather fight kiss hug embrace wrestle share talk chat marry compete race
+    argue shake collide mix hand conversation discuss couple friend team group crowd pair side
+""".split()
+)
 NOT_QUALITIES = frozenset("few many several other more same own various multiple hot ice".split())
 _PRONOUNS = frozenset(
     """
