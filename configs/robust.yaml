@@ -1,4 +1,4 @@
-# `align` on original and augmented pairs: about ten minutes on one CPU core. See docs/robust.md.
+# `align` on original and augmented pairs: about a quarter of an hour on one CPU core. See docs/robust.md.
 # The paths are relative to the working folder, and flags of the same names override them.
 model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
 architecture: align
@@ -6,9 +6,8 @@ parser: spacy
 reparse: true  # Augmented pairs too, so that training sees the parser's mistakes.
 train_file:
   - ../shared/data/original/SICK_train.txt
-  - ../shared/data/text/snli_train_part.jsonl.gz
-  - ../shared/data/text/mnli_train_part.jsonl.gz
-samples_per_source: [4500, 1500, 300]
+  - ../shared/data/text/snli_train_part.jsonl.gz@1500
+  - ../shared/data/text/mnli_train_part.jsonl.gz@300
 augment: all
 max_augmented_samples: 3960
 validation_file: ../shared/data/original/SICK_trial.txt

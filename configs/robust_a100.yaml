@@ -4,7 +4,6 @@ model_name_or_path: google-bert/bert-base-uncased
 parser: stanza
 train_file: null
 dataset_name: [snli, mnli, sick]
-samples_per_source: null
 max_augmented_samples: 270000
 validation_file: null
 eval_sets: [snli, mnli_matched, mnli_mismatched, sick, hans, med, breaking_nli]

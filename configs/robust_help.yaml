@@ -2,9 +2,8 @@
 extends: robust.yaml
 model_name_or_path: runs/robust
 train_file:
-  - help=../shared/data/text/help.jsonl.gz
-  - ../shared/data/original/SICK_train.txt
-samples_per_source: [2400, 400]
+  - help=../shared/data/text/help.jsonl.gz@2400
+  - ../shared/data/original/SICK_train.txt@400
 max_augmented_samples: 540
 eval_sets:
   - med=../shared/data/original/MED.tsv

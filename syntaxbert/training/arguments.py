@@ -63,14 +63,13 @@ class DataArguments:
 
     dataset_name: list[str] | None = flag("Names or Hub ids to train on. Several are mixed.")
     dataset_config_name: str | None = flag("The subset of a Hub data set.")
-    train_file: list[str] | None = flag("Files to train on, mixed with any --dataset_name.")
+    train_file: list[str] | None = flag(
+        "Files to train on, mixed with any --dataset_name. In both, X@500 draws 500 fixed rows."
+    )
     validation_file: str | None = flag("Scored as eval_accuracy, and used to select a checkpoint.")
     test_file: str | None = flag("The rows that --do_predict labels.")
     eval_sets: list[str] | None = flag("NAME or NAME=PATH, each scored as eval_NAME_accuracy.")
     max_train_samples: int | None = flag("Use the first rows of the training data only.")
-    samples_per_source: list[int] | None = flag(
-        "Rows to draw from each --dataset_name, then each --train_file. Every seed gets the same."
-    )
     augment: list[str] | None = flag("Transforms whose pairs join the training data, all or none.")
     max_augmented_samples: int | None = flag(
         "At most this many new pairs, shared by the transforms."

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
-from itertools import chain, cycle, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -63,10 +63,16 @@ class RunDataLoader:
     def __init__(self, arguments: Arguments, processor: SyntaxBertProcessor, folder: Path) -> None:
         self.arguments, self.data = arguments, arguments.data
         self.processor, self.folder = processor, folder
+        self.sample_sizes: dict[Source, int] = {}
         names = [name for each in self.data.dataset_name or () for name in each.split(",")]
         self.named = [self._source(name, "train") for name in names]
 
     def _source(self, spec: str, use: str) -> Source:
+        sized = re.fullmatch(r"(.+)@([1-9]\d*)", spec)
+        if sized and use == "train" and not Path(spec).exists():
+            source = self._source(sized[1], use)
+            self.sample_sizes[source] = int(sized[2])
+            return source
         source = Source(spec, self.arguments.reading, use)
         if use != "any":
             source.subset = source.subset or self.data.dataset_config_name
@@ -138,16 +144,9 @@ class RunDataLoader:
             logger.warning(f"{count:,} {kind} pairs also occur in {name}. {action}")
 
     def _sampled(self, sources: list[Source], sizes: dict[Source, int]) -> Iterator[Record]:
-        counts = self.data.samples_per_source
-        if not (counts and sources):
-            return chain(*sources)
-        if len(counts) not in (1, len(sources)) or min(counts) < 1:
-            raise InputError(
-                f"--samples_per_source has {len(counts)} numbers for {len(sources)} training sets. "
-                "Give one for each or one for all, of 1 or more."
-            )
-        drawn = zip(sources, cycle(counts))
-        return chain(*(sample_rows(each, sizes[each], count) for each, count in drawn))
+        for source in sources:
+            count = self.sample_sizes.get(source)
+            yield from sample_rows(source, sizes[source], count) if count else source
 
     def _augmented(
         self, records: Iterable[Record], held_out: dict[str, set[int]]

@@ -162,7 +162,6 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
                 Path(each).name for each in (data.dataset_name or []) + (data.train_file or [])
             ],
             "few_shot": data.few_shot,
-            "samples_per_source": data.samples_per_source,
             "augment": data.augment,
             "max_augmented_samples": data.max_augmented_samples if data.augment else None,
         },

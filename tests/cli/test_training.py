@@ -271,8 +271,6 @@ def test_every_recipe_runs_two_steps(recipe, workspace, encoder, cli, tmp_path, 
         flags += ["--dataset_name", "sick"]
     if parsed.data.drop_overlap and parsed.data.dataset_name:
         flags += ["--train_file", "data/snli_hard.jsonl"]  # The small copies overlap entirely.
-    if parsed.data.samples_per_source:
-        flags += ["--samples_per_source", 8]
     if recipe.stem in ("robust", "robust_help"):  # These name files, and not sets.
         flags += ["--train_file", "data/snli_hard.jsonl", "--validation_file", "data/dev.jsonl"]
         names = (each.partition("=")[0] for each in parsed.data.eval_sets)

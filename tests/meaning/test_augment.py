@@ -196,12 +196,9 @@ def test_training_augments_a_sample_and_keeps_evaluation_pairs_out(train, tmp_pa
         return json.loads((folder / "all_results.json").read_text())["train_samples"]
 
     assert size("all", "--augment", "passive", *held_out, "--drop_overlap") == 30 + len(made) - 5
-    assert (
-        size("some", "--augment", "swap", "--max_augmented_samples", 4, "--samples_per_source", 20)
-        == 24
-    )
+    sample = ["--train_file", f"{tmp_path / 'in.jsonl'}@20"]
+    assert size("some", "--augment", "swap", "--max_augmented_samples", 4, *sample) == 24
     assert size("none", "--augment", "none") == 30
-    assert "2 numbers for 1" in train(*data, "--samples_per_source", 1, 2, name="x", status=2).err
 
 
 @needs_data

@@ -18,6 +18,7 @@ from tests.helpers import ARCHITECTURES, ENCODERS, encoder_config, pairs, tiny, 
 LONG = {"premise": "owl " * 60, "hypothesis": "fox " * 60}
 for side, word in (("premise", "owl"), ("hypothesis", "fox")):
     LONG |= {f"{side}_words": [word] * 60, f"{side}_heads": list(range(60)), f"{side}_frames": []}
+    LONG[f"{side}_xpos"] = ["NN"] * 60
     LONG |= {f"{side}_deprels": ["obj"] * 60, f"{side}_tree": f"(S{f' (NN {word})' * 60})"}
 
 

@@ -123,7 +123,7 @@ def test_padding_frames_change_nothing():
 def test_every_parameter_gets_a_gradient(architecture, precision):
     model, processor = tiny(architecture)
     with torch.autocast("cpu", precision, enabled=precision != torch.float32):
-        loss = model.train()(**processor(pairs(4)), labels=torch.arange(4)).loss
+        loss = model.train()(**processor(pairs(16)), labels=torch.arange(16) % 4).loss
     loss.backward()
     for name, parameter in model.named_parameters():
         assert parameter.grad.isfinite().all(), name
