@@ -10,6 +10,8 @@ from .encoders import first_position
 from .vocabularies import (
     LABEL_SETS,
     LINK_ROLES,
+    POLARITIES,
+    STANCES,
     UNKNOWN,
     WORD_KINDS,
     constituent_labels,
@@ -68,6 +70,8 @@ class SyntaxBertConfig(PreTrainedConfig):
 
     model_type = "syntaxbert"
     sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
+    polarity_vocabulary: ClassVar[tuple[str, ...]] = POLARITIES
+    stance_vocabulary: ClassVar[tuple[str, ...]] = STANCES
 
     encoder_config: Any = None
     architecture: str = "dc"

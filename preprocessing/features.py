@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from modeling_syntaxbert.vocabularies import POLARITIES, STANCES
 from preprocessing.controls import control_dependencies, control_tags, control_tree
 from preprocessing.errors import InputError
 from preprocessing.meaning.marks import mark_sentence
@@ -196,8 +195,8 @@ class Featurizer:
         for name, values in (
             ("lemmas", [zlib.crc32(each.encode()) >> 1 for each in lemmas]),
             ("word_kinds", map(config.kind_vocabulary.index, marks.kinds)),
-            ("polarities", map(POLARITIES.index, marks.polarities)),
-            ("stances", map(STANCES.index, marks.stances)),
+            ("polarities", map(config.polarity_vocabulary.index, marks.polarities)),
+            ("stances", map(config.stance_vocabulary.index, marks.stances)),
             ("link_words", [link.word + offset for link in marks.links]),
             ("link_governors", [link.governor + offset for link in marks.links]),
             ("link_roles", [config.link_vocabulary.index(link.role) for link in marks.links]),

@@ -160,7 +160,7 @@ def parse_arguments(arguments: Sequence[str]) -> Arguments:
     for name in (f"max_{use}_samples" for use in ("train", "augmented", "eval", "predict")):
         if values[name] is not None and values[name] < 1:
             raise InputError(f"--{name} is {values[name]}. It must be 1 or more.")
-    is_off = not values["do_train"] or values["augment"] in (None, [], ["none"])
+    is_off = values["augment"] in (None, [], ["none"])
     values["augment"] = None if is_off else choose_transforms(values["augment"])
     values |= {"remove_unused_columns": False, "label_names": ["labels"]}
     return Arguments(*(build(each.type, values) for each in fields(Arguments)))

@@ -252,7 +252,8 @@ def test_show_gives_the_pipelines_answer_and_keeps_html_as_text(checkpoint, cli,
 
 
 def test_help_and_reading_import_neither_torch_nor_transformers(tmp_path):
-    for arguments in (["--help"], ["read", write(tmp_path / "rows.jsonl", pairs(1))]):
+    rows = write(tmp_path / "rows.jsonl", pairs(1))
+    for arguments in (["--help"], ["read", rows], ["annotate", "--help"], ["augment", "--help"]):
         imported = python("-X", "importtime", "-m", "syntaxbert", *arguments).stderr
         assert "syntaxbert.cli" in imported
         assert not re.search(r"\| +(torch|transformers|datasets)$", imported, re.MULTILINE)
