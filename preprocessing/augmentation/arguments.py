@@ -204,6 +204,7 @@ def move_adjective(material: Material) -> Iterator[Pair]:
     owner, other = material.generator.sample(_nouns(clause), 2)
     adjective = owner.child("amod")
     need(adjective.tag == "JJ" and adjective.word not in grammar.NOT_QUALITIES)
+    need(other not in list(adjective))
     need(not other.children("cop", "compound") and not owner.children("cop"))
     position = [each for each in clause if each is not adjective and each not in list(adjective)]
     bare = clause.swap(adjective)

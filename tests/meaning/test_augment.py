@@ -91,6 +91,16 @@ def test_an_unsure_sentence_is_skipped(sentence):
         list(arguments.swap_object(Material(read_phrase(parsed(sentence)), None, random.Random(0))))
 
 
+def test_an_adjective_is_not_moved_onto_a_noun_inside_it():
+    sentence = parsed(
+        "A/DT/2/det bus/NN/6/nsubj full/JJ/2/amod of/IN/5/case owls/NNS/3/obl left/VBD/0/root"
+    )
+    for seed in range(4):
+        with pytest.raises(UnsureError):
+            material = Material(read_phrase(sentence), None, random.Random(seed))
+            list(arguments.move_adjective(material))
+
+
 @pytest.mark.parametrize(
     ("opening", "dropping", "adding"),
     [
