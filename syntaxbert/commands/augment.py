@@ -1,6 +1,7 @@
 """Make new labelled pairs from the parses of a training set. OUT holds the new pairs alone."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from preprocessing.annotation import Annotation, AnnotationOptions
@@ -35,8 +36,7 @@ def main(arguments: Sequence[str]) -> None:
     parsed = Annotation(LAYERS, options)(source, total, "Augmenting")
     records = augmenter(parsed)
     if options.srl:
-        options.reparse = False
-        records = Annotation(["frames"], options)(records)
+        records = Annotation(["frames"], replace(options, reparse=False))(records)
 
     def rows() -> Iterator[Row]:
         yield from (row for _, row in records)

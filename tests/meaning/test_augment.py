@@ -144,6 +144,13 @@ def test_the_command_writes_valid_rows_with_their_origin(cli, tmp_path):
     assert all(row["premise_frames"] for row in two if row["transform"] == "passive")
 
 
+def test_reparse_holds_when_frames_are_added_too(cli, tmp_path):
+    source, out = write(tmp_path / "in.jsonl", corpus(20)), tmp_path / "out.jsonl"
+    cli("augment", source, out, "--reparse", "--parser", "spacy", "--srl", "rules")
+    for row in lines(out):
+        assert row["premise_sources"]["dependencies"].startswith("spacy")
+
+
 def test_contraposition_keeps_the_label_and_turns_the_pair():
     for label, expected in (("entailment", "entailment"), ("contradiction", "non-entailment")):
         records = (Record("", row | {"label": label}) for row in corpus(20))
