@@ -28,7 +28,9 @@ def measure(flags: argparse.Namespace, folder: Path) -> Iterator[Table]:
     gc.freeze()  # The collector would otherwise scan these rows in whichever turn it woke up.
     for encoder in flags.encoders:
         for name in flags.sets if "training" in flags.parts else ():
-            yield training.benchmark(encoder, name, sets[name], flags.rounds, flags.steps, folder)
+            yield training.benchmark(
+                encoder, name, sets[name], flags.rounds, flags.steps, folder, flags.batch_size
+            )
             gc.collect()
         if "inference" in flags.parts:
             yield inference.benchmark(
@@ -51,6 +53,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", default=PARTS, choices=PARTS)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--steps", type=int, default=25 if DEVICE == "cuda" else 2)
+    parser.add_argument("--batch_size", type=int, default=training.BATCH_SIZE, help="In training.")
     parser.add_argument("--rows", type=int, default=1024 if DEVICE == "cuda" else 128)
     flags, output = parser.parse_args(), sys.stdout
     print(

@@ -28,10 +28,13 @@ FLAGS = """
 """
 
 
-def our_trainer(encoder: str, architecture: str, rows_file: Path) -> Trainer:
+def our_trainer(
+    encoder: str, architecture: str, rows_file: Path, batch_size: int = BATCH_SIZE
+) -> Trainer:
     """Build the Trainer exactly as run_nli.py does."""
     flags = ["--model_name_or_path", encoder, "--architecture", architecture, *FLAGS.split()]
     flags += ["--train_file", str(rows_file), "--output_dir", str(rows_file.parent)]
+    flags += ["--per_device_train_batch_size", str(batch_size)]
     arguments = parse_arguments([*flags, "--bf16", str(USE_BF16)])
     model, processor = load_model(arguments)
     data = RunDataLoader(arguments, processor, rows_file.parent).load()
@@ -51,13 +54,15 @@ def stock_trainer(encoder: str, rows: list[Row], like: Trainer) -> Trainer:
     return Trainer(model, deepcopy(like.args), DataCollatorWithPadding(tokenizer), features)
 
 
-def grouped_batches(features: Dataset, rounds: int, steps: int) -> list[list[int]]:
+def grouped_batches(
+    features: Dataset, rounds: int, steps: int, batch_size: int = BATCH_SIZE
+) -> list[list[int]]:
     """Give each round batches from the length-grouped sampler, spread evenly over their widths."""
     lengths = [len(ids) for ids in features["input_ids"]]
     order = get_length_grouped_indices(
-        lengths, BATCH_SIZE, generator=torch.Generator().manual_seed(0)
+        lengths, batch_size, generator=torch.Generator().manual_seed(0)
     )
-    batches = [order[n : n + BATCH_SIZE] for n in range(0, len(order) - BATCH_SIZE, BATCH_SIZE)]
+    batches = [order[n : n + batch_size] for n in range(0, len(order) - batch_size, batch_size)]
     batches.sort(key=lambda batch: max(lengths[row] for row in batch))
     count = rounds * steps
     chosen = [batches[int((number + 0.5) * len(batches) / count)] for number in range(count)]
@@ -68,9 +73,10 @@ def timed_rounds(
     trainer: Trainer, features: Dataset, rows: list[list[int]]
 ) -> Callable[[int], float]:
     """Return a function that trains on one round's rows, and gives the Trainer's own runtime."""
+    warm_up = range(trainer.args.train_batch_size)
 
     def train(number: int) -> float:
-        trainer.train_dataset = features.select(rows[number - 1] if number else range(BATCH_SIZE))
+        trainer.train_dataset = features.select(rows[number - 1] if number else warm_up)
         return trainer.train().metrics["train_runtime"]
 
     return train
@@ -84,38 +90,50 @@ def activation_bytes(trainer: Trainer, features: Dataset, rows: list[int]) -> in
 
 
 def benchmark(
-    encoder: str, name: str, rows: list[Row], rounds: int, steps: int, folder: Path
+    encoder: str,
+    name: str,
+    rows: list[Row],
+    rounds: int,
+    steps: int,
+    folder: Path,
+    batch_size: int = BATCH_SIZE,
 ) -> Table:
     """Train every contender on the same random batches, `steps` of them in each round."""
-    rows, size = random.Random(0).sample(rows, len(rows)), steps * BATCH_SIZE
+    size = steps * batch_size
+    rows = rows * -(-rounds * size // len(rows))  # A small set goes round again.
+    rows = random.Random(0).sample(rows, len(rows))
     write_jsonl(folder / "rows.jsonl", rows[: rounds * size])
-    ours = {each: our_trainer(encoder, each, folder / "rows.jsonl") for each in ARCHITECTURES}
+    ours = {
+        each: our_trainer(encoder, each, folder / "rows.jsonl", batch_size)
+        for each in ARCHITECTURES
+    }
     trainers: dict[str, Any] = {"stock": stock_trainer(encoder, rows, ours["bert"]), **ours}
     features = {key: trainer.train_dataset for key, trainer in trainers.items()}
     shared = [list(range(start, start + size)) for start in range(0, rounds * size, size)]
     contenders = {key: timed_rounds(each, features[key], shared) for key, each in trainers.items()}
-    grouped = grouped_batches(features["stock"], rounds, steps)
+    grouped = grouped_batches(features["stock"], rounds, steps, batch_size)
     contenders["stock, grouped by length"] = timed_rounds(
         trainers["stock"], features["stock"], grouped
     )
     times = alternate(contenders, rounds)
 
     lengths = torch.tensor([len(ids) for ids in features["stock"][: rounds * size]["input_ids"]])
-    lengths = lengths.view(-1, BATCH_SIZE)
-    padding = 1 - lengths.sum() / (BATCH_SIZE * lengths.amax(1).sum())
+    lengths = lengths.view(-1, batch_size)
+    padding = 1 - lengths.sum() / (batch_size * lengths.amax(1).sum())
     # Stock peaks on the widest batch, and packing on the one with the most pieces.
     widest, fullest = int(lengths.amax(1).argmax()), int(lengths.sum(1).argmax())
     memory = {
         key: max(
             activation_bytes(
-                trainer, features[key], list(range(n * BATCH_SIZE, (n + 1) * BATCH_SIZE))
+                trainer, features[key], list(range(n * batch_size, (n + 1) * batch_size))
             )
             for n in ({widest} if key == "stock" else {widest, fullest})
         )
         for key, trainer in trainers.items()
     }
     return Table(
-        f"Training {encoder} on {name}: {rounds} rounds of {steps} batches, {padding:.0%} padding",
+        f"Training {encoder} on {name}: {rounds} rounds of {steps} batches "
+        f"of {batch_size}, {padding:.0%} padding",
         ["Contender", "Pairs/s", "Time / stock", "Time / our bert", "Peak activations / stock"],
         [
             [
