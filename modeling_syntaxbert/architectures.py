@@ -16,12 +16,14 @@ class Architecture(NamedTuple):
 
     The module takes the config, has an `output_size`, and maps the encoder's states and the batch
     to the fields of `SyntaxBertOutput`. With `derived`, it is given that entry of `LAYER_INPUTS`,
-    which is computed from the layers, in place of the layers themselves.
+    which is computed from the layers, in place of the layers themselves. With
+    `reads_embeddings`, the batch also holds the pieces' `embeddings`, out of context.
     """
 
     layers: tuple[str, ...]
     readout: Callable[[Any], nn.Module]
     derived: str | None = None
+    reads_embeddings: bool = False
 
 
 ARCHITECTURES = {
@@ -31,7 +33,9 @@ ARCHITECTURES = {
     "dc": Architecture(("tree", "dependencies"), GraphReadout),
     "sembert": Architecture(("frames",), SemBertReadout),
     "lingbert": Architecture(("frames",), LingBertReadout),
-    "align": Architecture(("dependencies", "xpos"), ComparisonReadout, "meaning"),
+    "align": Architecture(
+        ("dependencies", "xpos"), ComparisonReadout, "meaning", reads_embeddings=True
+    ),
 }
 
 LAYER_INPUTS = {

@@ -82,7 +82,7 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
             self.encoder, input_ids, attention_mask, token_type_ids, pack=self.config.pack_rows
         )
         batch = {"attention_mask": attention_mask, **structure}
-        if "meaning" in self.config.input_groups:
+        if ARCHITECTURES[self.config.architecture].reads_embeddings:
             batch["embeddings"] = self.get_input_embeddings()(input_ids).detach()
         return SyntaxBertOutput(last_hidden_state=states, **self.readout(states, batch))
 
