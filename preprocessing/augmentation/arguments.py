@@ -30,7 +30,7 @@ _NOT_THINGS = frozenset(
 def _is_thing(noun: Phrase) -> bool:
     """Whether a noun phrase can serve as a subject or an object anywhere."""
     is_whole = noun.children("det", "nummod", "nmod:poss") or noun.tag in ("NNS", "NNP")
-    has_relative = any(each.relation in ("acl:relcl", "conj") for each in noun)
+    has_relative = noun.has("acl:relcl", "conj")
     is_noun = noun.tag.startswith("NN") and noun.lemma not in _NOT_THINGS
     return bool(is_noun and is_whole and not has_relative)
 
@@ -164,7 +164,7 @@ def embed_relative(material: Material) -> Iterator[Pair]:
 
 def _nouns(clause: Phrase) -> list[Phrase]:
     """Return the common nouns that head a whole phrase, if none may stand for another."""
-    need(all(each.relation != "conj" and each.lemma not in _MUTUAL - {"play"} for each in clause))
+    need(not clause.has("conj") and clause.lemmas().isdisjoint(_MUTUAL - {"play"}))
     nouns = [each for each in clause if each.tag in ("NN", "NNS") and _is_thing(each)]
     nouns = [each for each in nouns if each.relation != "compound"]
     need(len({each.lemma for each in nouns}) == len(nouns) > 1)
@@ -206,7 +206,7 @@ def move_adjective(material: Material) -> Iterator[Pair]:
     need(adjective.tag == "JJ" and adjective.word not in grammar.NOT_QUALITIES)
     need(other not in list(adjective))
     need(not other.children("cop", "compound") and not owner.children("cop"))
-    position = [each for each in clause if each is not adjective and each not in list(adjective)]
+    position = [each for each in clause if each not in list(adjective)]
     bare = clause.swap(adjective)
     target = list(bare)[position.index(other)]
     moved = bare.swap(target, replace(target, before=(*target.without("amod").before, adjective)))

@@ -148,7 +148,7 @@ class Augmenter:
                 self._keep_as_spare(row["id"], phrase)
 
     def _keep_as_spare(self, source_id: Any, phrase: Phrase) -> None:
-        if len(list(phrase)) <= SPARE_WORDS and all(each.relation != "conj" for each in phrase):
+        if len(list(phrase)) <= SPARE_WORDS and not phrase.has("conj"):
             with suppress(UnsureError):
                 self._spares.append((source_id, plain_clause(phrase)))
 

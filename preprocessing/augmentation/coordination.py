@@ -46,7 +46,7 @@ def _with_phrase(sentence: Phrase, site: Phrase, phrase: Phrase) -> Phrase:
 def add_conjunct(material: Material) -> Iterator[Pair]:
     """ "A and B" is more specific than A, and "A or B" more general."""
     clause = material.clause()
-    need(COLLECTIVE.isdisjoint(clause.lemmas()) and not any(e.relation == "conj" for e in clause))
+    need(COLLECTIVE.isdisjoint(clause.lemmas()) and not clause.has("conj"))
     sentence = under_operators(material, clause) if material.chance(0.6) else clause
     sites = [each for each in sentence if each.relation in ("obj", "nsubj") and each.tag[0] == "N"]
     sites = [each for each in sites if not each.after and grammar.is_plain(each)]
@@ -76,7 +76,7 @@ def rearrange_conjuncts(material: Material) -> Iterator[Pair]:
     """The order of conjuncts is free, but a conjunct is not the other's subject or object."""
     clause = material.clause()
     subject, target = clause.child(*SUBJECTS), clause.child("obj")
-    need(COLLECTIVE.isdisjoint(clause.lemmas()) and not any(e.relation == "conj" for e in clause))
+    need(COLLECTIVE.isdisjoint(clause.lemmas()) and not clause.has("conj"))
     need(not subject.after and subject.children("det", "nummod") and target.children("det"))
     spare = _spare_conjunct(material, subject)
     whole = with_subject(clause, joined(subject, spare, "and"))
@@ -107,7 +107,7 @@ def join_clauses(material: Material) -> Iterator[Pair]:
 def share_subject(material: Material) -> Iterator[Pair]:
     """Each of two joined verbs has the subject, and keeps its own object."""
     clause, other = material.clause(), material.other()
-    need(clause.tag == other.tag and all(each.relation != "conj" for each in clause))
+    need(clause.tag == other.tag and not clause.has("conj"))
     subject, own, theirs = clause.child("nsubj"), clause.child("obj"), other.child("obj")
     second = with_subject(other, subject)
     whole = joined(clause, grammar.predicate_of(second).without("aux"), "and")

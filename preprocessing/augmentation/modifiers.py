@@ -45,9 +45,9 @@ def _is_optional(head: Phrase, modifier: Phrase) -> bool:
     return relation == "nmod" and is_place and is_noun
 
 
-def _in_context(material: Material, share: float) -> Phrase:
+def _in_context(material: Material) -> Phrase:
     """Return the sentence as it is, or under new operators."""
-    if material.chance(share):
+    if material.chance(0.75):
         return under_operators(material, material.clause())
     sentence = material.sentence
     simple = replace(sentence, before=tuple(e for e in sentence.before if e.lemma != "not"))
@@ -60,7 +60,7 @@ def _in_context(material: Material, share: float) -> Phrase:
 
 def drop_modifier(material: Material) -> Iterator[Pair]:
     """Dropping a modifier is entailed in an upward context, and adding one in a downward one."""
-    sentence = _in_context(material, 0.75)
+    sentence = _in_context(material)
     sites = [
         (head, modifier)
         for head in sentence

@@ -72,6 +72,10 @@ class Phrase:
         """Return the base forms of all its words."""
         return {each.lemma for each in self}
 
+    def has(self, *relations: str) -> bool:
+        """Return whether any of its words, at any depth, has one of these relations."""
+        return any(each.relation in relations for each in self)
+
     def as_(self, relation: str) -> Phrase:
         """Return it with another relation."""
         return replace(self, relation=relation)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from preprocessing.meaning.parse import Parse
 
 _ROLES = {
-    **{"nsubj": "subject", "csubj": "subject", "obj": "object", "iobj": "oblique"},
+    **{"obj": "object", "iobj": "oblique"},
     **{"obl": "oblique", "nmod": "oblique", "appos": "modifier", "acl": "relative"},
     **{"amod": "modifier", "compound": "modifier", "flat": "modifier", "nummod": "quantity"},
     **{"det": "quantity", "advmod": "adverb", "case": "marker", "mark": "marker"},
