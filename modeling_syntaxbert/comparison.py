@@ -224,6 +224,10 @@ class ComparisonReadout(nn.Module):
         self.reading = nn.Linear(size + 2 * (2 * width + 1), size)
         self.trust = nn.Linear(4 * width, 1)
 
+    def slow_layers(self) -> tuple[nn.Module, ...]:
+        """Return the layers that learn at the encoder's rate. At the evidence's, they saturate."""
+        return self.narrow, self.contrast, self.reading
+
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Summarise `[batch, pieces, hidden]` states. `batch` also holds the pieces' embeddings."""
         sides = batch["word_sides"]
@@ -255,4 +259,5 @@ class ComparisonReadout(nn.Module):
             "pooler_output": torch.cat([verdict, 2 * self.trust(verdict).sigmoid() * reading], -1),
             "word_states": context,
             "alignment": alignment.weights,
+            "reading": reading,
         }

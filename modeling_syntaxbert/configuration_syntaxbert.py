@@ -29,7 +29,14 @@ CHOICES = {
     "word_pooling": ("mean", "conv"),
     "structure_control": CONTROLS,
 }
-MINIMA = {"num_graph_layers": 0, "num_frames": 1, "role_size": 1, "max_words": 1, "max_length": 8}
+MINIMA = {
+    "num_graph_layers": 0,
+    "num_frames": 1,
+    "role_size": 1,
+    "max_words": 1,
+    "max_length": 8,
+    "reading_loss": 0,
+}
 AUTO_MAP = {
     "AutoConfig": "configuration_syntaxbert.SyntaxBertConfig",
     "AutoModel": "modeling_syntaxbert.SyntaxBertModel",
@@ -56,6 +63,7 @@ class SyntaxBertConfig(PreTrainedConfig):
         num_frames: role frames kept for each sentence.
         role_size: width of role tag embeddings.
         comparison_size: for align, the width of each piece of evidence.
+        reading_loss: for align, the weight in training of the loss of the encoder's reading alone.
         word_pooling: mean, or SemBERT's conv.
         dropout: in the new layers. By default, the encoder's hidden dropout.
         max_words: words kept for each side.
@@ -97,6 +105,7 @@ class SyntaxBertConfig(PreTrainedConfig):
     constituent_vocabulary: Any = None
     role_vocabulary: Any = None
     comparison_size: int = 64
+    reading_loss: float = 1.0
     link_vocabulary: Any = None
     kind_vocabulary: Any = None
     format_version: int = FORMAT_VERSION

@@ -27,6 +27,8 @@ class SyntaxBertOutput(ModelOutput):
         coattention: `[batch, premise words, hypothesis words]` affinities, from -1 to 1.
         alignment: for `align`, `[batch, words, words]`: each word's distribution over the words of
             the other sentence.
+        reading: for `align`, `[batch, hidden]`: the encoder's own reading of the pair. Scaled by
+            the evidence, it is the last part of `pooler_output`.
     """
 
     last_hidden_state: Tensor | None = None
@@ -34,6 +36,7 @@ class SyntaxBertOutput(ModelOutput):
     word_states: Tensor | None = None
     coattention: Tensor | None = None
     alignment: Tensor | None = None
+    reading: Tensor | None = None
 
 
 class SyntaxBertModel(SyntaxBertPreTrainedModel):
@@ -162,7 +165,7 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             link_words: `[batch, links]` the word that plays a role, -1 for padding.
             link_governors: the word that it plays the role for. `link_roles` holds ids.
         """
-        summary = self.syntaxbert(
+        output = self.syntaxbert(
             input_ids,
             attention_mask,
             token_type_ids,
@@ -183,7 +186,12 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             link_governors=link_governors,
             link_roles=link_roles,
             return_dict=True,
-        ).pooler_output
-        logits = self.classifier(self.dropout(summary))
+        )
+        logits = self.classifier(self.dropout(output.pooler_output))
         loss = None if labels is None else nli_loss(logits, labels)
+        if self.training and labels is not None and output.reading is not None:
+            # Otherwise the evidence, which learns faster, leaves the encoder little to learn from.
+            weight = self.classifier.weight[:, -output.reading.shape[1] :]
+            alone = nn.functional.linear(output.reading, weight, self.classifier.bias)
+            loss = loss + self.config.reading_loss * nli_loss(alone, labels)
         return SequenceClassifierOutput(loss=loss, logits=logits)

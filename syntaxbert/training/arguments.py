@@ -42,6 +42,7 @@ class ModelSettings:
     num_frames: int | None = flag("Role frames kept for each sentence (3).")
     role_size: int | None = flag("Width of role embeddings (10).")
     word_pooling: str | None = flag("mean (the default), or conv as in SemBERT.")
+    reading_loss: float | None = flag("For align: weight of the encoder's own loss (1).")
     dropout: float | None = flag("Dropout in the new layers. By default, the encoder's.")
     max_words: int | None = flag("Words kept for each side (100).")
     max_length: int | None = field(

@@ -15,6 +15,7 @@ class TwoRateTrainer(Trainer):
 
     Args:
         head_learning_rate: rate of the new layers. None gives them the encoder's rate and schedule.
+            A readout's `slow_layers()` always have those.
         head_milestones: epochs after which that rate is multiplied by `head_decay`. None gives
             the new layers the encoder's schedule, at their own rate.
     """
@@ -39,11 +40,12 @@ class TwoRateTrainer(Trainer):
         if self.optimizer is not None or self.head_learning_rate is None:
             return super().create_optimizer(model)
         optimizer = super().create_optimizer(model)
-        encoder = self.accelerator.unwrap_model(self.model).base_model.encoder
-        pretrained = {id(parameter) for parameter in encoder.parameters()}
+        base = self.accelerator.unwrap_model(self.model).base_model
+        layers = getattr(getattr(base, "readout", None), "slow_layers", tuple)()
+        slow = {id(each) for module in (base.encoder, *layers) for each in module.parameters()}
         for group in list(optimizer.param_groups):
-            new = [each for each in group["params"] if id(each) not in pretrained]
-            group["params"] = [each for each in group["params"] if id(each) in pretrained]
+            new = [each for each in group["params"] if id(each) not in slow]
+            group["params"] = [each for each in group["params"] if id(each) in slow]
             optimizer.add_param_group(
                 {**group, "params": new, "lr": self.head_learning_rate, "family": "head"}
             )

@@ -158,6 +158,7 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
             **{key: getattr(config, key) for key in (*FIXED_SETTINGS, "carry")},
             **{key: getattr(arguments.training, key) for key in training},
             "head_learning_rate": arguments.run.head_learning_rate,
+            "reading_loss": arguments.model.reading_loss,
             "data": [
                 Path(each).name for each in (data.dataset_name or []) + (data.train_file or [])
             ],

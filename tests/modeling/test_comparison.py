@@ -2,11 +2,14 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from torch.nn.functional import cross_entropy
 from torch.testing import assert_close
+from transformers import TrainingArguments
 
 import syntaxbert
 from modeling_syntaxbert.comparison import NEEDS
 from syntaxbert.training.grid import list_systems
+from syntaxbert.training.optimization import TwoRateTrainer
 from tests.helpers import ENCODERS, pairs, parsed, random_rows, row_of, tiny
 
 ACTIVE = parsed("the/DT/2/det owl/NN/3/nsubj chased/VBD/0/root the/DT/5/det fox/NN/3/obj")
@@ -74,6 +77,29 @@ def test_each_word_is_aligned_with_the_other_sentence_alone():
     assert_close(weights.sum(1), torch.ones(12))
     assert not weights[:5, :5].any() and not weights[5:, 5:].any()
     assert weights[[6, 8, 11]].argmax(1).tolist() == [4, 2, 1]
+
+
+def test_training_adds_the_loss_of_the_reading_alone():
+    model, processor = tiny("align", reading_loss=0.25)
+    batch = processor(pairs(5)) | {"labels": torch.tensor([0, 1, 2, 0, 1])}
+    scored = model(**batch)
+    assert_close(scored.loss, cross_entropy(scored.logits, batch["labels"]))
+    output = model.syntaxbert(**batch)
+    no_evidence = torch.zeros_like(output.pooler_output)
+    no_evidence[:, -model.config.hidden_size :] = output.reading
+    alone = cross_entropy(model.classifier(no_evidence), batch["labels"])
+    assert_close(model.train()(**batch).loss, scored.loss + 0.25 * alone)
+    with pytest.raises(ValueError, match="reading_loss is -1"):
+        tiny("align", reading_loss=-1.0)
+
+
+def test_the_reading_learns_at_the_encoders_rate(tmp_path):
+    model, _ = tiny("align")
+    arguments = TrainingArguments(tmp_path, learning_rate=1e-4, use_cpu=True)
+    optimizer = TwoRateTrainer(model, arguments, head_learning_rate=1e-2).create_optimizer()
+    rates = {each: group["lr"] for group in optimizer.param_groups for each in group["params"]}
+    readout = model.syntaxbert.readout
+    assert (rates[readout.reading.weight], rates[readout.verdict.weight]) == (1e-4, 1e-2)
 
 
 def test_sentences_without_a_link_and_half_precision_work():
