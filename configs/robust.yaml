@@ -6,10 +6,10 @@ parser: spacy
 reparse: true  # Augmented pairs too, so that training sees the parser's mistakes.
 train_file:
   - ../shared/data/original/SICK_train.txt
-  - ../shared/data/text/snli_train_part.jsonl.gz@1500
-  - ../shared/data/text/mnli_train_part.jsonl.gz@300
+  - ../shared/data/text/snli_train_part.jsonl.gz@11000
+  - ../shared/data/text/mnli_train_part.jsonl.gz@1000
 augment: all
-max_augmented_samples: 3960
+max_augmented_samples: 5400
 validation_file: ../shared/data/original/SICK_trial.txt
 eval_sets:
   - sick=../shared/data/original/SICK_test_annotated.txt

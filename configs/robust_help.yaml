@@ -3,7 +3,8 @@ extends: robust.yaml
 model_name_or_path: runs/robust
 train_file:
   - help=../shared/data/text/help.jsonl.gz@2400
-  - ../shared/data/original/SICK_train.txt@400
+  - ../shared/data/original/SICK_train.txt@200
+  - ../shared/data/text/snli_train_part.jsonl.gz@300
 max_augmented_samples: 540
 eval_sets:
   - med=../shared/data/original/MED.tsv
