@@ -27,9 +27,10 @@ def take(values: Tensor, index: Tensor) -> Tensor:
     return values[torch.arange(len(index), device=index.device)[:, None], index]
 
 
-def unit(vectors: Tensor) -> Tensor:
-    """Scale vectors to length 1, leaving padding at zero."""
-    return normalize(vectors, dim=-1, eps=1e-6)
+def cosines(vectors: Tensor) -> Tensor:
+    """Map `[batch, words, size]` to `[batch, words, words]`."""
+    unit = normalize(vectors, dim=-1, eps=1e-6)
+    return unit @ unit.mT
 
 
 def perceptron(width: int) -> nn.Module:
@@ -48,36 +49,31 @@ def pool(evidence: Tensor, gates: Tensor) -> Tensor:
 
 
 class Links(NamedTuple):
-    """A batch's links.
-
-    Attributes:
-        words: `[batch, links]`, as are `governors` and `roles`. Padding points at word 0.
-        lower: `[batch, links, words]` the words as one-hot rows, zero for padding. `upper` holds
-            the governors.
-        same_role: `[batch, links, links]` whether two links have one role.
-    """
+    """A batch's links. Each field is `[batch, links]`, and padding points at word 0."""
 
     words: Tensor
     governors: Tensor
     roles: Tensor
-    lower: Tensor
-    upper: Tensor
-    same_role: Tensor
+    real: Tensor
 
+    def pairs(self, match: Tensor, reverse: bool = False) -> Tensor:
+        """Return `[batch, links, links]`: how well both ends of two links match."""
+        first, second = (self.governors, self.words) if reverse else (self.words, self.governors)
+        lower = take(take(match, self.words).mT, first).mT
+        upper = take(take(match, self.governors).mT, second).mT
+        return lower * upper * (self.real[:, :, None] & self.real[:, None])
 
-def find_links(batch: dict[str, Tensor], like: Tensor) -> Links:
-    """Index the links between `[batch, words, size]` vectors."""
-    # One more link of padding: a batch of one-word sentences has none to take a maximum of.
-    words, governors, roles = (
-        nn.functional.pad(batch[name], (0, 1), value=-1)
-        for name in ("link_words", "link_governors", "link_roles")
-    )
-    positions = torch.arange(like.shape[1], device=like.device)
-    lower, upper = ((end[..., None] == positions).to(like.dtype) for end in (words, governors))
-    same_role = roles[:, :, None] == roles[:, None]
-    return Links(
-        words.clamp(min=0), governors.clamp(min=0), roles.clamp(min=0), lower, upper, same_role
-    )
+    def same_role(self) -> Tensor:
+        """Return `[batch, links, links]`: whether two real links have one role."""
+        return (self.roles[:, :, None] == self.roles[:, None]) & self.real[:, None]
+
+    def ends(self, like: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the words and the governors as one-hot `[batch, links, words]`."""
+        lower, upper = (
+            (one_hot(end, like.shape[1]) * self.real[..., None]).to(like.dtype)
+            for end in (self.words, self.governors)
+        )
+        return lower, upper
 
 
 class Alignment(NamedTuple):
@@ -88,16 +84,12 @@ class Alignment(NamedTuple):
         weights: `[batch, words, words]` each word's distribution over the other sentence.
         missing: `[batch, words]` 1 for a word whose lemma the other sentence lacks.
         cues: `[batch, words, cues]` the alignment's inputs, averaged under `weights`.
-        parallel: `[batch, links, links]` how well both ends of two links match. `crossed` is the
-            same with one link turned round.
     """
 
     match: Tensor
     weights: Tensor
     missing: Tensor
     cues: Tensor
-    parallel: Tensor
-    crossed: Tensor
 
 
 class Aligner(nn.Module):
@@ -109,28 +101,25 @@ class Aligner(nn.Module):
         self.weighting = nn.Linear(len(ALIGNMENT_PRIOR), 1, bias=False)
 
     def forward(self, context: Tensor, static: Tensor, batch: Any, links: Links) -> Alignment:
-        """Align `[batch, words, size]` unit vectors, in and out of context."""
+        """Align `[batch, words, size]` vectors, in and out of context."""
         sides, lemmas = batch["word_sides"], batch["lemmas"]
         real = sides >= 0
         across = (sides[:, :, None] != sides[:, None]) & real[:, :, None] & real[:, None]
         same = (lemmas[:, :, None] == lemmas[:, None]) & across
-        similar = torch.stack([static @ static.mT, context @ context.mT], dim=-1)
+        similar = torch.stack([cosines(static), cosines(context)], dim=-1)
         logits = 10 * (similar[..., 0] - MATCH_THRESHOLD + self.matching(similar)[..., 0])
         match = torch.where(same, 1.0, logits.sigmoid() * across).to(context.dtype)
         missing = (real & ~same.any(-1)).to(context.dtype)
 
-        lower, upper = links.lower, links.upper
-        from_word, from_governor = lower @ match, upper @ match
-        words, governors = from_word @ lower.mT, from_governor @ upper.mT
-        crossed = (from_word @ upper.mT) * (from_governor @ lower.mT)
-        shared = lower.mT @ (links.same_role * governors) @ lower
-        shared = shared + upper.mT @ (links.same_role * words) @ upper
+        lower, upper = links.ends(match)
+        alike = links.same_role()
+        shared = lower.mT @ (alike * (upper @ match @ upper.mT)) @ lower
+        shared = shared + upper.mT @ (alike * (lower @ match @ lower.mT)) @ upper
         both_missing = missing[:, :, None] * missing[:, None]
         cues = torch.stack([same, both_missing, *similar.unbind(-1), shared.clamp(max=3)], dim=-1)
         scores = cues @ cues.new_tensor(ALIGNMENT_PRIOR) + self.weighting(cues)[..., 0]
         weights = scores.masked_fill(~across, torch.finfo(scores.dtype).min).softmax(-1) * across
-        cues = (weights[..., None] * cues).sum(2)
-        return Alignment(match, weights, missing, cues, words * governors, crossed)
+        return Alignment(match, weights, missing, (weights[..., None] * cues).sum(2))
 
 
 class WordEvidence(nn.Module):
@@ -150,11 +139,13 @@ class WordEvidence(nn.Module):
 
     def forward(self, static: Tensor, batch: Any, links: Links, alignment: Alignment) -> Tensor:
         """Return `[batch, words, width]`."""
-        lower, upper, missing = links.lower, links.upper, alignment.missing.long()
+        lower, upper = links.ends(alignment.match)
+        missing = alignment.missing.long()
         total = self.kinds(batch["word_kinds"]) + self.stances(batch["stances"])
         total = total + lower.mT @ self.upward(2 * links.roles + take(missing, links.governors))
         total = total + upper.mT @ self.downward(2 * links.roles + take(missing, links.words))
-        lexical = torch.cat([static, alignment.weights @ static], dim=-1)
+        unit = normalize(static, dim=-1, eps=1e-6)
+        lexical = torch.cat([unit, alignment.weights @ unit], dim=-1)
         return self.evidence(total + 4 * self.lexical(lexical) + self.cues(alignment.cues))
 
 
@@ -170,17 +161,18 @@ class LinkEvidence(nn.Module):
         self.counterparts = Dense(2 * self.num_roles, width)
         self.evidence = perceptron(width)
 
-    def forward(self, batch: Any, links: Links, alignment: Alignment) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: Any, links: Links, match: Tensor) -> tuple[Tensor, Tensor]:
         """Return `[batch, links, width]` evidence, and `[batch, links]` how unsupported each is."""
-        parallel, found = alignment.parallel, alignment.match.amax(-1, keepdim=True)
-        expected = ((links.lower @ found) * (links.upper @ found))[..., 0]
-        roles = one_hot(links.roles, self.num_roles).to(found.dtype)
-        instead = torch.cat([parallel @ roles, alignment.crossed @ roles], dim=-1).clamp(max=1)
+        forward, backward = links.pairs(match), links.pairs(match, reverse=True)
+        found = match.amax(-1)
+        expected = take(found, links.words) * take(found, links.governors) * links.real
+        roles = one_hot(links.roles, self.num_roles).to(match.dtype)
+        instead = torch.cat([forward @ roles, backward @ roles], dim=-1).clamp(max=1)
         kinds = 2 * batch["word_kinds"]
         total = self.roles(links.roles) + 2 * self.counterparts(instead)
         total = total + self.kinds(take(kinds, links.words))
         total = total + self.kinds(take(kinds, links.governors) + 1)
-        return self.evidence(total), expected - (parallel * links.same_role).amax(-1)
+        return self.evidence(total), expected - (forward * links.same_role()).amax(-1)
 
 
 class ShiftEvidence(nn.Module):
@@ -224,9 +216,9 @@ class ComparisonReadout(nn.Module):
         self.reading = nn.Linear(size + 2 * (2 * width + 1), size)
         self.trust = nn.Linear(4 * width, 1)
 
-    def slow_layers(self) -> tuple[nn.Module, ...]:
-        """Return the layers that learn at the encoder's rate. At the evidence's, they saturate."""
-        return self.narrow, self.contrast, self.reading
+    def slow_layers(self, config: Any) -> tuple[nn.Module, ...]:
+        """Return the layers that take the encoder's rate. The evidence's is too high for them."""
+        return (self.narrow, self.contrast, self.reading) if config.reading_loss else ()
 
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Summarise `[batch, pieces, hidden]` states. `batch` also holds the pieces' embeddings."""
@@ -234,14 +226,20 @@ class ComparisonReadout(nn.Module):
         words = find_words(batch["word_ids"], sides)
         context = pad_words(self.pooling(states, words), words, sides.shape)
         pieces = batch["embeddings"].flatten(0, 1).index_select(0, words.pieces)
-        static = sum_into(pieces, words.piece_words, len(words.cells))
-        static = pad_words(unit(static), words, sides.shape)
-        links = find_links(batch, context)
-        alignment = self.aligner(unit(context), static, batch, links)
+        static = pad_words(
+            sum_into(pieces, words.piece_words, len(words.cells)), words, sides.shape
+        )
+        # One more link of padding: a batch of one-word sentences has none to take a maximum of.
+        starts, ends, roles = (
+            nn.functional.pad(batch[name], (0, 1), value=-1)
+            for name in ("link_words", "link_governors", "link_roles")
+        )
+        links = Links(starts.clamp(min=0), ends.clamp(min=0), roles.clamp(min=0), starts >= 0)
+        alignment = self.aligner(context, static, batch, links)
 
         polarities = batch["polarities"]  # Upward is 0 and downward 1, as are the two sides.
         needs = one_hot((polarities == sides).long(), NEEDS)
-        link_evidence, unsupported = self.links(batch, links, alignment)
+        link_evidence, unsupported = self.links(batch, links, alignment.match)
         shift_evidence, shifted = self.shifts(batch, alignment)
         evidence = [
             pool(self.words(static, batch, links, alignment), alignment.missing[..., None] * needs),

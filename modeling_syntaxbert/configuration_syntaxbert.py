@@ -64,6 +64,7 @@ class SyntaxBertConfig(PreTrainedConfig):
         role_size: width of role tag embeddings.
         comparison_size: for align, the width of each piece of evidence.
         reading_loss: for align, the weight in training of the loss of the encoder's reading alone.
+            Zero also gives the reading's layers the head's learning rate.
         word_pooling: mean, or SemBERT's conv.
         dropout: in the new layers. By default, the encoder's hidden dropout.
         max_words: words kept for each side.

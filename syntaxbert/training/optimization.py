@@ -15,7 +15,7 @@ class TwoRateTrainer(Trainer):
 
     Args:
         head_learning_rate: rate of the new layers. None gives them the encoder's rate and schedule.
-            A readout's `slow_layers()` always have those.
+            A readout's `slow_layers` always have those.
         head_milestones: epochs after which that rate is multiplied by `head_decay`. None gives
             the new layers the encoder's schedule, at their own rate.
     """
@@ -41,7 +41,8 @@ class TwoRateTrainer(Trainer):
             return super().create_optimizer(model)
         optimizer = super().create_optimizer(model)
         base = self.accelerator.unwrap_model(self.model).base_model
-        layers = getattr(getattr(base, "readout", None), "slow_layers", tuple)()
+        readout: Any = getattr(base, "readout", None)
+        layers = readout.slow_layers(base.config) if hasattr(readout, "slow_layers") else ()
         slow = {id(each) for module in (base.encoder, *layers) for each in module.parameters()}
         for group in list(optimizer.param_groups):
             new = [each for each in group["params"] if id(each) not in slow]

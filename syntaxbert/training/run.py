@@ -77,6 +77,20 @@ def load_model(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
         )
 
 
+def keep_reading_loss(config: Any, checkpoint: str, given: float | None) -> None:
+    """Resume as the run began, since its optimiser's groups depend on this setting.
+
+    A checkpoint whose config does not name it was trained without it.
+    """
+    with loading(checkpoint):
+        saved = config.get_config_dict(checkpoint)[0].get("reading_loss", 0.0)
+    if given not in (None, saved):
+        raise InputError(
+            f"{checkpoint} has reading_loss {saved}, and cannot resume with {given}. Drop the flag."
+        )
+    config.reading_loss = saved
+
+
 def build_trainer(
     arguments: Arguments, model: Any, processor: SyntaxBertProcessor, data: RunData
 ) -> NliTrainer:
@@ -108,6 +122,8 @@ def run(arguments: Arguments) -> dict[str, float]:
     checkpoint = check_output_folder(training, arguments.run.overwrite_output_dir)
     set_seed(training.seed)
     model, processor = load_model(arguments)
+    if checkpoint:
+        keep_reading_loss(model.config, checkpoint, arguments.model.reading_loss)
     with tempfile.TemporaryDirectory(prefix="syntaxbert-") as scratch, redirect_stdout(sys.stderr):
         data = RunDataLoader(arguments, processor, Path(scratch)).load()
         trainer = build_trainer(arguments, model, processor, data)
@@ -158,7 +174,7 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
             **{key: getattr(config, key) for key in (*FIXED_SETTINGS, "carry")},
             **{key: getattr(arguments.training, key) for key in training},
             "head_learning_rate": arguments.run.head_learning_rate,
-            "reading_loss": arguments.model.reading_loss,
+            **({"reading_loss": config.reading_loss} if config.architecture == "align" else {}),
             "data": [
                 Path(each).name for each in (data.dataset_name or []) + (data.train_file or [])
             ],

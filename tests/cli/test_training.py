@@ -72,6 +72,18 @@ def test_a_resumed_run_equals_an_unbroken_one(train):
     assert_close(weights(train(*flags, *resume, name="b").folder), weights(whole), atol=0, rtol=0)
 
 
+def test_an_align_run_saved_without_a_reading_loss_resumes_without_one(train):
+    flags = ["--architecture", "align", "--save_strategy", "steps", "--save_steps", 2]
+    whole = train(*flags, "--reading_loss", 0).folder
+    config = whole / "checkpoint-2" / "config.json"
+    settings = json.loads(config.read_text())
+    del settings["reading_loss"]
+    config.write_text(json.dumps(settings))
+    flags += ["--resume_from_checkpoint", config.parent]
+    assert_close(weights(train(*flags, name="b").folder), weights(whole), atol=0, rtol=0)
+    assert "cannot resume with 1.0" in train(*flags, "--reading_loss", 1, name="c", status=2).err
+
+
 @pytest.mark.parametrize(
     "flags",
     [
