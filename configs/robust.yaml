@@ -1,4 +1,4 @@
-# `align` on original and augmented pairs: about a quarter of an hour on one CPU core. See docs/robust.md.
+# `align` on original and augmented pairs: about 25 minutes on one CPU core. See docs/robust.md.
 # The paths are relative to the working folder, and flags of the same names override them.
 model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
 architecture: align
