@@ -188,8 +188,10 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             return_dict=True,
         )
         logits = self.classifier(self.dropout(output.pooler_output))
-        loss = None if labels is None else nli_loss(logits, labels)
-        if self.training and labels is not None and output.reading is not None:
+        if labels is None:
+            return SequenceClassifierOutput(logits=logits)
+        loss = nli_loss(logits, labels)
+        if self.training and output.reading is not None:
             # Otherwise the evidence, which learns faster, leaves the encoder little to learn from.
             weight = self.classifier.weight[:, -output.reading.shape[1] :]
             alone = nn.functional.linear(output.reading, weight, self.classifier.bias)
