@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 import torch
 from hypothesis import strategies as st
+from safetensors.torch import load_file
 from transformers import AutoConfig, BertTokenizer
 
 from preprocessing.rows import SIDES, set_side
@@ -101,6 +102,10 @@ def plain(rows):
 def write(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
+
+
+def weights(folder):
+    return load_file(folder / "model.safetensors")
 
 
 def lines(text):

@@ -4,11 +4,10 @@ from copy import deepcopy
 
 import pytest
 import torch
-from safetensors.torch import load_file
 from torch.testing import assert_close
 from transformers import pipeline
 
-from tests.helpers import ARCHITECTURES, ENCODERS, lines, pairs, tiny
+from tests.helpers import ARCHITECTURES, ENCODERS, lines, pairs, tiny, weights
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 MODELS = [(name, "bert") for name in ARCHITECTURES] + [("dc", name) for name in ENCODERS[1:]]
@@ -46,8 +45,7 @@ def test_a_bf16_run_resumes_and_opens_on_either_device(train, architecture):
         resumed = train(*flags, *resume, "--test_file", whole.parent / "train.jsonl", name="b")
     finally:
         torch.use_deterministic_algorithms(False)
-    first, second = (load_file(each / "model.safetensors") for each in (whole, resumed.folder))
-    assert_close(first, second, atol=0, rtol=0)
+    assert_close(weights(whole), weights(resumed.folder), atol=0, rtol=0)
     written = [line["scores"]["entailment"] for line in lines(resumed.folder / "predictions.jsonl")]
     for device in {"cpu", DEVICE}:
         results = pipeline("syntax-nli", model=str(whole), device=device)(pairs(32), top_k=None)

@@ -6,22 +6,17 @@ import pytest
 import torch
 import yaml
 from accelerate.commands.config.config_args import load_config_from_file
-from safetensors.torch import load_file
 from torch.testing import assert_close
 from transformers import TrainingArguments
 
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.optimization import TwoRateTrainer
 from tests.data.hub_copies import SCHEMAS, write_copy
-from tests.helpers import ARCHITECTURES, ROOT, lines, pairs, plain, python, tiny, write
+from tests.helpers import ARCHITECTURES, ROOT, lines, pairs, plain, python, tiny, weights, write
 
 RECIPES = sorted(
     path for path in (ROOT / "configs").rglob("*.yaml") if path.parent.name != "accelerate"
 )
-
-
-def weights(folder):
-    return load_file(folder / "model.safetensors")
 
 
 def results(folder):
