@@ -204,9 +204,9 @@ def move_adjective(material: Material) -> Iterator[Pair]:
     owner, other = material.generator.sample(_nouns(clause), 2)
     adjective = owner.child("amod")
     need(adjective.tag == "JJ" and adjective.word not in grammar.NOT_QUALITIES)
-    need(other not in list(adjective))
+    need(other not in adjective)
     need(not other.children("cop", "compound") and not owner.children("cop"))
-    position = [each for each in clause if each not in list(adjective)]
+    position = [each for each in clause if each not in adjective]
     bare = clause.swap(adjective)
     target = list(bare)[position.index(other)]
     moved = bare.swap(target, replace(target, before=(*target.without("amod").before, adjective)))
