@@ -12,8 +12,8 @@ import torch
 
 from benchmarks import inference, parts, training
 from benchmarks.timing import DEVICE, USE_BF16
-from preprocessing.readers.source import Source
 from syntaxbert.console import command_line
+from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.tables import Table
 
 PARTS = ("training", "inference", "scaling", "padding", "collator")

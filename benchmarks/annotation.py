@@ -10,14 +10,14 @@ from typing import Any
 import spacy
 
 from benchmarks.timing import alternate, ratio, seconds
-from preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller
-from preprocessing.annotators.allennlp_process import AllenNlpProcessLabeller
-from preprocessing.annotators.base import RoleLabeller
-from preprocessing.annotators.spacy_parser import DEFAULT_MODEL, SpacyParser
-from preprocessing.readers.json_files import read_json
-from preprocessing.readers.source import Source
-from preprocessing.rows import SIDES
 from syntaxbert.commands import annotate
+from syntaxbert.preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller
+from syntaxbert.preprocessing.annotators.allennlp_process import AllenNlpProcessLabeller
+from syntaxbert.preprocessing.annotators.base import RoleLabeller
+from syntaxbert.preprocessing.annotators.spacy_parser import DEFAULT_MODEL, SpacyParser
+from syntaxbert.preprocessing.readers.json_files import read_json
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import SIDES
 from syntaxbert.tables import Table
 
 ROUNDS = 3

@@ -7,8 +7,8 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from preprocessing.readers.source import Source
-from preprocessing.writing import write_jsonl
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.tables import Table
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.data import RunDataLoader

@@ -12,10 +12,10 @@ from sentence_transformers import CrossEncoder
 from transformers import AutoTokenizer
 
 from benchmarks.timing import DEVICE, USE_BF16, alternate, ratio, seconds
-from modeling_syntaxbert.architectures import ARCHITECTURES
-from preprocessing.annotation import Annotation, AnnotationOptions
-from preprocessing.rows import Row
 from syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertProcessor, SyntaxNliPipeline
+from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
+from syntaxbert.preprocessing.rows import Row
 from syntaxbert.processor import as_records
 from syntaxbert.tables import Table
 

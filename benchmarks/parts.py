@@ -11,11 +11,11 @@ from torch.utils.data import DataLoader
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from benchmarks.timing import DEVICE, alternate, ratio, saved_bytes, seconds
-from modeling_syntaxbert.architectures import ARCHITECTURES
-from modeling_syntaxbert.packing import run_encoder
-from preprocessing.map_stage import prepare
-from preprocessing.rows import SIDES, Row, set_side
 from syntaxbert import SyntaxBertConfig, SyntaxBertProcessor
+from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.modeling_syntaxbert.packing import run_encoder
+from syntaxbert.preprocessing.map_stage import prepare
+from syntaxbert.preprocessing.rows import SIDES, Row, set_side
 from syntaxbert.processor import as_records
 from syntaxbert.tables import Table
 

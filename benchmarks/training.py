@@ -13,9 +13,9 @@ from transformers import AutoModelForSequenceClassification, DataCollatorWithPad
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
 from benchmarks.timing import DEVICE, USE_BF16, alternate, ratio, saved_bytes
-from modeling_syntaxbert.architectures import ARCHITECTURES
-from preprocessing.rows import LABELS, Row
-from preprocessing.writing import write_jsonl
+from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.preprocessing.rows import LABELS, Row
+from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.tables import Table
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.data import RunDataLoader

@@ -1,5 +1,10 @@
 """Features to padded, batch-first tensors."""
 
-from data_collators.collator import SyntaxCollator
+from syntaxbert.data_collators.collator import SyntaxCollator
 
 __all__ = ["SyntaxCollator"]
+
+if __name__ == "data_collators":
+    from syntaxbert._aliases import alias
+
+    alias(__name__)

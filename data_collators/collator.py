@@ -1,7 +1,7 @@
 """Pad features into a batch."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -32,26 +32,41 @@ FIELDS = {
 }
 
 
+def length_order(lengths: Any) -> np.ndarray:
+    """Return the rows' indices, longest first, so that rows of similar length share a batch."""
+    return np.argsort(-np.asarray(lengths), kind="stable")
+
+
 @dataclass
 class SyntaxCollator:
-    """Pads each feature on the right, to the longest in the batch."""
+    """Pads each feature on the right, to the longest in the batch.
+
+    Args:
+        inputs: an architecture's own features, as in `FIELDS`. A float as padding gives floats.
+    """
 
     pad_token_id: int = 0
+    inputs: Mapping[str, tuple[str, int | float]] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> dict[str, tuple[str, int | float]]:
+        """Every feature's axis and padding value."""
+        return {**FIELDS, "input_ids": ("pieces", self.pad_token_id), **self.inputs}
 
     def pad(self, name: str, rows: Sequence[Sequence[int]], width: int = 0) -> np.ndarray:
         """Stack one feature's rows as `[batch, longest or width]`."""
         lengths = np.array([len(row) for row in rows])
         real = np.arange(max(width, lengths.max())) < lengths[:, None]
-        fill = self.pad_token_id if name == "input_ids" else FIELDS[name][1]
-        padded = np.full(real.shape, fill, dtype=np.int64)
-        padded[real] = np.fromiter(chain.from_iterable(rows), np.int64, lengths.sum())
+        fill = self.fields[name][1]
+        padded = np.full(real.shape, fill, np.float32 if isinstance(fill, float) else np.int64)
+        padded[real] = np.fromiter(chain.from_iterable(rows), padded.dtype, lengths.sum())
         return padded
 
     def __call__(self, features: Sequence[Mapping[str, Any]]) -> dict[str, torch.Tensor]:
         """Return the model's inputs. Keys that the model does not take are left out."""
         batch = {
             name: torch.from_numpy(self.pad(name, [row[name] for row in features]))
-            for name in FIELDS
+            for name in self.fields
             if name in features[0]
         }
         if "role_tags" in batch:

@@ -2,8 +2,11 @@
 
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification
 
-from .configuration_syntaxbert import SyntaxBertConfig
-from .modeling_syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertModel
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
+from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import (
+    SyntaxBertForSequenceClassification,
+    SyntaxBertModel,
+)
 
 __all__ = ["SyntaxBertConfig", "SyntaxBertForSequenceClassification", "SyntaxBertModel"]
 
@@ -12,3 +15,8 @@ AutoModel.register(SyntaxBertConfig, SyntaxBertModel, exist_ok=True)
 AutoModelForSequenceClassification.register(
     SyntaxBertConfig, SyntaxBertForSequenceClassification, exist_ok=True
 )
+
+if __name__ == "modeling_syntaxbert":
+    from syntaxbert._aliases import alias
+
+    alias(__name__)

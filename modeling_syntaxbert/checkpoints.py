@@ -7,16 +7,31 @@ from typing import Any
 
 from torch import nn
 from transformers import PROCESSOR_MAPPING, AutoProcessor, PreTrainedModel, initialization
+from transformers.dynamic_module_utils import get_class_from_dynamic_module
 from transformers.utils import cached_file, logging
 from transformers.utils.hub import hf_api
 
-from .bundling import IS_REMOTE_CODE, bundle
+from .architectures import ARCHITECTURES
+from .bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
 from .configuration_syntaxbert import SyntaxBertConfig
 from .words import Dense, LabelEmbedding
 
 logger = logging.get_logger("transformers.syntaxbert")
 
 HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
+
+
+def register_carried(name: Any, options: dict[str, Any]) -> None:
+    """Register the plugin that a checkpoint carries, if `options` say to trust its code."""
+    if IS_REMOTE_CODE or name is None or not options.get("trust_remote_code"):
+        return
+    hub = {key: options[key] for key in HUB_OPTIONS if options.get(key) is not None}
+    settings, _ = SyntaxBertConfig.get_config_dict(name, **hub)
+    if settings.get("plugin") and (wanted := settings["architecture"]) not in ARCHITECTURES:
+        carried = get_class_from_dynamic_module(f"{ENTRY}.ARCHITECTURES", name, **hub)
+        if wanted not in carried:
+            raise ValueError(f'{name} does not carry the code of "{wanted}". Import its file.')
+        ARCHITECTURES[wanted] = carried[wanted]
 
 
 class SyntaxBertPreTrainedModel(PreTrainedModel):
@@ -52,6 +67,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         """Load as usual, but raise where Transformers would fill a gap with random weights."""
         name = pretrained_model_name_or_path
+        register_carried(name, kwargs)
         wants_report = kwargs.pop("output_loading_info", False)
         model, report = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
         missing = sorted({*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])})
@@ -70,11 +86,10 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         return (model, report) if wants_report else model
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
-        """Save as usual, with the modelling code, and the processor that the model came with."""
+        """Save as usual, with the code, and the processor that the model came with."""
         if kwargs.get("is_main_process", args[0] if args else True):
             Path(save_directory).mkdir(parents=True, exist_ok=True)
-            models = Path(__file__).with_name("modeling_syntaxbert.py")
-            bundle(".modeling_syntaxbert", str(models), save_directory)
+            bundle_checkpoint(self.config, save_directory)
             self._copy_processor(Path(save_directory))
         if len(args) < 2:
             # On a GPU a GRU's weights are views of one buffer, which safetensors refuses.

@@ -1,29 +1,27 @@
 """Every setting that changes the logits."""
 
+from copy import deepcopy
 from typing import Any, ClassVar
 
 from transformers import AutoConfig, BertConfig, PreTrainedConfig
 
-from .architectures import ARCHITECTURES
-from .bundling import IS_REMOTE_CODE
-from .encoders import first_position
+from .architectures import ARCHITECTURES, Architecture
+from .bundling import ENTRY, IS_REMOTE_CODE
 from .vocabularies import (
     LABEL_SETS,
-    LINK_ROLES,
+    LABELS,
     POLARITIES,
     STANCES,
     UNKNOWN,
-    WORD_KINDS,
     constituent_labels,
     dependency_clusters,
     role_tags,
 )
 
 FORMAT_VERSION = 1
-LABELS = ("entailment", "neutral", "contradiction")
 CONTROLS = ("none", "random", "chain", "unlabelled")
-CHOICES = {
-    "architecture": tuple(ARCHITECTURES),
+CHOICES: dict[str, Any] = {
+    "architecture": ARCHITECTURES.keys(),
     "dependency_labels": LABEL_SETS,
     "graph_order": ("con_first", "dep_first"),
     "word_pooling": ("mean", "conv"),
@@ -36,15 +34,16 @@ MINIMA = {
     "max_words": 1,
     "max_length": 8,
     "reading_loss": 0,
+    "meaning_version": 1,
 }
 AUTO_MAP = {
-    "AutoConfig": "configuration_syntaxbert.SyntaxBertConfig",
-    "AutoModel": "modeling_syntaxbert.SyntaxBertModel",
-    "AutoModelForSequenceClassification": "modeling_syntaxbert.SyntaxBertForSequenceClassification",
+    "AutoConfig": f"{ENTRY}.SyntaxBertConfig",
+    "AutoModel": f"{ENTRY}.SyntaxBertModel",
+    "AutoModelForSequenceClassification": f"{ENTRY}.SyntaxBertForSequenceClassification",
 }
 PIPELINES = {
     "syntax-nli": {
-        "impl": "syntaxbert_pipeline.SyntaxNliPipeline",
+        "impl": f"{ENTRY}.SyntaxNliPipeline",
         "pt": ["AutoModelForSequenceClassification"],
     }
 }
@@ -55,7 +54,7 @@ class SyntaxBertConfig(PreTrainedConfig):
 
     Args:
         encoder_config: the pretrained encoder's own config.
-        architecture: bert, con, dep, dc, sembert, lingbert or align.
+        architecture: a registered name. Its own `settings` are fields too.
         num_graph_layers: depth of the graph stack. Zero leaves word pooling and co-attention.
         dependency_labels: fine, mid, coarse or none.
         graph_order: for dc, con_first or dep_first.
@@ -75,9 +74,15 @@ class SyntaxBertConfig(PreTrainedConfig):
         pack_rows: run the encoder on packed rows. It changes the speed and not the result.
         parser: the parser for raw text, with `parser_model`. `srl` is the role labeller.
         layer_sources: where each layer of the training rows came from.
+        meaning_version: the version of the linguistic rules and of the parser conversion. It is 1
+            unless the architecture asks for another.
+        plugin: whether the architecture comes from outside the package.
     """
 
     model_type = "syntaxbert"
+    has_no_defaults_at_init = (
+        True  # A checkpoint carries its own architecture, and not the default.
+    )
     sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
     polarity_vocabulary: ClassVar[tuple[str, ...]] = POLARITIES
     stance_vocabulary: ClassVar[tuple[str, ...]] = STANCES
@@ -110,6 +115,8 @@ class SyntaxBertConfig(PreTrainedConfig):
     link_vocabulary: Any = None
     kind_vocabulary: Any = None
     format_version: int = FORMAT_VERSION
+    meaning_version: Any = None
+    plugin: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -119,35 +126,51 @@ class SyntaxBertConfig(PreTrainedConfig):
             )
         if isinstance(self.encoder_config, dict):
             self.encoder_config = AutoConfig.for_model(**self.encoder_config)
-        encoder = self.encoder_config = self.encoder_config or BertConfig()
-        if self.dropout is None:
-            names = ("hidden_dropout_prob", "dropout", "classifier_dropout")
-            self.dropout = next(getattr(encoder, name) for name in names if hasattr(encoder, name))
-        limit = encoder.max_position_embeddings - first_position(encoder)
-        self.max_length = limit if self.max_length is None else self.max_length
-        if self.max_length > limit:
-            raise ValueError(f"max_length is {self.max_length}. The encoder takes {limit} at most.")
-        self.check_settings()
-        self.dependency_vocabulary = self.dependency_vocabulary or dependency_clusters(
-            self.dependency_labels
-        )
-        self.constituent_vocabulary = self.constituent_vocabulary or constituent_labels()
-        self.role_vocabulary = self.role_vocabulary or role_tags()
-        if "meaning" in self.input_groups:
-            self.link_vocabulary = self.link_vocabulary or list(LINK_ROLES)
-            self.kind_vocabulary = self.kind_vocabulary or list(WORD_KINDS)
+        self.encoder_config = self.encoder_config or BertConfig()
         self.id2label: Any = getattr(self, "id2label", None) or dict(enumerate(LABELS))
+        given_labels = len(self.id2label)
         super().__post_init__(**kwargs)
-        if self.id2label != dict(enumerate(LABELS)) or kwargs.get("num_labels", 3) != 3:
-            raise ValueError(f"The labels are always {', '.join(LABELS)}, in that order.")
-        self.label2id = {label: number for number, label in enumerate(LABELS)}
+        self.label2id = {label: number for number, label in self.id2label.items()}
         self.auto_map = dict(AUTO_MAP)
         if not IS_REMOTE_CODE:
             # With this entry, `pipeline` would insist on remote code though ours is installed.
             self.__dict__.pop("custom_pipelines", None)
+        if self.plugin and self.architecture not in ARCHITECTURES:
+            return  # The file holds every setting. The model's loader asks for the code.
+        self._fill_defaults()
+        self.check_settings()
+        label_sets = self.definition.backbone.label_sets
+        if self.labels not in label_sets or kwargs.get("num_labels", given_labels) != given_labels:
+            listed = " or ".join(", ".join(labels) for labels in label_sets)
+            raise ValueError(f"The labels are always {listed}, in that order.")
+
+    def _fill_defaults(self) -> None:
+        encoder, definition = self.encoder_config, self.definition
+        for name, default in definition.settings.items():
+            if getattr(type(self), name, None) is not None:
+                raise ValueError(
+                    f'"{self.architecture}" has a setting "{name}", as every model does. Rename it.'
+                )
+            if getattr(self, name, None) is None:
+                setattr(self, name, deepcopy(default))
+        if self.meaning_version is None:
+            self.meaning_version = 1
+        if self.dropout is None:
+            names = ("hidden_dropout_prob", "dropout", "classifier_dropout")
+            self.dropout = next((getattr(encoder, n) for n in names if hasattr(encoder, n)), 0.0)
+        limit = definition.backbone.limit(encoder)
+        self.max_length = limit if self.max_length is None else self.max_length
+        if self.max_length > limit:
+            raise ValueError(f"max_length is {self.max_length}. The encoder takes {limit} at most.")
+        if self.dependency_labels in LABEL_SETS and not self.dependency_vocabulary:
+            self.dependency_vocabulary = dependency_clusters(self.dependency_labels)
+        self.constituent_vocabulary = self.constituent_vocabulary or constituent_labels()
+        self.role_vocabulary = self.role_vocabulary or role_tags()
+        self.plugin = definition.is_plugin
 
     def check_settings(self) -> None:
         """Raise a ValueError for a setting that is out of range or does not fit the others."""
+        definition = self.definition
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise ValueError(
@@ -156,7 +179,8 @@ class SyntaxBertConfig(PreTrainedConfig):
         for name, least in MINIMA.items():
             if getattr(self, name) < least:
                 raise ValueError(f"{name} is {getattr(self, name)}. It must be {least} or more.")
-        if ARCHITECTURES[self.architecture].derived and self.num_graph_layers != 1:
+        has_no_depth = definition.derived or (definition.is_plugin and not definition.graph_stack)
+        if has_no_depth and self.num_graph_layers != 1:
             raise ValueError(f"{self.architecture} has no graph layers. Drop num_graph_layers.")
         if self.structure_control != "none" and not self.layers:
             raise ValueError("This model reads no structure, so it takes no structure control.")
@@ -164,8 +188,28 @@ class SyntaxBertConfig(PreTrainedConfig):
             raise ValueError('Roles have no "chain" control. Use "random" or "unlabelled".')
 
     def to_dict(self) -> dict[str, Any]:
-        """Add the entry that lets `pipeline` find the bundled code."""
-        return {**super().to_dict(), "custom_pipelines": PIPELINES}
+        """Add the entries that let the Auto classes and `pipeline` find the bundled code."""
+        return {**super().to_dict(), "auto_map": dict(AUTO_MAP), "custom_pipelines": PIPELINES}
+
+    @property
+    def definition(self) -> Architecture:
+        """What was registered under the architecture's name."""
+        if self.architecture in ARCHITECTURES:
+            return ARCHITECTURES[self.architecture]
+        fix = "Load your own with --plugins FILE, or import its file."
+        if self.plugin:
+            fix = (
+                "To run the code that the checkpoint carries, pass --trust_remote_code, or "
+                f"trust_remote_code=True in Python. {fix}"
+            )
+        raise ValueError(
+            f'architecture "{self.architecture}" is not one of {", ".join(ARCHITECTURES)}. {fix}'
+        )
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The labels, in the order of the logits."""
+        return tuple(label for _, label in sorted(self.id2label.items()))
 
     @property
     def hidden_size(self) -> int:
@@ -175,18 +219,18 @@ class SyntaxBertConfig(PreTrainedConfig):
     @property
     def uses_words(self) -> bool:
         """Whether wordpieces are pooled into words."""
-        return bool(ARCHITECTURES[self.architecture].layers)
+        return bool(self.definition.layers)
 
     @property
     def layers(self) -> tuple[str, ...]:
         """The annotation layers that the model reads: dependencies, xpos, tree or frames."""
-        layers = ARCHITECTURES[self.architecture].layers
-        return layers if self.num_graph_layers or "frames" in layers else ()
+        is_off = self.definition.graph_stack and not self.num_graph_layers
+        return () if is_off else self.definition.layers
 
     @property
     def input_groups(self) -> tuple[str, ...]:
         """The entries of `LAYER_INPUTS` that the model takes."""
-        derived = ARCHITECTURES[self.architecture].derived
+        derived = self.definition.derived
         return (derived,) if derived else self.layers
 
     @property

@@ -1,19 +1,18 @@
 """The two models: an encoder with its readout, and the classifier on top."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel
 from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
 from .architectures import ARCHITECTURES, LAYER_INPUTS
+from .backbone import Backbone
 from .checkpoints import SyntaxBertPreTrainedModel
-from .configuration_syntaxbert import LABELS, SyntaxBertConfig
-from .packing import run_encoder
-from .stock_weights import copy_stock_weights, load_stock_classifier
+from .configuration_syntaxbert import SyntaxBertConfig
+from .losses import nli_loss
 
 
 @dataclass
@@ -29,6 +28,7 @@ class SyntaxBertOutput(ModelOutput):
             the other sentence.
         reading: for `align`, `[batch, hidden]`: the encoder's own reading of the pair. Scaled by
             the evidence, it is the last part of `pooler_output`.
+        details: whatever else the readout returned, by name.
     """
 
     last_hidden_state: Tensor | None = None
@@ -37,6 +37,20 @@ class SyntaxBertOutput(ModelOutput):
     coattention: Tensor | None = None
     alignment: Tensor | None = None
     reading: Tensor | None = None
+    details: dict[str, Tensor] | None = None
+
+
+@dataclass
+class SyntaxBertClassifierOutput(SequenceClassifierOutput):
+    """The stock output, and two more fields.
+
+    Args:
+        details: the tensors, one row per pair, that the architecture adds to its predictions.
+        readout: with `output_readout=True`, all that `SyntaxBertModel` returned.
+    """
+
+    details: dict[str, Tensor] | None = None
+    readout: SyntaxBertOutput | None = None
 
 
 class SyntaxBertModel(SyntaxBertPreTrainedModel):
@@ -46,13 +60,17 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
 
     def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__(config)
-        self.encoder = AutoModel.from_config(config.encoder_config)
-        if hasattr(self.encoder, "pooler"):
-            self.encoder.pooler = None  # Unused parameters break distributed training.
-        self.readout: Any = ARCHITECTURES[config.architecture].readout(config)
-        self.required_inputs = [name for each in config.input_groups for name in LAYER_INPUTS[each]]
-        if config.uses_words:
-            self.required_inputs += ["word_ids", "word_sides"]
+        definition = config.definition
+        self.encoder: Any = definition.backbone.build(config)
+        self.readout: Any = definition.readout(config)
+        if not hasattr(self.readout, "output_size"):
+            raise ValueError(
+                f'The readout of "{config.architecture}" has no output_size. Set it to the width '
+                "of its pooler_output."
+            )
+        names = [name for group in config.input_groups for name in LAYER_INPUTS.get(group, ())]
+        names += [*definition.inputs, *(["word_ids", "word_sides"] if config.uses_words else [])]
+        self.required_inputs = list(dict.fromkeys(names))
         self.post_init()
 
     def get_input_embeddings(self) -> nn.Module:
@@ -81,22 +99,25 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
             )
         if attention_mask is None:
             attention_mask = torch.ones_like(input_ids)
-        states = run_encoder(
-            self.encoder, input_ids, attention_mask, token_type_ids, pack=self.config.pack_rows
-        )
-        batch = {"attention_mask": attention_mask, **structure}
-        if ARCHITECTURES[self.config.architecture].reads_embeddings:
+        definition = self.config.definition
+        batch: dict[str, Any] = {
+            "input_ids": input_ids,
+            "attention_mask": attention_mask,
+            "token_type_ids": token_type_ids,
+            **structure,
+        }
+        states = definition.backbone.run(self.encoder, batch, self.config)
+        if definition.reads_embeddings:
             batch["embeddings"] = self.get_input_embeddings()(input_ids).detach()
-        return SyntaxBertOutput(last_hidden_state=states, **self.readout(states, batch))
-
-
-def nli_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """Cross-entropy, where p(non-entailment) = p(neutral) + p(contradiction) (equation 18)."""
-    log_probabilities = logits.float().log_softmax(-1)
-    non_entailment = log_probabilities[:, 1:].logsumexp(-1, keepdim=True)
-    scores = torch.cat([log_probabilities, non_entailment], dim=-1)
-    # A sum over a count, so that a batch without labels gives 0 and not NaN.
-    return nn.functional.nll_loss(scores, labels, reduction="sum") / (labels >= 0).sum().clamp(1)
+        details = self.readout(states, batch)
+        if not isinstance(details, dict) or "pooler_output" not in details:
+            raise ValueError(
+                f'The readout of "{self.config.architecture}" must return a dict with '
+                '"pooler_output".'
+            )
+        details = {"last_hidden_state": states, **details}
+        named = {each.name: details.pop(each.name, None) for each in fields(SyntaxBertOutput)[:-1]}
+        return SyntaxBertOutput(**named, details=details or None)
 
 
 class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
@@ -105,8 +126,9 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
     def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__(config)
         self.syntaxbert = SyntaxBertModel(config)
-        self.dropout = nn.Dropout(config.dropout)
-        self.classifier = nn.Linear(self.syntaxbert.readout.output_size, len(LABELS))
+        size = self.syntaxbert.readout.output_size
+        self.dropout = nn.Dropout(config.dropout) if size else nn.Identity()
+        self.classifier: Any = nn.Linear(size, len(config.labels)) if size else nn.Identity()
         self.post_init()
 
     @classmethod
@@ -118,13 +140,9 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         Args:
             settings: fields of `SyntaxBertConfig`, and `attn_implementation`.
         """
-        config = SyntaxBertConfig(
-            encoder_config=AutoConfig.from_pretrained(name_or_path), **settings
-        )
-        stock, missing = load_stock_classifier(name_or_path)
-        model = cls(config)
-        copy_stock_weights(stock, missing, model)
-        return model
+        definition = ARCHITECTURES.get(settings.get("architecture", SyntaxBertConfig.architecture))
+        backbone = definition.backbone if definition else Backbone()  # The config names the fault.
+        return backbone.start(cls, name_or_path, **settings)
 
     @can_return_tuple
     def forward(
@@ -149,7 +167,9 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         link_words: Tensor | None = None,
         link_governors: Tensor | None = None,
         link_roles: Tensor | None = None,
-    ) -> SequenceClassifierOutput:
+        output_readout: bool = False,
+        **derived: Tensor,
+    ) -> SyntaxBertClassifierOutput:
         """Classify a batch. Words and constituents count from 0, through premise then hypothesis.
 
         Args:
@@ -164,36 +184,41 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             word_kinds: `[batch, words]` ids, as are `polarities` and `stances`.
             link_words: `[batch, links]` the word that plays a role, -1 for padding.
             link_governors: the word that it plays the role for. `link_roles` holds ids.
+            output_readout: also return the word states, alignments and the like.
+            derived: the architecture's own `inputs`.
         """
-        output = self.syntaxbert(
-            input_ids,
-            attention_mask,
-            token_type_ids,
-            word_ids=word_ids,
-            word_sides=word_sides,
-            heads=heads,
-            deprels=deprels,
-            node_starts=node_starts,
-            node_ends=node_ends,
-            node_parents=node_parents,
-            node_types=node_types,
-            role_tags=role_tags,
-            lemmas=lemmas,
-            word_kinds=word_kinds,
-            polarities=polarities,
-            stances=stances,
-            link_words=link_words,
-            link_governors=link_governors,
-            link_roles=link_roles,
-            return_dict=True,
-        )
+        if unknown := sorted(set(derived) - set(self.config.definition.inputs)):
+            raise TypeError(f"forward() got an unexpected keyword argument '{unknown[0]}'")
+        batch = {
+            "input_ids": input_ids,
+            "attention_mask": attention_mask,
+            "token_type_ids": token_type_ids,
+            "word_ids": word_ids,
+            "word_sides": word_sides,
+            "heads": heads,
+            "deprels": deprels,
+            "node_starts": node_starts,
+            "node_ends": node_ends,
+            "node_parents": node_parents,
+            "node_types": node_types,
+            "role_tags": role_tags,
+            "lemmas": lemmas,
+            "word_kinds": word_kinds,
+            "polarities": polarities,
+            "stances": stances,
+            "link_words": link_words,
+            "link_governors": link_governors,
+            "link_roles": link_roles,
+            **derived,
+        }
+        output, definition = self.syntaxbert(**batch, return_dict=True), self.config.definition
         logits = self.classifier(self.dropout(output.pooler_output))
-        if labels is None:
-            return SequenceClassifierOutput(logits=logits)
-        loss = nli_loss(logits, labels)
-        if self.training and output.reading is not None:
-            # Otherwise the evidence, which learns faster, leaves the encoder little to learn from.
-            weight = self.classifier.weight[:, -output.reading.shape[1] :]
-            alone = nn.functional.linear(output.reading, weight, self.classifier.bias)
-            loss = loss + self.config.reading_loss * nli_loss(alone, labels)
-        return SequenceClassifierOutput(loss=loss, logits=logits)
+        loss = None if labels is None else nli_loss(logits, labels)
+        if loss is not None and self.training and definition.extra_loss:
+            loss = loss + definition.extra_loss(self, output, {**batch, "labels": labels})
+        return SyntaxBertClassifierOutput(
+            loss=loss,
+            logits=logits,
+            details=output.details if definition.describe else None,
+            readout=output if output_readout else None,
+        )

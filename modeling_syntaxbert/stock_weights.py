@@ -6,8 +6,8 @@ import torch
 from transformers import AutoModelForSequenceClassification
 from transformers.utils import logging
 
-from .configuration_syntaxbert import LABELS
 from .encoders import family_of
+from .vocabularies import LABELS
 
 logger = logging.get_logger("transformers.syntaxbert")
 
@@ -36,7 +36,7 @@ def copy_stock_weights(stock: Any, missing: set[str], model: Any) -> None:
             "Download or save it again."
         )
     encoder.load_state_dict({name: weights[name] for name in names})
-    if model.config.uses_words:
+    if model.config.architecture != "bert":
         return
 
     family, readout = family_of(stock.config), model.syntaxbert.readout

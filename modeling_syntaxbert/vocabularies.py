@@ -3,6 +3,7 @@
 They are fixed, and not counted from the training set, so that training can continue on other data.
 """
 
+LABELS = ("entailment", "neutral", "contradiction")
 UNKNOWN = "<unk>"
 PADDING = "<pad>"
 

@@ -68,6 +68,13 @@ def pad_words(states: Tensor, words: Words, shape: torch.Size) -> Tensor:
     return sum_into(states, words.cells, shape.numel()).unflatten(0, shape)
 
 
+def word_states(states: Tensor, batch: dict[str, Tensor]) -> Tensor:
+    """Average `[batch, pieces, hidden]` states into `[batch, words, hidden]`, zero for padding."""
+    words = torch.arange(batch["word_sides"].shape[1], device=states.device)
+    members = (batch["word_ids"][:, None] == words[:, None]).to(states.dtype)
+    return members @ states / members.sum(-1, keepdim=True).clamp(min=1)
+
+
 class WordPooling(nn.Module):
     """Average each word's pieces, or convolve over them at width 3 and take the maximum."""
 

@@ -8,12 +8,12 @@ from itertools import islice
 
 from tqdm.auto import tqdm
 
-from preprocessing.annotators.base import Annotator, RoleLabeller
-from preprocessing.annotators.registry import get_labeller, get_parser
-from preprocessing.bio import move_frames, roles_of
-from preprocessing.cache import AnnotationCache, cache_key
-from preprocessing.errors import InputError, located
-from preprocessing.rows import (
+from syntaxbert.preprocessing.annotators.base import Annotator, RoleLabeller
+from syntaxbert.preprocessing.annotators.registry import PARSERS, get_labeller, get_parser
+from syntaxbert.preprocessing.bio import move_frames, roles_of
+from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
+from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.rows import (
     SIDES,
     Record,
     Sentence,
@@ -24,7 +24,7 @@ from preprocessing.rows import (
     set_side,
     source_of,
 )
-from preprocessing.workers import Workers
+from syntaxbert.preprocessing.workers import Workers
 
 logger = logging.getLogger("syntaxbert")
 
@@ -57,6 +57,12 @@ class AnnotationOptions:
     reparse: bool = field(default=False, metadata={"help": "Replace the layers that rows have."})
     num_proc: int = field(default=1, metadata={"help": "Processes that annotate and featurise."})
     cache_dir: str | None = field(default=None, metadata={"help": "The annotation cache's folder."})
+    meaning_version: int | None = field(
+        default=None,
+        metadata={
+            "help": "Version of the linguistic rules: 1, or the model's or checkpoint's own."
+        },
+    )
 
 
 def warn_if_mixed(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> None:
@@ -79,9 +85,11 @@ class Annotation:
             raise InputError(f"--num_proc is {options.num_proc}. It must be 1 or more.")
         self.layers, self.options = layers, options
         self.parsed_layers = ["words", *(layer for layer in layers if layer != "frames")]
-        self.parser = get_parser(options.parser, options.parser_model)
         self.cache = AnnotationCache(options.cache_dir)
         self.workers = Workers(options.num_proc)
+        if layers or PARSERS:  # The checkpoint of a model that reads no layer carries no parser.
+            version = 1 if options.meaning_version is None else options.meaning_version
+            self.parser = get_parser(options.parser, options.parser_model, version)
 
     @cached_property
     def labeller(self) -> RoleLabeller:

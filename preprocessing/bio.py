@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from preprocessing.alignment import align_words
-from preprocessing.errors import InputError
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.alignment import align_words
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Sentence
 
 Span = tuple[str, int, int]  # Role, first word, one past the last word.
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from preprocessing.errors import InputError
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Sentence
 
 _KEYS_PER_QUERY = 900
 

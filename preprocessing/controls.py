@@ -2,7 +2,7 @@
 
 import random
 
-from preprocessing.trees import Tree
+from syntaxbert.preprocessing.trees import Tree
 
 UNLABELLED = "<unk>"
 

@@ -3,16 +3,13 @@
 import logging
 import random
 import re
-import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from preprocessing.controls import control_dependencies, control_tags, control_tree
-from preprocessing.errors import InputError
-from preprocessing.meaning.marks import mark_sentence
-from preprocessing.meaning.parse import lemma
-from preprocessing.rows import (
+from syntaxbert.preprocessing.controls import control_dependencies, control_tags, control_tree
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import (
     LABELS,
     SIDES,
     Row,
@@ -22,8 +19,8 @@ from preprocessing.rows import (
     missing_layers,
     read_tree,
 )
-from preprocessing.trees import cut_tree
-from preprocessing.wordpieces import WordTokenizer
+from syntaxbert.preprocessing.trees import cut_tree
+from syntaxbert.preprocessing.wordpieces import WordTokenizer
 
 logger = logging.getLogger("syntaxbert")
 
@@ -134,16 +131,14 @@ class Featurizer:
             del features["word_ids"]
             return features, notes
         features["word_sides"] = [0] * lengths[0] + [1] * lengths[1]
-        builders = {
-            "dependencies": self._arcs,
-            "tree": self._nodes,
-            "frames": self._tags,
-            "meaning": self._meaning,
-        }
-        for side, sentence, length in zip(SIDES, sentences, lengths, strict=True):
-            offset = lengths[0] if side == "hypothesis" else 0
+        read = [self._read(*each, notes) for each in zip(sentences, SIDES, lengths, strict=True)]
+        builders = {"dependencies": self._arcs, "tree": self._nodes, "frames": self._tags}
+        for sentence, offset in zip(read, (0, lengths[0]), strict=True):
             for group in config.input_groups:
-                builders[group](features, notes, sentence, side, length, offset)
+                if group in builders:
+                    builders[group](features, notes, sentence, offset)
+        if config.definition.derive:
+            features |= self._derived(*read)
         return features, notes
 
     def _words(self, sentence: Sentence, side: str) -> list[str]:
@@ -165,11 +160,51 @@ class Featurizer:
         shuffle = self.config.shuffle_words
         return self._generator(sentence).sample(words, len(words)) if shuffle else words
 
-    def _dependencies(self, sentence: Sentence, length: int) -> tuple[list[int], list[str]]:
-        heads, deprels = cut_heads(sentence["heads"], length), sentence["deprels"][:length]
-        if (control := self.config.structure_control) != "none":
-            return control_dependencies(control, heads, deprels, self._generator(sentence))
-        return heads, deprels
+    def _read(self, sentence: Sentence, side: str, length: int, notes: Counter[str]) -> Sentence:
+        """Return the layers as the model reads them: cut to `length` words, under any control."""
+        layers, control = self.config.layers, self.config.structure_control
+        words = sentence["words"]
+        read = {"text": sentence["text"], "words": words[:length]}
+        read["as_read"] = self._as_read(words, sentence)[:length]
+        if "xpos" in layers:
+            read["xpos"] = sentence["xpos"][:length]
+        if "dependencies" in layers:
+            arcs = cut_heads(sentence["heads"], length), sentence["deprels"][:length]
+            if control != "none":
+                arcs = control_dependencies(control, *arcs, self._generator(sentence))
+            read["heads"], read["deprels"] = arcs
+        if "tree" in layers:
+            tree = read_tree(sentence, side + "_")
+            notes["realigned"] |= tree.leaves != words
+            read["tree"] = cut_tree(tree, length)
+            if control != "none":
+                read["tree"] = control_tree(control, read["tree"], self._generator(sentence))
+        if "frames" in layers:
+            notes["frameless"] += lacks_frames(sentence)
+            read["frames"] = choose_frames(sentence["frames"], length, self.config.num_frames)
+            if control != "none":
+                generator = self._generator(sentence)
+                read["frames"] = [control_tags(control, tags, generator) for tags in read["frames"]]
+        return read
+
+    def _derived(self, premise: Sentence, hypothesis: Sentence) -> dict[str, list[Any]]:
+        """Return the architecture's own inputs, checked against what it declared."""
+        definition = self.config.definition
+        derived = definition.derive(premise, hypothesis, self.config)
+        culprit = f'`derive` of "{self.config.architecture}"'
+        if set(derived) != set(definition.inputs):
+            raise InputError(f"{culprit} must return {', '.join(definition.inputs)}, and no more.")
+        sizes = {"words": len(premise["words"]) + len(hypothesis["words"])}
+        lists = {name: list(values) for name, values in derived.items()}
+        for name, (axis, padding) in definition.inputs.items():
+            if len(lists[name]) != sizes.setdefault(axis, len(lists[name])):
+                raise InputError(
+                    f"{culprit} gave {len(lists[name])} {name} for {sizes[axis]} {axis}. Give one "
+                    "for each, through the premise and then the hypothesis."
+                )
+            if not isinstance(padding, float) and float in set(map(type, lists[name])):
+                raise InputError(f"{culprit} gave floats as {name}. Make its padding a float too.")
+        return lists
 
     def _number(self, ids: Vocabulary, labels: Sequence[str], notes: Counter[str]) -> list[int]:
         numbers = [ids[label] for label in labels]
@@ -178,39 +213,13 @@ class Featurizer:
         notes["unknown_labels"] = 1
         return [ids["<unk>"] if number < 0 else number for number in numbers]
 
-    def _arcs(
-        self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
-    ) -> None:
-        heads, deprels = self._dependencies(sentence, length)
+    def _arcs(self, features: Row, notes: Counter[str], sentence: Sentence, offset: int) -> None:
+        heads, deprels = sentence["heads"], sentence["deprels"]
         features.setdefault("heads", []).extend(head + offset - 1 if head else -1 for head in heads)
         features.setdefault("deprels", []).extend(self._number(self.relations, deprels, notes))
 
-    def _meaning(
-        self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
-    ) -> None:
-        words, config = sentence["words"], self.config
-        arcs = self._dependencies(sentence, length)
-        marks = mark_sentence(words[:length], sentence["xpos"][:length], *arcs)
-        lemmas = (lemma(word.lower()) for word in self._as_read(words, sentence)[:length])
-        for name, values in (
-            ("lemmas", [zlib.crc32(each.encode()) >> 1 for each in lemmas]),
-            ("word_kinds", map(config.kind_vocabulary.index, marks.kinds)),
-            ("polarities", map(config.polarity_vocabulary.index, marks.polarities)),
-            ("stances", map(config.stance_vocabulary.index, marks.stances)),
-            ("link_words", [link.word + offset for link in marks.links]),
-            ("link_governors", [link.governor + offset for link in marks.links]),
-            ("link_roles", [config.link_vocabulary.index(link.role) for link in marks.links]),
-        ):
-            features.setdefault(name, []).extend(values)
-
-    def _nodes(
-        self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
-    ) -> None:
-        tree = read_tree(sentence, side + "_")
-        notes["realigned"] |= tree.leaves != sentence["words"]
-        tree = cut_tree(tree, length)
-        if (control := self.config.structure_control) != "none":
-            tree = control_tree(control, tree, self._generator(sentence))
+    def _nodes(self, features: Row, notes: Counter[str], sentence: Sentence, offset: int) -> None:
+        tree = sentence["tree"]
         before = len(features.get("node_types", ()))
         for name, values in (
             ("node_starts", [start + offset for start in tree.starts]),
@@ -220,16 +229,9 @@ class Featurizer:
         ):
             features.setdefault(name, []).extend(values)
 
-    def _tags(
-        self, features: Row, notes: Counter[str], sentence: Row, side: str, length: int, offset: int
-    ) -> None:
-        notes["frameless"] += lacks_frames(sentence)
-        frames = choose_frames(sentence["frames"], length, self.config.num_frames)
-        if (control := self.config.structure_control) != "none":
-            generator = self._generator(sentence)
-            frames = [control_tags(control, tags, generator) for tags in frames]
-        ids = [self._number(self.roles, tags, notes) for tags in frames]
-        ids += [[0] * length] * (self.config.num_frames - len(ids))
+    def _tags(self, features: Row, notes: Counter[str], sentence: Sentence, offset: int) -> None:
+        ids = [self._number(self.roles, tags, notes) for tags in sentence["frames"]]
+        ids += [[0] * len(sentence["words"])] * (self.config.num_frames - len(ids))
         features.setdefault("role_tags", []).extend(
             tag for word in zip(*ids, strict=True) for tag in word
         )

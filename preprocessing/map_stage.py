@@ -14,10 +14,10 @@ import pyarrow
 import pyarrow.compute
 from datasets import Dataset, Features, List, Value
 
-from data_collators.collator import FIELDS, SyntaxCollator
-from preprocessing.errors import InputError
-from preprocessing.features import NOTES, Featurizer, report_notes
-from preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record, Row, get_side, source_of
+from syntaxbert.data_collators.collator import SyntaxCollator, length_order
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.features import NOTES, Featurizer, report_notes
+from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record, Row, get_side, source_of
 
 ROWS_PER_BATCH = 1000
 # Real sentences have fewer constituents or links than this. A set with more is padded to fit.
@@ -47,7 +47,7 @@ class PreparedSet:
 
     def by_length(self) -> tuple[Dataset, np.ndarray]:
         """Return the features longest first, and the indices that restore their order."""
-        order = np.argsort(-self.features.data["length"].to_numpy(), kind="stable")
+        order = length_order(self.features.data["length"].to_numpy())
         return self.features.select(order, keep_in_memory=True), np.argsort(order)
 
 
@@ -81,17 +81,17 @@ def _featurize(batch: dict[str, list[str]], featurizer: Featurizer) -> dict[str,
 
 
 def _pad(batch: Any, collator: SyntaxCollator, widths: dict[str, int]) -> dict[str, np.ndarray]:
-    names = (name for name in FIELDS if name in batch)
-    return {name: collator.pad(name, batch[name], widths[FIELDS[name][0]]) for name in names}
+    axes = {name: axis for name, (axis, _) in collator.fields.items() if name in batch}
+    return {name: collator.pad(name, batch[name], widths[axis]) for name, axis in axes.items()}
 
 
-def _fixed_widths(features: Dataset, config: Any) -> dict[str, int]:
+def _fixed_widths(features: Dataset, config: Any, collator: SyntaxCollator) -> dict[str, int]:
     words = min(2 * config.max_words, config.max_length)
     widths = {"pieces": config.max_length, "words": words, "tags": words * config.num_frames}
-    for axis, column in (("nodes", "node_starts"), ("links", "link_words")):
-        if column in features.column_names:
+    for column, (axis, _) in collator.fields.items():
+        if column in features.column_names and axis not in widths:
             longest = pyarrow.compute.list_value_length(features.data[column]).to_numpy().max()
-            widths[axis] = max(NODES_PER_WORD * words, longest)
+            widths[axis] = max(NODES_PER_WORD * words if axis in ("nodes", "links") else 0, longest)
     return widths
 
 
@@ -114,9 +114,12 @@ def prepare(
     table = Dataset.from_file(str(folder / f"{stem}.arrow"))
     if not len(table):
         raise InputError(f"{name} has no rows left to use. Check its labels and the sample caps.")
+    lists = {
+        column: List(Value("float32" if isinstance(padding, float) else "int32"))
+        for column, (_, padding) in SyntaxCollator(0, config.definition.inputs).fields.items()
+    }
     kinds = {
-        column: List(Value("int32")) if column in FIELDS else Value("int32")
-        for column in _featurize(table[:1], featurizer)
+        column: lists.get(column, Value("int32")) for column in _featurize(table[:1], featurizer)
     }
 
     def run(data: Dataset, function: Any, step: str, **settings: Any) -> Dataset:
@@ -135,7 +138,7 @@ def prepare(
 
     features = run(table, _featurize, "Featurising", featurizer=featurizer)
     if pad_with:
-        widths = _fixed_widths(features, config)
+        widths = _fixed_widths(features, config, pad_with)
         features = run(features, _pad, "Padding", collator=pad_with, widths=widths)
     counted = [*NOTES, *(["frameless"] if "frames" in config.layers else [])]
     notes = Counter({note: int(features.data[note].to_numpy().sum()) for note in counted})

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from preprocessing.alignment import resembles
-from preprocessing.errors import InputError
-from preprocessing.trees import Tree, fit_tree, parse_tree
+from syntaxbert.preprocessing.alignment import resembles
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.trees import Tree, fit_tree, parse_tree
 
 Row = dict[str, Any]
 Sentence = dict[str, Any]  # One side of a row: `text`, and its columns without their prefix.
 
 FORMAT_VERSION = 1
+MEANING_VERSIONS = (1,)  # Of the linguistic rules and the parser conversion.
 SIDES = ("premise", "hypothesis")
 LABELS = ("entailment", "neutral", "contradiction", "non-entailment")
 COLUMNS = ("words", "xpos", "heads", "deprels", "tree", "frames", "sources")
@@ -85,6 +86,15 @@ def check_text(text: Any, side: str) -> None:
         )
     if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise InputError(f"{side} holds half of a surrogate pair. Save the file again as UTF-8.")
+
+
+def check_version(meaning_version: int) -> None:
+    """Refuse a version of the linguistic rules that this release does not have."""
+    if meaning_version not in MEANING_VERSIONS:
+        raise InputError(
+            f"meaning_version is {meaning_version}, and this release has "
+            f"{', '.join(map(str, MEANING_VERSIONS))}. Choose one of those, or upgrade syntaxbert."
+        )
 
 
 def check_heads(heads: Sequence[int], name: str) -> None:

@@ -4,8 +4,8 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from preprocessing.errors import InputError
-from preprocessing.rows import Record
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Record
 
 
 def sample_per_group(records: Iterable[Record], column: str, count: int, seed: int) -> list[Record]:

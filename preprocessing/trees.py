@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from preprocessing.alignment import align_words
-from preprocessing.errors import InputError
+from syntaxbert.preprocessing.alignment import align_words
+from syntaxbert.preprocessing.errors import InputError
 
 _TOKEN = re.compile(r"\(\s*([^\s()]+)\s+([^\s()][^()]*)\)|\(\s*([^\s()]*)|(\))|([^\s()]+)")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}

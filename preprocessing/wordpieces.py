@@ -5,7 +5,7 @@ from copy import deepcopy
 from itertools import groupby
 from typing import Any
 
-from preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError
 
 MEMO_SIZE = 200_000
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
-from preprocessing.annotators.base import Annotator
-from preprocessing.errors import InputError
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.annotators.base import Annotator
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Sentence
 
 _in_this_worker: dict[str, Annotator] = {}
 

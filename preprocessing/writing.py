@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
 

@@ -1,12 +1,25 @@
 """Natural language inference with syntax and semantic roles, on top of Transformers.
 
 Importing this package registers its models, processor and pipeline with Transformers.
+docs/api.md describes the names below.
 """
 
-import sys
-from pathlib import Path
+from syntaxbert import architectures as architectures
+from syntaxbert.evaluation.modules import metric_path
+from syntaxbert.portable import (
+    InputError,
+    SyntaxBertConfig,
+    SyntaxBertForSequenceClassification,
+    SyntaxBertModel,
+    SyntaxBertProcessor,
+    SyntaxCollator,
+    SyntaxNliPipeline,
+    register_architecture,
+    word_states,
+)
+from syntaxbert.version import __version__ as __version__
+from syntaxbert.view import show
 
-__version__ = "0.1.0"
 __all__ = [
     "InputError",
     "SyntaxBertConfig",
@@ -16,26 +29,7 @@ __all__ = [
     "SyntaxCollator",
     "SyntaxNliPipeline",
     "metric_path",
+    "register_architecture",
     "show",
+    "word_states",
 ]
-
-
-def _started_as_command() -> bool:
-    if sys.argv[:1] == ["-m"]:
-        return sys.orig_argv[-len(sys.argv)] == __name__
-    return Path("".join(sys.argv[:1])).stem == __name__
-
-
-# Importing torch takes seconds, and most commands do without it.
-if not _started_as_command():
-    from data_collators import SyntaxCollator
-    from modeling_syntaxbert import (
-        SyntaxBertConfig,
-        SyntaxBertForSequenceClassification,
-        SyntaxBertModel,
-    )
-    from preprocessing.errors import InputError
-    from syntaxbert.evaluation.modules import metric_path
-    from syntaxbert.pipeline import SyntaxNliPipeline
-    from syntaxbert.processor import SyntaxBertProcessor
-    from syntaxbert.view import show

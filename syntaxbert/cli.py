@@ -5,8 +5,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from syntaxbert import __version__
 from syntaxbert.console import command_line
+from syntaxbert.plugins import take_plugins
+from syntaxbert.version import __version__
 
 COMMANDS = {
     "train": "Train and evaluate a model, as run_nli.py does.",
@@ -32,6 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, text in COMMANDS.items():
         commands.add_parser(name, help=text)
-    name = parser.parse_args(arguments[:1]).command
     with command_line():
+        arguments = take_plugins(arguments)
+        name = parser.parse_args(arguments[:1]).command
         import_module(f"syntaxbert.commands.{name.replace('-', '_')}").main(arguments[1:])

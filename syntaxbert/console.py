@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError
 
 
 @contextmanager

@@ -5,9 +5,9 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from preprocessing.writing import write_jsonl
 from syntaxbert.commands import score
 from syntaxbert.console import command_line
+from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.synthetic import generate
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.run import run

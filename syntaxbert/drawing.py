@@ -2,8 +2,8 @@
 
 from html import escape
 
-from preprocessing.errors import require
-from preprocessing.rows import Sentence, read_tree
+from syntaxbert.preprocessing.errors import require
+from syntaxbert.preprocessing.rows import Sentence, read_tree
 
 MAX_DEPTH = 60  # NLTK's layout recurses.
 

@@ -7,10 +7,11 @@ from typing import Any
 from safetensors import SafetensorError
 from transformers import PreTrainedConfig
 
-from modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
-from preprocessing.annotation import AnnotationOptions
-from preprocessing.errors import InputError, first_line
+import syntaxbert.architectures  # noqa: F401
+from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.pipeline import SyntaxNliPipeline
+from syntaxbert.preprocessing.annotation import AnnotationOptions
+from syntaxbert.preprocessing.errors import InputError, first_line
 from syntaxbert.processor import SyntaxBertProcessor
 
 
@@ -42,7 +43,7 @@ def is_checkpoint(name: str) -> bool:
 def load_pipeline(
     name: str, options: AnnotationOptions, device: str | None = None, **settings: Any
 ) -> SyntaxNliPipeline:
-    """Load a checkpoint's pipeline. `settings` replace fields of its config."""
+    """Load a checkpoint's pipeline. `settings` are config fields, or `trust_remote_code`."""
     if not is_checkpoint(name):
         raise InputError(f"{name} is not a SyntaxBERT checkpoint. Train one with run_nli.py.")
     with loading(name):

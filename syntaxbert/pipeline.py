@@ -9,16 +9,16 @@ import transformers
 from transformers import AutoModelForSequenceClassification, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from modeling_syntaxbert.bundling import IS_REMOTE_CODE
-from modeling_syntaxbert.configuration_syntaxbert import LABELS
-from modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from preprocessing.annotation import AnnotationOptions
-from preprocessing.errors import InputError
-from preprocessing.rows import Record, Row
+from syntaxbert.modeling_syntaxbert.bundling import IS_REMOTE_CODE
+from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
+from syntaxbert.prediction import ROWS_PER_SORT as ROWS_PER_SORT
+from syntaxbert.prediction import RowOutput, label_scores, prediction, run_batches
+from syntaxbert.preprocessing.annotation import AnnotationOptions
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Record, Row
 from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor, as_records, is_one_pair
 
 BATCH_SIZE = 32
-ROWS_PER_SORT = 8192
 _OPTIONS = ("top_k", "candidate_labels", "hypothesis_template", "multi_label")
 _ALWAYS_DONE = ("truncation", "padding")  # Callers of text classifiers pass these.
 
@@ -62,30 +62,31 @@ class SyntaxNliPipeline(Pipeline):
         return self.processor.featurize(self.processor.annotation(input_, **options))
 
     def _forward(self, input_tensors: Any, **options: Any) -> Any:
-        return self.model(**input_tensors)
+        return self.model(**input_tensors, **options)
 
     def postprocess(self, model_outputs: Any, **options: Any) -> Any:
-        """Give the best label of one row's logits, or with `top_k` a list of the best."""
-        scores = zip(LABELS, model_outputs.softmax(-1).tolist(), strict=True)
-        ranked = [{"label": k, "score": v} for k, v in sorted(scores, key=lambda pair: -pair[1])]
+        """Give the best label of one row's output or logits, or with `top_k` a list of the best."""
+        if isinstance(model_outputs, RowOutput):
+            added = prediction(model_outputs, self.model.config)
+            scores, _ = added.pop("scores"), added.pop("label")
+        else:
+            scores, added = label_scores(model_outputs, self.model.config.labels), {}
+        best_first = sorted(scores, key=lambda label: -scores[label])
+        ranked = [{"label": label, "score": scores[label], **added} for label in best_first]
         return ranked[: options["top_k"]] if "top_k" in options else ranked[0]
+
+    def outputs(
+        self, features: Iterable[Row], batch_size: int | None = None
+    ) -> Iterator[RowOutput]:
+        """Yield each row's logits and details, in order."""
+        size = next(each for each in (batch_size, self._batch_size, BATCH_SIZE) if each is not None)
+        return run_batches(lambda rows: self.forward(self.processor.collator(rows)), features, size)
 
     def logits(
         self, features: Iterable[Row], batch_size: int | None = None
     ) -> Iterator[torch.Tensor]:
-        """Yield each row's logits in order, having run rows of similar length together."""
-        size = next(each for each in (batch_size, self._batch_size, BATCH_SIZE) if each is not None)
-        if size < 1:
-            raise InputError(f"The batch size is {size}. It must be 1 or more.")
-        stream = iter(features)
-        while rows := list(islice(stream, ROWS_PER_SORT)):
-            order = sorted(range(len(rows)), key=lambda row: -len(rows[row]["input_ids"]))
-            result = torch.empty(len(rows), len(LABELS))
-            for start in range(0, len(rows), size):
-                part = order[start : start + size]
-                batch = self.processor.collator([rows[row] for row in part])
-                result[part] = self.forward(batch)["logits"].float()
-            yield from result
+        """Yield each row's logits, in order."""
+        return (output.logits for output in self.outputs(features, batch_size))
 
     def __call__(  # type: ignore[override]
         self, inputs: Any, hypothesis: Any = None, *, batch_size: int | None = None, **kwargs: Any
@@ -111,7 +112,7 @@ class SyntaxNliPipeline(Pipeline):
             inputs = list(zip(inputs, hypothesis, strict=True)) if many else (inputs, hypothesis)
         single = is_one_pair(inputs)
         features = self.preprocess(as_records([inputs] if single else inputs))
-        results = [self.postprocess(row, **options) for row in self.logits(features, batch_size)]
+        results = [self.postprocess(row, **options) for row in self.outputs(features, batch_size)]
         return results[0] if single else results
 
     def _zero_shot(
@@ -132,7 +133,7 @@ class SyntaxNliPipeline(Pipeline):
         stream = self.logits(self.preprocess(as_records(pairs)), batch_size)
         results = []
         for text in texts:
-            entailment, _, contradiction = torch.stack(list(islice(stream, len(labels)))).T
+            entailment, *_, contradiction = torch.stack(list(islice(stream, len(labels)))).T
             separately = multi_label or len(labels) == 1
             scores = (entailment - contradiction).sigmoid() if separately else entailment.softmax(0)
             order = scores.argsort(descending=True).tolist()

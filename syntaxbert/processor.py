@@ -6,23 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from transformers import AutoProcessor, AutoTokenizer, BatchFeature, ProcessorMixin
 
-from data_collators.collator import SyntaxCollator
-from modeling_syntaxbert.bundling import IS_REMOTE_CODE, bundle
-from modeling_syntaxbert.checkpoints import HUB_OPTIONS
-from modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig
-from preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
-from preprocessing.annotators.registry import absolute
-from preprocessing.errors import InputError, located
-from preprocessing.features import Featurizer, report_notes
-from preprocessing.rows import SIDES, Record, Row, check_text, get_side, source_of
-
-if TYPE_CHECKING:
-    # Bundling follows imports. This one brings the pipeline, and so the model, along.
-    from syntaxbert.pipeline import SyntaxNliPipeline  # noqa: F401
+from syntaxbert.data_collators.collator import SyntaxCollator
+from syntaxbert.modeling_syntaxbert.bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
+from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, register_carried
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
+from syntaxbert.preprocessing.annotators.registry import absolute
+from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.features import Featurizer, report_notes
+from syntaxbert.preprocessing.rows import SIDES, Record, Row, check_text, get_side, source_of
 
 CHECKPOINT_ANNOTATORS = ("parser", "parser_model", "srl")
 
@@ -63,7 +59,18 @@ def with_checkpoint_annotators(options: AnnotationOptions, config: Any) -> Annot
     parser = options.parser or config.parser
     model = options.parser_model or (config.parser_model if parser == config.parser else None)
     srl = options.srl or config.srl
-    return replace(options, parser=parser, parser_model=absolute(model), srl=absolute(srl))
+    if options.meaning_version not in (None, config.meaning_version):
+        raise InputError(
+            f"The model has meaning_version {config.meaning_version}, and its weights do not fit "
+            f"{options.meaning_version}. Drop --meaning_version, or train a new model."
+        )
+    return replace(
+        options,
+        parser=parser,
+        parser_model=absolute(model),
+        srl=absolute(srl),
+        meaning_version=config.meaning_version,
+    )
 
 
 class SyntaxBertProcessor(ProcessorMixin):
@@ -77,8 +84,8 @@ class SyntaxBertProcessor(ProcessorMixin):
         self, tokenizer: Any, config: SyntaxBertConfig, options: AnnotationOptions | None = None
     ) -> None:
         self.tokenizer, self.config = tokenizer, config
-        self.featurizer = Featurizer(tokenizer, config)
-        self.collator = SyntaxCollator(tokenizer.pad_token_id or 0)
+        self.featurizer = (config.definition.featurizer or Featurizer)(tokenizer, config)
+        self.collator = SyntaxCollator(tokenizer.pad_token_id or 0, config.definition.inputs)
         self.options = with_checkpoint_annotators(options or AnnotationOptions(), config)
         layers = ("words", *config.layers) if config.uses_words else ()
         self.annotation = Annotation(layers, self.options)
@@ -145,13 +152,13 @@ class SyntaxBertProcessor(ProcessorMixin):
             self.config.save_pretrained(folder)
         settings = {
             "processor_class": "SyntaxBertProcessor",
-            "auto_map": {"AutoProcessor": "syntaxbert_processor.SyntaxBertProcessor"},
+            "auto_map": {"AutoProcessor": f"{ENTRY}.SyntaxBertProcessor"},
             "format_version": FORMAT_VERSION,
             **{name: getattr(self.options, name) for name in CHECKPOINT_ANNOTATORS},
         }
         path = folder / "processor_config.json"
         path.write_text(json.dumps(settings, indent=2) + "\n")
-        bundle(__name__, __file__, folder)
+        bundle_checkpoint(self.config, folder)
         return [str(path)]
 
     @classmethod
@@ -165,6 +172,7 @@ class SyntaxBertProcessor(ProcessorMixin):
                 annotate differently from the checkpoint. `config` replaces the saved config.
         """
         name = pretrained_model_name_or_path
+        register_carried(name, kwargs)
         hub = {key: kwargs[key] for key in HUB_OPTIONS if kwargs.get(key) is not None}
         config = kwargs.get("config") or SyntaxBertConfig.from_pretrained(name, **hub)
         settings, _ = cls.get_processor_dict(name, **hub)

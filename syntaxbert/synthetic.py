@@ -7,8 +7,8 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from preprocessing.bio import spans_to_tags
-from preprocessing.rows import SIDES, Row, Sentence, set_side
+from syntaxbert.preprocessing.bio import spans_to_tags
+from syntaxbert.preprocessing.rows import SIDES, Row, Sentence, set_side
 
 ANIMALS = "owl fox heron otter badger goat swan rabbit donkey beetle falcon lizard".split()
 ADJECTIVES = "small grey hungry sleepy young noisy brown clever".split()

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-import torch
-
-from preprocessing.annotation import Annotation, AnnotationOptions
-from preprocessing.bio import tags_to_spans
-from preprocessing.meaning.marks import Marks, mark_sentence
-from preprocessing.rows import SIDES, Sentence, get_side
 from syntaxbert.drawing import draw_dependencies, draw_tree
 from syntaxbert.loading import load_pipeline
 from syntaxbert.pages import page
 from syntaxbert.pipeline import SyntaxNliPipeline
+from syntaxbert.prediction import split_rows
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
+from syntaxbert.preprocessing.bio import tags_to_spans
+from syntaxbert.preprocessing.meaning.marks import Marks, mark_sentence
+from syntaxbert.preprocessing.rows import SIDES, Sentence, get_side
 from syntaxbert.processor import as_records
 from syntaxbert.tables import Table
 
@@ -30,10 +29,10 @@ def describe_frames(sentence: Sentence) -> list[str]:
 ARROWS = {"upward": "↑", "downward": "↓", "neither": "="}
 
 
-def marks_of(sentence: Sentence) -> Marks | None:
+def marks_of(sentence: Sentence, version: int = 1) -> Marks | None:
     """Return the polarity and stance of a sentence that has tags and dependencies."""
     columns = [sentence.get(name) for name in ("words", "xpos", "heads", "deprels")]
-    return mark_sentence(*columns) if all(columns) else None  # type: ignore[arg-type]
+    return mark_sentence(*columns, version=version) if all(columns) else None  # type: ignore[arg-type]
 
 
 def counterparts(
@@ -61,6 +60,7 @@ class View:
     sentences: dict[str, Sentence]
     coattention: list[list[float]] | None
     alignment: list[list[str]] | None = None
+    meaning_version: int = 1
 
     def tables(self) -> list[Table]:
         """Return the scores, each side's layers, and the affinities."""
@@ -74,7 +74,7 @@ class View:
                 tables.append(
                     Table(f"Dependencies of the {side}", ["Word", "Relation", "Head"], rows)
                 )
-            if marks := marks_of(sentence):
+            if marks := marks_of(sentence, self.meaning_version):
                 marked = zip(sentence["words"], marks.polarities, marks.stances, strict=True)
                 columns = ["Word", "Polarity", "Stance"]
                 tables.append(Table(f"Polarity of the {side}", columns, list(map(list, marked))))
@@ -97,7 +97,7 @@ class View:
             side: {
                 **sentence,
                 "arcs": draw_dependencies(sentence) if "heads" in sentence else None,
-                "marks": marks_of(sentence),
+                "marks": marks_of(sentence, self.meaning_version),
                 "drawing": draw_tree(sentence) if "tree" in sentence else None,
                 "roles": describe_frames(sentence) if "frames" in sentence else None,
             }
@@ -126,13 +126,14 @@ def show(
     Args:
         model: a checkpoint, or a pipeline.
         premise: text, with `hypothesis`. Alone, it is a row, which may be annotated.
-        options: `parser`, `parser_model` or `srl` for a checkpoint. An `srl` also adds roles to the
-            view of a model that reads none.
+        options: `parser`, `parser_model`, `srl` or `trust_remote_code` for a checkpoint. An `srl`
+            also adds roles to the view of a model that reads none.
     """
+    trust = options.pop("trust_remote_code", False)
     pipeline = (
         model
         if isinstance(model, SyntaxNliPipeline)
-        else load_pipeline(str(model), AnnotationOptions(**options))
+        else load_pipeline(str(model), AnnotationOptions(**options), trust_remote_code=trust)
     )
     processor = pipeline.processor
     layers = [*processor.annotation.layers, *(["frames"] if options.get("srl") else [])]
@@ -140,19 +141,19 @@ def show(
         layers += ["dependencies", "tree"]  # The parser gives both anyway.
     pair = premise if hypothesis is None else (premise, hypothesis)
     ((_, row),) = Annotation(layers, processor.options)(as_records([pair]))
-    with torch.inference_mode():
-        inputs = processor(row).to(pipeline.device)
-        output = pipeline.model.syntaxbert(**inputs)
-        logits = pipeline.model.classifier(output.pooler_output)[0].float()
+    inputs = dict(processor(row))
+    result = pipeline.forward(inputs, output_readout=True)
+    output = result["readout"]
     alignment = None
-    if output.alignment is not None:
+    if "alignment" in output:
         words = [row[f"{side}_words"] for side in SIDES]
         alignment = counterparts(
-            output.alignment[0].tolist(), inputs["word_sides"][0].tolist(), words
+            output["alignment"][0].tolist(), inputs["word_sides"][0].tolist(), words
         )
     return View(
-        pipeline.postprocess(logits, top_k=None),
+        pipeline.postprocess(split_rows(result["logits"], result.get("details"))[0], top_k=None),
         {side: get_side(row, side) for side in SIDES},
-        None if output.coattention is None else output.coattention[0].tolist(),
+        output["coattention"][0].tolist() if "coattention" in output else None,
         alignment,
+        processor.config.meaning_version,
     )

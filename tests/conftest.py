@@ -1,9 +1,15 @@
+import atexit
 import os
+import shutil
+import tempfile
 
 # Tests reach no outside host, except the opt-in ones. Libraries read these when they are imported.
 if "slow" not in os.environ.get("SYNTAXBERT_TESTS", ""):
     os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ |= {"OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false", "WANDB_MODE": "offline"}
+
+os.environ["HF_MODULES_CACHE"] = tempfile.mkdtemp(prefix="syntaxbert-modules-")
+atexit.register(shutil.rmtree, os.environ["HF_MODULES_CACHE"], ignore_errors=True)
 
 from types import SimpleNamespace
 

@@ -16,11 +16,13 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 from transformers import AutoConfig, BertTokenizer
 
-from preprocessing.rows import SIDES, set_side
 from syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification, SyntaxBertProcessor
+from syntaxbert.preprocessing.rows import SIDES, set_side
 from syntaxbert.synthetic import ADJECTIVES, ANIMALS, PLACES, VERBS, generate
 
 ROOT = Path(__file__).parent.parent
+FORMAT_1 = ROOT / "tests/format_1"
+WITHOUT_PACKAGE = ROOT / "tests/cli/without_package.py"
 DATA = Path(os.environ.get("SYNTAXBERT_TEST_DATA", ROOT.parent / "shared" / "data"))
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data folder is absent")
 

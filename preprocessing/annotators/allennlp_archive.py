@@ -7,10 +7,10 @@ import zlib
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from preprocessing.annotators.base import is_offline
-from preprocessing.cache import default_cache_dir
-from preprocessing.errors import InputError, first_line
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.annotators.base import is_offline
+from syntaxbert.preprocessing.cache import default_cache_dir
+from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.rows import Sentence
 
 PUBLIC_URL = (
     "https://storage.googleapis.com/allennlp-public-models/"

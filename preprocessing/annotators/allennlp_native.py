@@ -4,11 +4,11 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-from preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
-from preprocessing.annotators.base import RoleLabeller, fingerprint
-from preprocessing.bio import viterbi
-from preprocessing.errors import InputError, first_line
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
+from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
+from syntaxbert.preprocessing.bio import viterbi
+from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.rows import Sentence
 
 FRAMES_PER_BATCH = 32
 RENAMED_ON_THE_HUB = ("bert-base-uncased", "bert-base-cased", "bert-large-uncased")
@@ -73,7 +73,7 @@ class SrlBert:
         import torch
         from torch.nn.utils.rnn import pad_sequence
 
-        from modeling_syntaxbert.packing import run_encoder
+        from syntaxbert.modeling_syntaxbert.packing import run_encoder
 
         ids, marks = [], []
         for pieces, predicate in frames:

@@ -10,10 +10,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
-from preprocessing.annotators.base import RoleLabeller, fingerprint
-from preprocessing.errors import InputError
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
+from syntaxbert.preprocessing.annotators.allennlp_worker import SCRIPT
+from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Sentence
 
 PYTHON_VARIABLE = "SYNTAXBERT_ALLENNLP_PYTHON"
 DEFAULT_PYTHON = ".venv-allennlp/bin/python"
@@ -24,8 +25,7 @@ class Worker:
 
     def __init__(self, archive: Path) -> None:
         python = os.environ.get(PYTHON_VARIABLE, DEFAULT_PYTHON)
-        script = Path(__file__).with_name("allennlp_worker.py")
-        if not Path(python).is_file() or not script.is_file():
+        if not Path(python).is_file():
             raise InputError(
                 f"AllenNLP's environment is not at {python}. In a checkout of syntaxbert, run "
                 f"`make allennlp`, then set {PYTHON_VARIABLE} to its Python. Or pass "
@@ -33,7 +33,7 @@ class Worker:
             )
         self.log = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         self.process: Any = subprocess.Popen(
-            [python, "-I", str(script), str(archive)],
+            [python, "-I", SCRIPT, str(archive)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,

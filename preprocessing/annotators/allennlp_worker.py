@@ -1,35 +1,36 @@
-"""The script that runs inside AllenNLP's environment. It imports nothing of ours."""
+"""The script that runs inside AllenNLP's environment. It imports nothing of ours.
+
+It names its libraries in strings, since Transformers demands every library that a checkpoint's code
+names in an import statement.
+"""
 
 import json
 import sys
+from importlib import import_module
 from typing import Any
 
+SCRIPT = __file__
 FRAMES_PER_BATCH = 32
 
 
 def load(path: str) -> Any:
     """Load an archive, with the downloads that importing AllenNLP would start switched off."""
-    import nltk
-
-    nltk.download = lambda *args, **kwargs: True
-    import allennlp_models.structured_prediction  # noqa: F401
-    import torch
-    from allennlp.models.archival import load_archive
-
-    archive = load_archive(path, cuda_device=0 if torch.cuda.is_available() else -1)
+    vars(import_module("nltk"))["download"] = lambda *args, **kwargs: True
+    import_module("allennlp_models.structured_prediction")
+    device = 0 if import_module("torch").cuda.is_available() else -1
+    archive = import_module("allennlp.models.archival").load_archive(path, cuda_device=device)
     archive.model.eval()
     return archive
 
 
 def predict(archive: Any, sentences: list[Any]) -> list[list[dict[str, Any]]]:
     """Return AllenNLP's whole output for each predicate of each (words, predicates)."""
-    from allennlp.data.tokenizers import Token
-
+    token = import_module("allennlp.data.tokenizers").Token
     reader, places, instances = archive.validation_dataset_reader, [], []
     for number, (words, predicates) in enumerate(sentences):
         for predicate in predicates:
             marks = [int(word == predicate) for word in range(len(words))]
-            instances.append(reader.text_to_instance([Token(word) for word in words], marks))
+            instances.append(reader.text_to_instance([token(word) for word in words], marks))
             places.append((number, predicate))
     outputs = []
     for start in range(0, len(instances), FRAMES_PER_BATCH):

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from preprocessing.errors import InputError, first_line
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.rows import Sentence
 
 SEGMENT_WORDS = 200
 _SENTENCE_ENDS = (".", "!", "?", ";")

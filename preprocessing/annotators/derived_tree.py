@@ -6,8 +6,8 @@ SBAR; nouns add an outer NP for what follows them, and a PP for their prepositio
 
 from collections.abc import Sequence
 
-from preprocessing.annotators.arcs import Arcs
-from preprocessing.trees import escape
+from syntaxbert.preprocessing.annotators.arcs import Arcs
+from syntaxbert.preprocessing.trees import escape
 
 Item = tuple[int, str]  # A dependent, or the head itself, with its bracketed text.
 

@@ -3,11 +3,12 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 
-from preprocessing.annotators.base import Annotator, segments
-from preprocessing.rows import Sentence
-from preprocessing.trees import escape
+from syntaxbert.preprocessing.annotators.base import Annotator, segments
+from syntaxbert.preprocessing.rows import Sentence
+from syntaxbert.preprocessing.trees import escape
 
 MAX_WORD_CHARACTERS = 100
 MAX_SEGMENT_CHARACTERS = 1_500
@@ -55,7 +56,19 @@ def join(parts: Sequence[Sentence]) -> Sentence:
 
 
 class Parser(Annotator):
-    """An annotator that adds words, tags, dependencies and a tree."""
+    """An annotator that adds words, tags, dependencies and a tree.
+
+    Attributes:
+        meaning_version: the version of our rules around the parser. It is part of `identity`.
+    """
+
+    meaning_version = 1
+
+    @cached_property
+    def identity(self) -> str:
+        """The name that keys the cache and is recorded in rows."""
+        name, rules = self.identify(), f" rules {self.meaning_version}"
+        return name if self.meaning_version == 1 or name.endswith(rules) else name + rules
 
     @abstractmethod
     def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:

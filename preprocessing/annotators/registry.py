@@ -1,23 +1,20 @@
-"""Annotators by name. A new one is one file and one line here."""
+"""Annotators by name. `parsers.py` and `labellers.py` fill the tables.
 
+They are apart so that a checkpoint carries only the annotators that its model can use.
+"""
+
+from collections.abc import Callable
 from pathlib import Path
 
-from preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller
-from preprocessing.annotators.allennlp_process import AllenNlpProcessLabeller
-from preprocessing.annotators.base import RoleLabeller
-from preprocessing.annotators.parser import Parser
-from preprocessing.annotators.role_rules import RuleLabeller
-from preprocessing.annotators.spacy_parser import SpacyParser
-from preprocessing.annotators.stanza_parser import StanzaParser
-from preprocessing.annotators.tagger import TrainedLabeller
-from preprocessing.errors import InputError
+from syntaxbert.preprocessing.annotators.base import RoleLabeller
+from syntaxbert.preprocessing.annotators.parser import Parser
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import check_version
 
-PARSERS: dict[str, type[Parser]] = {"stanza": StanzaParser, "spacy": SpacyParser}
-LABELLERS: dict[str, type[RoleLabeller]] = {
-    "allennlp": NativeAllenNlpLabeller,
-    "allennlp-process": AllenNlpProcessLabeller,
-    "rules": RuleLabeller,
-}
+PARSERS: dict[str, type[Parser]] = {}
+LABELLERS: dict[str, type[RoleLabeller]] = {}
+# For an `--srl` that is a path alone: what reads a "folder", and what reads an "archive".
+PATH_LABELLERS: dict[str, Callable[[str | None], RoleLabeller]] = {}
 
 
 def absolute(choice: str | None) -> str | None:
@@ -28,12 +25,15 @@ def absolute(choice: str | None) -> str | None:
     return str(Path(choice).resolve()) if choice and Path(choice).exists() else choice
 
 
-def get_parser(name: str | None, model: str | None) -> Parser:
+def get_parser(name: str | None, model: str | None, meaning_version: int = 1) -> Parser:
     """Return the parser that `--parser` and `--parser_model` name."""
     name = name or "stanza"
     if name not in PARSERS:
         raise InputError(f'--parser "{name}" is not one of {", ".join(PARSERS)}.')
-    return PARSERS[name](model)
+    check_version(meaning_version)
+    parser = PARSERS[name](model)
+    parser.meaning_version = meaning_version
+    return parser
 
 
 def get_labeller(srl: str | None) -> RoleLabeller:
@@ -42,9 +42,9 @@ def get_labeller(srl: str | None) -> RoleLabeller:
     if name in LABELLERS:
         return LABELLERS[name](model or None)
     if Path(str(srl)).is_dir():
-        return TrainedLabeller(srl)
+        return PATH_LABELLERS["folder"](srl)
     if name in ("http", "https") or Path(str(srl)).is_file():
-        return NativeAllenNlpLabeller(srl)
+        return PATH_LABELLERS["archive"](srl)
     raise InputError(
         f'--srl "{srl}" does not exist. Give one of {", ".join(LABELLERS)}, an AllenNLP archive, '
         "or a folder that `syntaxbert train-srl` wrote."

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from preprocessing.annotators.arcs import BE, Arcs
-from preprocessing.annotators.base import RoleLabeller
-from preprocessing.bio import Span, spans_to_tags
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.annotators.arcs import BE, Arcs
+from syntaxbert.preprocessing.annotators.base import RoleLabeller
+from syntaxbert.preprocessing.bio import Span, spans_to_tags
+from syntaxbert.preprocessing.rows import Sentence
 
 RULES_VERSION = 1  # Raise it when a rule changes: it keys the cache.
 

@@ -5,32 +5,33 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from preprocessing.annotators.base import fingerprint
-from preprocessing.annotators.derived_tree import derive_tree
-from preprocessing.annotators.parser import Parser, Piece
-from preprocessing.annotators.to_universal import to_universal
-from preprocessing.errors import InputError, first_line, require
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.annotators.base import fingerprint
+from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
+from syntaxbert.preprocessing.annotators.parser import Parser, Piece
+from syntaxbert.preprocessing.annotators.to_universal import to_universal
+from syntaxbert.preprocessing.errors import InputError, first_line, require
+from syntaxbert.preprocessing.rows import Sentence
 
 DEFAULT_MODEL = "en_core_web_sm"
-RULES_VERSION = 1  # Raise it when the conversion or the derived tree changes: it keys the cache.
+RULES_VERSION = 1  # The conversion that applies where no `meaning_version` is named.
 
 
 class SpacyParser(Parser):
     """`model` is an installed English pipeline, or its folder."""
 
     batch_size = 1000
+    meaning_version = RULES_VERSION
 
     def identify(self) -> str:
         """Name the pipeline's version, and that of our conversion."""
         name = self.model or DEFAULT_MODEL
         if Path(name).is_dir():
-            return f"spacy folder {fingerprint(Path(name))} rules {RULES_VERSION}"
+            return f"spacy folder {fingerprint(Path(name))} rules {self.meaning_version}"
         try:
             version = metadata.version(name)
         except metadata.PackageNotFoundError:
             version = self.loaded.meta["version"]
-        return f"spacy {name} {version} rules {RULES_VERSION}"
+        return f"spacy {name} {version} rules {self.meaning_version}"
 
     def load(self) -> Any:
         """Load the tagger and the parser alone."""

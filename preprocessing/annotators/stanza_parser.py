@@ -6,11 +6,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from preprocessing.annotators.base import fingerprint, is_offline
-from preprocessing.annotators.parser import Parser, Piece
-from preprocessing.errors import InputError, first_line, require
-from preprocessing.rows import Sentence
-from preprocessing.trees import escape
+from syntaxbert.preprocessing.annotators.base import fingerprint, is_offline
+from syntaxbert.preprocessing.annotators.parser import Parser, Piece
+from syntaxbert.preprocessing.errors import InputError, first_line, require
+from syntaxbert.preprocessing.rows import Sentence
+from syntaxbert.preprocessing.trees import escape
 
 PROCESSORS = "pos,lemma,depparse,constituency"
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from preprocessing.annotators.base import RoleLabeller, fingerprint
-from preprocessing.errors import InputError, first_line
-from preprocessing.rows import Sentence
-from preprocessing.wordpieces import WordTokenizer
+from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
+from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.rows import Sentence
+from syntaxbert.preprocessing.wordpieces import WordTokenizer
 
 
 class TrainedLabeller(RoleLabeller):
@@ -30,7 +30,7 @@ class TrainedLabeller(RoleLabeller):
         import torch
         from transformers import AutoTokenizer
 
-        from preprocessing.annotators.tagger_model import RoleTagger, RoleTaggerConfig
+        from syntaxbert.preprocessing.annotators.tagger_model import RoleTagger, RoleTaggerConfig
 
         try:
             settings, _ = RoleTaggerConfig.get_config_dict(str(self.model))
@@ -53,7 +53,7 @@ class TrainedLabeller(RoleLabeller):
 
     def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:
         """Find the predicates, and tag their arguments."""
-        from preprocessing.annotators.tagger_model import encode_sentences
+        from syntaxbert.preprocessing.annotators.tagger_model import encode_sentences
 
         model, tokenizer = self.loaded
         words = [sentence["words"] for sentence in sentences]

@@ -9,8 +9,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
 
-from preprocessing.bio import viterbi
-from preprocessing.wordpieces import WordTokenizer
+from syntaxbert.preprocessing.bio import viterbi
+from syntaxbert.preprocessing.wordpieces import WordTokenizer
 
 MAX_DISTANCE = 16
 IGNORE = -100

@@ -5,7 +5,7 @@ UD makes content words the heads, so prepositions, copulas and conjunctions have
 
 from collections.abc import Sequence
 
-from preprocessing.annotators.arcs import BE, Arcs
+from syntaxbert.preprocessing.annotators.arcs import BE, Arcs
 
 RENAMED = {
     "ROOT": "root",

@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from preprocessing.augmentation import grammar
-from preprocessing.augmentation.grammar import SUBJECTS, predicate_of, with_relative, with_subject
-from preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
-from preprocessing.augmentation.phrases import Phrase, need, word
+from syntaxbert.preprocessing.augmentation import grammar
+from syntaxbert.preprocessing.augmentation.grammar import (
+    SUBJECTS,
+    predicate_of,
+    with_relative,
+    with_subject,
+)
+from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 
 # Swapping their arguments may keep the truth.
 _MUTUAL = frozenset(

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from preprocessing.annotators.derived_tree import derive_tree
-from preprocessing.augmentation import (
+from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
+from syntaxbert.preprocessing.augmentation import (
     arguments,
     contraposition,
     coordination,
@@ -18,11 +18,16 @@ from preprocessing.augmentation import (
     modifiers,
     quantifiers,
 )
-from preprocessing.augmentation.grammar import plain_clause, simple_past
-from preprocessing.augmentation.pairs import Material, Pair, Rule
-from preprocessing.augmentation.phrases import Phrase, UnsureError, read_phrase, write_sentence
-from preprocessing.errors import InputError
-from preprocessing.rows import (
+from syntaxbert.preprocessing.augmentation.grammar import plain_clause, simple_past
+from syntaxbert.preprocessing.augmentation.pairs import Material, Pair, Rule
+from syntaxbert.preprocessing.augmentation.phrases import (
+    Phrase,
+    UnsureError,
+    read_phrase,
+    write_sentence,
+)
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import (
     FORMAT_VERSION,
     SIDES,
     Record,

@@ -1,12 +1,17 @@
 """Put a plain clause under quantifiers, negation and conditions, and read off the polarity."""
 
-from preprocessing.augmentation import grammar
-from preprocessing.augmentation.grammar import SUBJECTS, quantified, with_adverb, with_subject
-from preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
-from preprocessing.augmentation.phrases import Phrase, need, word
-from preprocessing.meaning.lexicon import DEFINITE, DOWN, UP
-from preprocessing.meaning.parse import Parse
-from preprocessing.meaning.polarity import Polarity
+from syntaxbert.preprocessing.augmentation import grammar
+from syntaxbert.preprocessing.augmentation.grammar import (
+    SUBJECTS,
+    quantified,
+    with_adverb,
+    with_subject,
+)
+from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
+from syntaxbert.preprocessing.meaning.lexicon import DEFINITE, DOWN, UP
+from syntaxbert.preprocessing.meaning.parse import Parse
+from syntaxbert.preprocessing.meaning.polarity import Polarity
 
 _SINGULAR = "every/DT, every/DT, each/DT, no/DT, no/DT, not/RB every/DT, neither/DT"
 _PLURAL = (

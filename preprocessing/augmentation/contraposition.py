@@ -7,11 +7,16 @@ own knowledge, such as that a dog is an animal, is thereby taught in the reverse
 from collections.abc import Iterator
 from copy import deepcopy
 
-from preprocessing.augmentation import grammar
-from preprocessing.augmentation.contexts import is_definite, reported, subordinated
-from preprocessing.augmentation.grammar import SUBJECTS, quantified, with_adverb, with_subject
-from preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
-from preprocessing.augmentation.phrases import Phrase, need
+from syntaxbert.preprocessing.augmentation import grammar
+from syntaxbert.preprocessing.augmentation.contexts import is_definite, reported, subordinated
+from syntaxbert.preprocessing.augmentation.grammar import (
+    SUBJECTS,
+    quantified,
+    with_adverb,
+    with_subject,
+)
+from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, need
 
 MOST_NEW_WORDS = 3  # Labels of looser paraphrases rest on guesses that negation does not keep.
 

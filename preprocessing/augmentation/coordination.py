@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from preprocessing.augmentation import grammar
-from preprocessing.augmentation.contexts import (
+from syntaxbert.preprocessing.augmentation import grammar
+from syntaxbert.preprocessing.augmentation.contexts import (
     by_polarity,
     sure_polarity,
     under_operators,
 )
-from preprocessing.augmentation.grammar import (
+from syntaxbert.preprocessing.augmentation.grammar import (
     COLLECTIVE,
     SUBJECTS,
     joined,
     with_subject,
 )
-from preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
-from preprocessing.augmentation.phrases import Phrase, UnsureError, need, word
+from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, UnsureError, need, word
 
 
 def _spare_conjunct(material: Material, site: Phrase) -> Phrase:

@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 
-from preprocessing.augmentation import grammar
-from preprocessing.augmentation.contexts import is_definite, reported, subordinated
-from preprocessing.augmentation.grammar import SUBJECTS, with_adverb, with_subject
-from preprocessing.augmentation.pairs import CONTRADICTED, ENTAILED, NOT_ENTAILED, Material, Pair
-from preprocessing.augmentation.phrases import Phrase, need, word
+from syntaxbert.preprocessing.augmentation import grammar
+from syntaxbert.preprocessing.augmentation.contexts import is_definite, reported, subordinated
+from syntaxbert.preprocessing.augmentation.grammar import SUBJECTS, with_adverb, with_subject
+from syntaxbert.preprocessing.augmentation.pairs import (
+    CONTRADICTED,
+    ENTAILED,
+    NOT_ENTAILED,
+    Material,
+    Pair,
+)
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 
 _FACTIVE = "know, realize, notice, regret, discover, recall"
 _NON_FACTIVE = (

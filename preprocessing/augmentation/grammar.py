@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from preprocessing.augmentation.phrases import Phrase, need, word
-from preprocessing.errors import require
-from preprocessing.meaning import lexicon
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
+from syntaxbert.preprocessing.errors import require
+from syntaxbert.preprocessing.meaning import lexicon
 
 SUBJECTS = ("nsubj", "nsubj:pass")
 AUXILIARIES = ("aux", "aux:pass", "cop")

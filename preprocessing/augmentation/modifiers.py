@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from preprocessing.augmentation import grammar
-from preprocessing.augmentation.contexts import (
+from syntaxbert.preprocessing.augmentation import grammar
+from syntaxbert.preprocessing.augmentation.contexts import (
     by_polarity,
     sure_polarity,
     under_operators,
 )
-from preprocessing.augmentation.grammar import (
+from syntaxbert.preprocessing.augmentation.grammar import (
     COLLECTIVE,
     SUBJECTS,
 )
-from preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
-from preprocessing.augmentation.phrases import Phrase, need, word
-from preprocessing.meaning import lexicon
+from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
+from syntaxbert.preprocessing.meaning import lexicon
 
 _PLACES = {"in", "on", "at", "near", "by", "under", "behind", "beside", "outside", "during", "with"}
 # These need their prepositional phrase, or mean something else without it.

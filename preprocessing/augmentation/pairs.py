@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar, overload
 
-from preprocessing.augmentation.grammar import plain_clause
-from preprocessing.augmentation.phrases import Phrase, need
+from syntaxbert.preprocessing.augmentation.grammar import plain_clause
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, need
 
 ENTAILED, NOT_ENTAILED, CONTRADICTED = "entailment", "non-entailment", "contradiction"
 _GRAMMATICAL = {"a", "the", "be", "of", "in", "on", "and", "with", "to", "at", "by", "some"}

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
-from preprocessing.annotators.arcs import Arcs
-from preprocessing.annotators.derived_tree import is_projective
-from preprocessing.errors import require
-from preprocessing.meaning.parse import lemma
-from preprocessing.rows import Sentence
+from syntaxbert.preprocessing.annotators.arcs import Arcs
+from syntaxbert.preprocessing.annotators.derived_tree import is_projective
+from syntaxbert.preprocessing.errors import require
+from syntaxbert.preprocessing.meaning.parse import lemma
+from syntaxbert.preprocessing.rows import Sentence
 
 MAX_WORDS = 20
 _PLAIN_WORD = re.compile(r"[A-Za-z]+|\d+|'s|n't")

@@ -2,20 +2,26 @@
 
 from collections.abc import Iterator
 
-from preprocessing.augmentation.contexts import (
+from syntaxbert.preprocessing.augmentation.contexts import (
     by_polarity,
     polarity_at,
     under_operators,
 )
-from preprocessing.augmentation.grammar import (
+from syntaxbert.preprocessing.augmentation.grammar import (
     COLLECTIVE,
     SUBJECTS,
     quantified,
     with_subject,
 )
-from preprocessing.augmentation.pairs import CONTRADICTED, ENTAILED, NOT_ENTAILED, Material, Pair
-from preprocessing.augmentation.phrases import need
-from preprocessing.meaning.lexicon import DOWN, UP
+from syntaxbert.preprocessing.augmentation.pairs import (
+    CONTRADICTED,
+    ENTAILED,
+    NOT_ENTAILED,
+    Material,
+    Pair,
+)
+from syntaxbert.preprocessing.augmentation.phrases import need
+from syntaxbert.preprocessing.meaning.lexicon import DOWN, UP
 
 
 def change_quantifier(material: Material) -> Iterator[Pair]:

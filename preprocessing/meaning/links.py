@@ -6,7 +6,7 @@ its role in its relative clause. Words that only carry grammar get no link.
 
 from typing import NamedTuple
 
-from preprocessing.meaning.parse import Parse
+from syntaxbert.preprocessing.meaning.parse import Parse
 
 _ROLES = {
     **{"obj": "object", "iobj": "oblique"},

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from preprocessing.meaning.lexicon import (
+from syntaxbert.preprocessing.meaning.lexicon import (
     CONDITIONALS,
     DOWN,
     EXCLUDING,
@@ -14,10 +14,10 @@ from preprocessing.meaning.lexicon import (
     NON_SUBSECTIVE,
     UP,
 )
-from preprocessing.meaning.links import Link, find_links
-from preprocessing.meaning.parse import Parse
-from preprocessing.meaning.polarity import NAMES, Polarity
-from preprocessing.meaning.stance import mark_stance
+from syntaxbert.preprocessing.meaning.links import Link
+from syntaxbert.preprocessing.meaning.parse import Parse
+from syntaxbert.preprocessing.meaning.polarity import NAMES, Polarity
+from syntaxbert.preprocessing.meaning.versions import rules_of
 
 _BY_TAG = {
     **{"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb", "CD": "number"},
@@ -67,21 +67,25 @@ def _kinds(parse: Parse, polarity: Polarity, links: list[Link]) -> list[str]:
 
 
 def mark_sentence(
-    words: Sequence[str], xpos: Sequence[str], heads: Sequence[int], deprels: Sequence[str]
+    words: Sequence[str],
+    xpos: Sequence[str],
+    heads: Sequence[int],
+    deprels: Sequence[str],
+    *,
+    version: int = 1,
 ) -> Marks:
-    """Mark a parsed sentence. Heads count from 1, and 0 is a root."""
-    return _mark(tuple(words), tuple(xpos), tuple(heads), tuple(deprels))
+    """Mark a parsed sentence by the rules of a `meaning_version`. Heads count from 1."""
+    return _mark(version, tuple(words), tuple(xpos), tuple(heads), tuple(deprels))[1]
 
 
 @lru_cache(4096)  # A premise comes with several hypotheses.
-def _mark(
-    words: Sequence[str], xpos: Sequence[str], heads: Sequence[int], deprels: Sequence[str]
-) -> Marks:
-    parse = Parse(words, xpos, heads, deprels)
-    polarity, links = Polarity(parse), find_links(parse)
-    return Marks(
+def _mark(version: int, *columns: Any) -> tuple[Polarity, Marks]:
+    rules = rules_of(version)
+    parse = rules.parse(*columns)
+    polarity, links = rules.polarity(parse), rules.links(parse)
+    return polarity, Marks(
         [NAMES[each] for each in polarity.words],
-        mark_stance(parse, polarity),
+        rules.stances(parse, polarity),
         _kinds(parse, polarity, links),
         links,
     )

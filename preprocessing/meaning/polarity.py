@@ -7,7 +7,7 @@ stays true when the word is made more specific. Operators take scope in the orde
 from math import prod
 from typing import NamedTuple
 
-from preprocessing.meaning.lexicon import (
+from syntaxbert.preprocessing.meaning.lexicon import (
     CONDITIONALS,
     DOWN,
     DOWNWARD_ADVERBS,
@@ -22,7 +22,7 @@ from preprocessing.meaning.lexicon import (
     UP,
     VERIDICAL_SUBORDINATORS,
 )
-from preprocessing.meaning.parse import SUBJECTS, Parse
+from syntaxbert.preprocessing.meaning.parse import SUBJECTS, Parse
 
 NAMES = {UP: "upward", DOWN: "downward", NEITHER: "neither"}
 _LONGEST = max(map(len, QUANTIFIERS))

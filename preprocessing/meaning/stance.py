@@ -4,7 +4,7 @@
 failed to rain" denies it.
 """
 
-from preprocessing.meaning.lexicon import (
+from syntaxbert.preprocessing.meaning.lexicon import (
     CONDITIONALS,
     DEFINITE,
     DOWN,
@@ -16,8 +16,8 @@ from preprocessing.meaning.lexicon import (
     NEGATIVE_IMPLICATIVES,
     VERIDICAL_SUBORDINATORS,
 )
-from preprocessing.meaning.parse import Parse
-from preprocessing.meaning.polarity import Polarity
+from syntaxbert.preprocessing.meaning.parse import Parse
+from syntaxbert.preprocessing.meaning.polarity import Polarity
 
 ASSERTED, OPEN, DENIED, ALTERNATIVE = "asserted", "open", "denied", "alternative"
 _OPPOSITE = {ASSERTED: DENIED, DENIED: ASSERTED}

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from preprocessing.errors import InputError
-from preprocessing.rows import Sentence, check_frames
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Sentence, check_frames
 
 
 def read_prediction(value: Any, column: str) -> Sentence:

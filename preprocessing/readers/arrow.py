@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from preprocessing.errors import InputError, first_line
-from preprocessing.readers.options import ReadOptions
-from preprocessing.rows import Row
+from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.rows import Row
 
 
 def _with_label_names(

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from preprocessing.errors import InputError
-from preprocessing.readers.options import ReadOptions
-from preprocessing.rows import COLUMNS, SIDES
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.rows import COLUMNS, SIDES
 
 # Each list runs from the most to the least telling name.
 ALIASES = {

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from preprocessing.errors import InputError, first_line, require
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.text import open_text
-from preprocessing.rows import SIDES, Row, Sentence, set_side
+from syntaxbert.preprocessing.errors import InputError, first_line, require
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.preprocessing.rows import SIDES, Row, Sentence, set_side
 
 _OWN_COMMENTS = ("text", "sent_id", "constituency", "newdoc", "newpar")
 

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from preprocessing.errors import InputError, located
-from preprocessing.readers.columns import (
+from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.readers.columns import (
     as_row,
     is_header,
     match_columns,
@@ -20,10 +20,10 @@ from preprocessing.readers.columns import (
     no_columns,
     squash,
 )
-from preprocessing.readers.labels import NAMES
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.text import open_text
-from preprocessing.rows import Row
+from syntaxbert.preprocessing.readers.labels import NAMES
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.preprocessing.rows import Row
 
 logger = logging.getLogger("syntaxbert")
 

@@ -5,11 +5,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from preprocessing.errors import InputError, first_line, located, require
-from preprocessing.readers.columns import as_row, is_header, name_cells, no_columns
-from preprocessing.readers.delimited import HEADER_SEARCH_LINES, fit
-from preprocessing.readers.options import ReadOptions
-from preprocessing.rows import Row
+from syntaxbert.preprocessing.errors import InputError, first_line, located, require
+from syntaxbert.preprocessing.readers.columns import as_row, is_header, name_cells, no_columns
+from syntaxbert.preprocessing.readers.delimited import HEADER_SEARCH_LINES, fit
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.rows import Row
 
 
 def _lines(sheet: Any) -> Iterator[tuple[int, list[str]]]:

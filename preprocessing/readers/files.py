@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from preprocessing.errors import InputError, first_line
-from preprocessing.readers.arrow import read_parquet
-from preprocessing.readers.conllu_files import read_conllu
-from preprocessing.readers.delimited import read_delimited
-from preprocessing.readers.excel import read_excel
-from preprocessing.readers.json_files import read_json
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.text import open_bytes
-from preprocessing.rows import Row
+from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.readers.arrow import read_parquet
+from syntaxbert.preprocessing.readers.conllu_files import read_conllu
+from syntaxbert.preprocessing.readers.delimited import read_delimited
+from syntaxbert.preprocessing.readers.excel import read_excel
+from syntaxbert.preprocessing.readers.json_files import read_json
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.preprocessing.rows import Row
 
 RawRows = Iterator[tuple[int | None, Row]]  # Each row as the file has it, and its line if known.
 
@@ -56,7 +56,7 @@ def read_file(path: Path, options: ReadOptions) -> RawRows:
         if not path.is_file():
             raise InputError(f"{path} is not a regular file. Save the rows to one first.")
         if suffix not in READERS:
-            with open_bytes(path) as stream:
-                start = stream.read(200).translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
-            suffix = ".json" if start.startswith((b'{"', b"[{")) else ".csv"
+            with open_text(path) as stream:
+                start = "".join(stream.read(200).split())
+            suffix = ".json" if start.startswith(('{"', "[{")) else ".csv"
         yield from READERS[suffix](path, options)

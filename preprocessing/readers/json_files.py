@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from preprocessing.errors import InputError
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.text import open_text
-from preprocessing.rows import Row
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.preprocessing.rows import Row
 
 
 def _rows_of(document: Any) -> list[Any]:

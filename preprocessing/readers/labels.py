@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from preprocessing.errors import InputError
-from preprocessing.readers.columns import squash
-from preprocessing.rows import LABELS
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.columns import squash
+from syntaxbert.preprocessing.rows import LABELS
 
 NAMES = {
     **{squash(label): label for label in LABELS},

@@ -2,24 +2,28 @@
 
 import json
 import logging
+import pickle
 import re
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from preprocessing.bio import move_frames, roles_of
-from preprocessing.dataset_registry import DATASETS, NamedSet, find_set
-from preprocessing.errors import InputError
-from preprocessing.readers.allennlp_json import read_prediction
-from preprocessing.readers.arrow import read_dataset
-from preprocessing.readers.columns import match_columns, no_columns, squash
-from preprocessing.readers.conllu_files import index_parses, text_key
-from preprocessing.readers.files import READERS, RawRows, read_file, readable
-from preprocessing.readers.labels import LabelReader
-from preprocessing.readers.options import ReadOptions
-from preprocessing.rows import (
+from syntaxbert.preprocessing.bio import move_frames, roles_of
+from syntaxbert.preprocessing.dataset_registry import DATASETS, NamedSet, find_set
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.allennlp_json import read_prediction
+from syntaxbert.preprocessing.readers.arrow import read_dataset
+from syntaxbert.preprocessing.readers.columns import match_columns, no_columns, squash
+from syntaxbert.preprocessing.readers.conllu_files import index_parses, text_key
+from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, readable
+from syntaxbert.preprocessing.readers.labels import LabelReader
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.rows import (
     FORMAT_VERSION,
     SIDES,
     STRUCTURE_COLUMNS,
@@ -226,6 +230,19 @@ class Source:
                     read_tree(sentence, f"{place}: {side}_")
         self.report(labels)
         return labels.total()
+
+    @contextmanager
+    def checked(self) -> Iterator[tuple[Iterator[Record], list[Any]]]:
+        """Read and check the input once. Give its rows, from a temporary file, and their ids."""
+        ids, labels = [], Counter[str | None]()
+        with tempfile.TemporaryFile() as spool:
+            for record in self:
+                pickle.dump(record, spool)
+                ids.append(record.row["id"])
+                labels[record.row["label"]] += 1
+            self.report(labels)
+            spool.seek(0)
+            yield (pickle.load(spool) for _ in ids), ids
 
     def rows(self) -> list[Row]:
         """Read every row into memory."""

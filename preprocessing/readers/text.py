@@ -1,27 +1,19 @@
 """Open a text file, whatever its compression, encoding and line ends."""
 
-import codecs
 import gzip
 import io
 import logging
-import re
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from preprocessing.errors import InputError
+import chardet
+
+from syntaxbert.preprocessing.errors import InputError
 
 logger = logging.getLogger("syntaxbert")
 
 _BLOCK = 1 << 20
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _ANNOUNCED: set[Path] = set()
 
 
@@ -33,32 +25,24 @@ def open_bytes(path: Path) -> Any:
 
 
 def find_encoding(path: Path) -> str:
-    """Go by the byte order mark, else by UTF-16's zero bytes, else try UTF-8 and Windows-1252."""
+    """Name a file's encoding, from its first block that is not plain ASCII."""
     with open_bytes(path) as stream:
-        block = stream.read(_BLOCK)
-        for mark, encoding in _MARKS:
-            if block.startswith(mark):
-                return encoding
-        even, odd = block[:400:2].count(0), block[1:400:2].count(0)
-        if max(even, odd) > len(block[:400]) / 4 and min(even, odd) * 10 <= max(even, odd):
-            return "utf-16-le" if odd > even else "utf-16-be"
-        if b"\0" in block:
-            raise InputError(
-                f"{path} is not text. Give CSV, TSV, JSON, JSON Lines, CoNLL-U, Parquet or .xlsx. "
-                "Pickles are never loaded."
-            )
-        decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-        invalid = accented = False
-        for part in chain([block], iter(lambda: stream.read(_BLOCK), b""), [b""]):
-            if not (text := decoder.decode(part, final=not part)).isascii():
-                invalid |= bool(_STRAY_BYTE.search(text))
-                accented |= not _STRAY_BYTE.sub("", text).isascii()
-    if invalid and accented:
+        blocks = iter(lambda: stream.read(_BLOCK), b"")
+        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    encoding = chardet.detect(
+        sample, max_bytes=_BLOCK, include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    if encoding is None or (b"\0" in sample and not encoding.startswith(("utf-16", "utf-32"))):
+        raise InputError(
+            f"{path} is not text. Give CSV, TSV, JSON, JSON Lines, CoNLL-U, Parquet or .xlsx. "
+            "Pickles are never loaded."
+        )
+    if encoding == "cp1252" and not sample.decode("utf-8", "ignore").isascii():
         raise InputError(f"{path} mixes UTF-8 with another encoding. Save it again as UTF-8.")
-    if invalid and path not in _ANNOUNCED:
+    if encoding == "cp1252" and path not in _ANNOUNCED:
         _ANNOUNCED.add(path)
         logger.warning(f"{path} is not UTF-8, so it is read as Windows-1252.")
-    return "cp1252" if invalid else "utf-8"
+    return encoding
 
 
 def open_text(path: Path) -> IO[str]:

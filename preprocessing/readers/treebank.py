@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from preprocessing.errors import InputError
-from preprocessing.readers.files import readable
-from preprocessing.readers.json_files import read_json
-from preprocessing.rows import Sentence, check_lists
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.files import readable
+from syntaxbert.preprocessing.readers.json_files import read_json
+from syntaxbert.preprocessing.rows import Sentence, check_lists
 
 MAX_WORDS = 250
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from typing import Any
 
-from preprocessing.alignment import spelling
-from preprocessing.rows import Sentence, read_tree
 from syntaxbert.analysis.kernel import SubtreeKernel
+from syntaxbert.preprocessing.alignment import spelling
+from syntaxbert.preprocessing.rows import Sentence, read_tree
 
 
 def _items(sentence: Sentence) -> dict[str, Counter[Any]]:

@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from preprocessing.errors import InputError
-from preprocessing.rows import Row
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Row
 
 
 def split_by_premise(rows: Sequence[Row], seed: int) -> tuple[list[int], list[int]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from preprocessing.trees import Tree
+from syntaxbert.preprocessing.trees import Tree
 
 
 class SubtreeKernel:

@@ -6,11 +6,11 @@ from pathlib import Path
 from statistics import fmean, median, pstdev
 from typing import Any
 
-from preprocessing.errors import InputError
-from preprocessing.rows import SIDES, Row, get_side, read_tree
-from preprocessing.trees import Tree
 from syntaxbert.analysis.kernel import SubtreeKernel
 from syntaxbert.evaluation.metrics import Prediction, accuracy, decide
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import SIDES, Row, get_side, read_tree
+from syntaxbert.preprocessing.trees import Tree
 
 Findings = dict[str, dict[str, dict[str, Any]]]
 

@@ -5,18 +5,18 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from preprocessing.annotation import Annotation, AnnotationOptions
-from preprocessing.errors import InputError
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.source import Source
-from preprocessing.rows import SIDES, Row, get_side
-from preprocessing.writing import write_jsonl
 from syntaxbert.analysis import studies
 from syntaxbert.analysis.agreement import parser_agreement
 from syntaxbert.analysis.operators import count_operators
 from syntaxbert.analysis.studies import Findings
 from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.evaluation.predictions import join_by_id
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import SIDES, Row, get_side
+from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.tables import Table, print_tables
 
 

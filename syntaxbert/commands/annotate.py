@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
-from preprocessing.errors import InputError
-from preprocessing.features import lacks_frames, report_frameless
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.source import Source
-from preprocessing.rows import FORMAT_VERSION, SIDES, Record, Row, get_side, source_of
-from preprocessing.writing import check_jsonl_name, write_jsonl
 from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.features import lacks_frames, report_frameless
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import FORMAT_VERSION, SIDES, Record, Row, get_side, source_of
+from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl
 
 
 def reported(records: Iterable[Record], layers: Sequence[str], name: str) -> Iterator[Row]:

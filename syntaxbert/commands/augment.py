@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from preprocessing.annotation import Annotation, AnnotationOptions
-from preprocessing.augmentation.augmenter import LAYERS, TRANSFORMS, Augmenter
-from preprocessing.errors import InputError
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.source import Source
-from preprocessing.rows import Row
-from preprocessing.writing import check_jsonl_name, write_jsonl
 from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
+from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, TRANSFORMS, Augmenter
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import Row
+from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl
 
 
 def main(arguments: Sequence[str]) -> None:

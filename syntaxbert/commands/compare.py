@@ -7,11 +7,12 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from preprocessing.errors import InputError
 from syntaxbert.commands.flags import Parser
 from syntaxbert.evaluation.comparison import compare_runs, find_runs
 from syntaxbert.evaluation.comparison_report import comparison_tables, conclusions, write_reports
+from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.tables import print_tables
+from syntaxbert.training.recipe_names import find_recipe
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -31,8 +32,8 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--output_dir", help="For runs and reports. By default the recipe's.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
     flags, passed_on = parser.parse_known_args(arguments)
-    first = Path(flags.inputs[0])
-    if first.suffix in (".yaml", ".yml", ".json") and len(flags.inputs) == 1:
+    first = None if Path(flags.inputs[0]).is_dir() else find_recipe(flags.inputs[0])
+    if first and len(flags.inputs) == 1:
         from syntaxbert.training.grid import train_grid
         from syntaxbert.training.recipes import read_recipe
 

@@ -4,7 +4,8 @@ import argparse
 from dataclasses import fields
 from typing import Any, NoReturn, TypeVar
 
-from preprocessing.errors import InputError
+from syntaxbert.plugins import FLAG, HELP
+from syntaxbert.preprocessing.errors import InputError
 
 Options = TypeVar("Options")
 
@@ -14,16 +15,25 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, prog: str, description: str | None, *kinds: Any) -> None:
         super().__init__(f"syntaxbert {prog}", description=description, allow_abbrev=False)
+        self.add_argument(FLAG, nargs="+", metavar="FILE", help=HELP)
         for kind in kinds:
             group = self.add_argument_group(kind.__doc__)
             for each in fields(kind):
                 styles: dict[Any, dict[str, Any]] = {
                     bool: {"action": "store_true"},
                     int: {"type": int},
+                    int | None: {"type": int},
                     list[str] | None: {"nargs": "+", "action": "extend"},
                 }
                 style = styles.get(each.type, {})
                 group.add_argument(f"--{each.name}", default=each.default, **each.metadata, **style)
+
+    def add_checkpoint(self) -> None:
+        """Take a checkpoint, and leave to run the plugin that it may carry."""
+        self.add_argument("checkpoint", metavar="CHECKPOINT")
+        self.add_argument(
+            "--trust_remote_code", action="store_true", help="Run the plugin that it carries."
+        )
 
     def error(self, message: str) -> NoReturn:
         """Give one message, without the usage."""

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.source import Source
-from preprocessing.rows import Record
-from preprocessing.sampling import sample_per_group
-from preprocessing.writing import to_line
 from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import Record
+from syntaxbert.preprocessing.sampling import sample_per_group
+from syntaxbert.preprocessing.writing import to_line
 
 
 def main(arguments: Sequence[str]) -> None:

@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.source import Source
 from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.evaluation.metrics import TWO_WAY_RULES, decide, report
 from syntaxbert.evaluation.predictions import join_by_id, write_hans
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.tables import Table, print_tables
 
 

@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 
-from preprocessing.annotation import AnnotationOptions
-from preprocessing.writing import atomic_text
 from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.preprocessing.annotation import AnnotationOptions
+from syntaxbert.preprocessing.writing import atomic_text
 from syntaxbert.tables import print_tables
 
 
 def main(arguments: Sequence[str]) -> None:
     """Print the evidence, and draw it if asked."""
     parser = Parser("show", __doc__, AnnotationOptions)
-    for name in ("checkpoint", "premise", "hypothesis"):
+    parser.add_checkpoint()
+    for name in ("premise", "hypothesis"):
         parser.add_argument(name, metavar=name.upper())
     parser.add_argument("--html", metavar="FILE", help="Also write a page of pictures.")
     flags = parser.parse_args(arguments)
 
     from syntaxbert.view import show
 
-    options = vars(collect(AnnotationOptions, flags))
+    options = vars(collect(AnnotationOptions, flags)) | {
+        "trust_remote_code": flags.trust_remote_code
+    }
     view = show(flags.checkpoint, flags.premise, flags.hypothesis, **options)
     if flags.html:
         with atomic_text(flags.html) as stream:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from preprocessing.annotation import warn_if_mixed
-from preprocessing.errors import InputError
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
+from syntaxbert.preprocessing.annotation import warn_if_mixed
+from syntaxbert.preprocessing.errors import InputError
 
 Run = dict[str, Any]
 

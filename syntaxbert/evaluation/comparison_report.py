@@ -6,9 +6,9 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from preprocessing.writing import atomic_text, write_json
 from syntaxbert.evaluation.statistics import ALPHA
 from syntaxbert.pages import page
+from syntaxbert.preprocessing.writing import atomic_text, write_json
 from syntaxbert.tables import Table, percent
 
 logger = logging.getLogger("syntaxbert")

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from preprocessing.errors import InputError
-from preprocessing.rows import LABELS, Row
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import LABELS, Row
 
 ENTAILMENT, NON_ENTAILMENT = LABELS[0], LABELS[3]
 TWO_WAY_RULES = ("sum", "argmax")

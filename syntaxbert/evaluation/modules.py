@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from preprocessing.errors import InputError
-from preprocessing.readers.labels import LabelReader
-from preprocessing.rows import LABELS
 from syntaxbert.evaluation.metrics import Prediction, report
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.labels import LabelReader
+from syntaxbert.preprocessing.rows import LABELS
 
 FOLDER = Path(__file__).with_name("hf_modules")
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from preprocessing.errors import InputError
-from preprocessing.readers.files import readable
-from preprocessing.readers.text import open_text
-from preprocessing.rows import Row
-from preprocessing.writing import write_jsonl
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.files import readable
+from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.preprocessing.rows import Row
+from syntaxbert.preprocessing.writing import write_jsonl
 
 FILE_NAME = "outcomes.json.gz"
 FORMAT_VERSION = 1

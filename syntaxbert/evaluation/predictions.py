@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from preprocessing.errors import InputError, located
-from preprocessing.readers.columns import squash
-from preprocessing.readers.delimited import SEPARATORS
-from preprocessing.readers.files import readable
-from preprocessing.readers.json_files import read_json
-from preprocessing.readers.labels import LabelReader
-from preprocessing.readers.text import open_text
-from preprocessing.rows import LABELS, Row
-from preprocessing.writing import atomic_text
 from syntaxbert.evaluation.metrics import Prediction
+from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.readers.columns import squash
+from syntaxbert.preprocessing.readers.delimited import SEPARATORS
+from syntaxbert.preprocessing.readers.files import readable
+from syntaxbert.preprocessing.readers.json_files import read_json
+from syntaxbert.preprocessing.readers.labels import LabelReader
+from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.preprocessing.rows import LABELS, Row
+from syntaxbert.preprocessing.writing import atomic_text
 
 _ID_COLUMNS, _LABEL_COLUMNS = ("id", "pairid"), ("label", "goldlabel", "prediction")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from preprocessing.bio import tags_to_spans
+from syntaxbert.preprocessing.bio import tags_to_spans
 
 Frames = Sequence[Sequence[dict[str, Any]]]  # Each sentence's frames.
 

@@ -1,18 +1,22 @@
 """The flags of `run_nli.py`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, make_dataclass
 from typing import Any, Literal
 
 import torch
 from transformers import TrainingArguments
 from transformers.utils import is_torch_tf32_available
 
-from preprocessing.annotation import AnnotationOptions
-from preprocessing.augmentation.augmenter import choose_transforms
-from preprocessing.errors import InputError
-from preprocessing.readers.options import ReadOptions
-from syntaxbert.training.recipes import RecipeParser
+from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
+from syntaxbert.plugins import HELP, load_plugins, take_plugins
+from syntaxbert.preprocessing.annotation import AnnotationOptions
+from syntaxbert.preprocessing.augmentation.augmenter import choose_transforms
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.training.recipe_names import shipped_recipes
+from syntaxbert.training.recipes import RecipeParser, leading_recipe, read_recipe
 
 # Where the thesis's recipe differs from the defaults of TrainingArguments.
 TRAINING_DEFAULTS = {
@@ -34,7 +38,7 @@ def flag(text: str, default: Any = None) -> Any:
 class ModelSettings:
     """Fields of `SyntaxBertConfig`. One left unset keeps its default, or the checkpoint's value."""
 
-    architecture: str | None = flag("bert, con, dep, dc (the default), sembert, lingbert or align.")
+    architecture: str | None = flag(f"{', '.join(ARCHITECTURES)} or a plugin's. By default dc.")
     num_graph_layers: int | None = flag("Depth of the graph stack (1). 0 is the no-graph control.")
     dependency_labels: str | None = flag("fine (the default), mid, coarse or none.")
     graph_order: str | None = flag("For dc: con_first (the default) or dep_first.")
@@ -100,6 +104,8 @@ class RunArguments:
     head_milestones: list[float] | None = flag("Epochs after which the rate steps down (1).")
     head_decay: float = flag("The factor of each step.", 0.1)
     overwrite_output_dir: bool = flag("Replace the run that --output_dir holds.", False)
+    plugins: list[str] | None = flag(HELP)
+    trust_remote_code: bool = flag("Run the plugin that the starting checkpoint carries.", False)
 
 
 @dataclass
@@ -112,6 +118,40 @@ class Arguments:
     reading: ReadOptions
     annotation: AnnotationOptions
     training: TrainingArguments
+
+
+def _own_settings() -> dict[str, Any]:
+    """Return the settings that architectures bring, with their defaults."""
+    return {
+        name: default
+        for architecture in ARCHITECTURES.values()
+        for name, default in architecture.settings.items()
+        if name not in SyntaxBertConfig.__dataclass_fields__
+    }
+
+
+def _kinds() -> list[Any]:
+    """Return the dataclasses of `Arguments`, with a flag for each architecture's own settings."""
+    kinds: list[Any] = [each.type for each in fields(Arguments)]
+    taken = {each.name for kind in kinds for each in fields(kind)}
+    added = []
+    for name, default in _own_settings().items():
+        owner = next(key for key, each in ARCHITECTURES.items() if name in each.settings)
+        if name in taken:
+            raise InputError(
+                f'"{owner}" has a setting "{name}", which is a flag already. Rename it.'
+            )
+        if type(default) in (bool, int, float, str):
+            text = f"For {owner} ({default}).".replace("%", "%%")
+            added.append((name, type(default) | None, flag(text)))
+    extended = make_dataclass("ModelSettings", added, bases=(ModelSettings,), kw_only=True)
+    return [extended if kind is ModelSettings else kind for kind in kinds]
+
+
+def settings_for(architecture: str, given: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the settings of other architectures, so that one recipe serves a comparison."""
+    own = ARCHITECTURES[architecture].settings if architecture in ARCHITECTURES else {}
+    return {key: value for key, value in given.items() if key in own or key not in _own_settings()}
 
 
 def build(kind: Any, values: dict[str, Any]) -> Any:
@@ -130,10 +170,15 @@ def build(kind: Any, values: dict[str, Any]) -> Any:
 
 def parse_flags(arguments: Sequence[str]) -> dict[str, Any]:
     """Read `[RECIPE] [flags]` into one dictionary."""
+    arguments = take_plugins(arguments)
+    if recipe := leading_recipe(arguments):
+        plugins = read_recipe(recipe).get("plugins") or []
+        load_plugins(map(str, plugins if isinstance(plugins, list) else [plugins]))
     parser = RecipeParser(
-        [each.type for each in fields(Arguments)],  # type: ignore[misc]
-        usage="%(prog)s [RECIPE.yaml|RECIPE.json] [flags]",
-        description="Train and evaluate an NLI model. Flags override the recipe.",
+        _kinds(),
+        usage="%(prog)s [RECIPE] [flags]",
+        description="Train and evaluate an NLI model. Flags override the recipe, which is a YAML "
+        f"or JSON file, or one of {', '.join(shipped_recipes())}.",
     )
     values = vars(parser.parse(arguments, TRAINING_DEFAULTS))
     for name in ("model_name_or_path", "output_dir"):
@@ -164,4 +209,4 @@ def parse_arguments(arguments: Sequence[str]) -> Arguments:
     is_off = values["augment"] in (None, [], ["none"])
     values["augment"] = None if is_off else choose_transforms(values["augment"])
     values |= {"remove_unused_columns": False, "label_names": ["labels"]}
-    return Arguments(*(build(each.type, values) for each in fields(Arguments)))
+    return Arguments(*(build(kind, values) for kind in _kinds()))

@@ -1,14 +1,15 @@
 """The model card that every training run writes."""
 
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
-from preprocessing.dataset_registry import DATASETS
+from syntaxbert.preprocessing.dataset_registry import DATASETS
 from syntaxbert.tables import Table, accuracy_table
-from syntaxbert.training.arguments import Arguments
+from syntaxbert.training.arguments import Arguments, settings_for
 
 TRAINING_SETTINGS = (
     "learning_rate",
@@ -28,6 +29,18 @@ def public_name(name: str) -> str:
 
 def _hub_id(name: str) -> str:
     return DATASETS[name].hub_id if name in DATASETS else name
+
+
+def _description(config: Any) -> str:
+    """Return the architecture's own card without its title, or a plain one."""
+    text = config.definition.card
+    if text is None and not config.definition.is_plugin:
+        path = files("syntaxbert.model_cards") / f"{config.architecture}.md"
+        text = path.read_text(encoding="utf-8")
+    if text is None:
+        reads = " and ".join(config.layers) or "no structure"
+        text = f"The architecture is a plugin, which reads {reads}. It has no card of its own."
+    return re.sub(r"\A# .*\n+", "", text.strip()) + "\n"
 
 
 def write_card(
@@ -70,21 +83,19 @@ def write_card(
         "head_learning_rate": arguments.run.head_learning_rate,
         "head_schedule": arguments.run.head_schedule,
         "two_way_rule": arguments.data.two_way_rule,
-        **arguments.model.given(),
+        **settings_for(config.architecture, arguments.model.given()),
     }
     if arguments.data.augment:
         settings["augment"] = ", ".join(arguments.data.augment)
     controls = ("eval_structure_control", "eval_shuffle_words")
     settings |= {key: value for key in controls if (value := getattr(arguments.data, key))}
-    cards = files("model_cards")
+    cards = files("syntaxbert.model_cards")
     card = ModelCard.from_template(
         metadata,
         template_str=(cards / "template.md").read_text(encoding="utf-8"),
         name=name,
         checkpoint=training.hub_model_id or folder.as_posix(),
-        description=(cards / f"{config.architecture}.md")
-        .read_text(encoding="utf-8")
-        .partition("\n\n")[2],
+        description=_description(config),
         start=public_name(start),
         config=config,
         srl=config.srl and public_name(config.srl),

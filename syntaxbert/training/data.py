@@ -13,15 +13,15 @@ from typing import Any
 
 from filelock import FileLock
 
-from preprocessing.annotation import Annotation, warn_if_mixed
-from preprocessing.augmentation.augmenter import LAYERS, Augmenter
-from preprocessing.errors import InputError
-from preprocessing.features import Featurizer
-from preprocessing.map_stage import PreparedSet, prepare
-from preprocessing.readers.arrow import MissingSplitError
-from preprocessing.readers.source import Source
-from preprocessing.rows import SIDES, Record, Row
-from preprocessing.sampling import sample_per_group, sample_rows
+from syntaxbert.preprocessing.annotation import Annotation, warn_if_mixed
+from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, Augmenter
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.features import Featurizer
+from syntaxbert.preprocessing.map_stage import PreparedSet, prepare
+from syntaxbert.preprocessing.readers.arrow import MissingSplitError
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import SIDES, Record, Row
+from syntaxbert.preprocessing.sampling import sample_per_group, sample_rows
 from syntaxbert.processor import SyntaxBertProcessor
 from syntaxbert.training.arguments import Arguments
 
@@ -211,7 +211,7 @@ class RunDataLoader:
 
         result, config = RunData(train_names=[each.name for each in train]), self.processor.config
         at_test = evaluation_config(config, data.eval_structure_control, data.eval_shuffle_words)
-        featurizer = Featurizer(self.processor.tokenizer, at_test)
+        featurizer = type(self.processor.featurizer)(self.processor.tokenizer, at_test)
         rows: Iterable[Record]
         for name, source in evaluation.items():
             kept = (each for each in source if not pool or pair_key(each.row) not in pool)

@@ -11,10 +11,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from modeling_syntaxbert.architectures import ARCHITECTURES
-from preprocessing.errors import InputError
-from preprocessing.writing import write_json
+from syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.evaluation.outcomes import FILE_NAME
+from syntaxbert.plugins import FLAG, LOADED
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.writing import write_json
 from syntaxbert.training.arguments import parse_flags
 from syntaxbert.training.output_folder import last_checkpoint
 
@@ -42,12 +43,12 @@ class Job:
 
 def accepts(architecture: str, control: str) -> bool:
     """Whether a control means anything for an architecture."""
-    layers, derived = ARCHITECTURES[architecture].layers, ARCHITECTURES[architecture].derived
+    layers = ARCHITECTURES[architecture].layers
     if control in ("test-shuffled", "no-augment"):
         return True
-    needs_graph = control.endswith(("chain", "no-graph"))
-    has_no_use = (needs_graph and "frames" in layers) or (control == "no-graph" and derived)
-    return bool(layers) and not has_no_use
+    if control == "no-graph":
+        return ARCHITECTURES[architecture].graph_stack
+    return bool(layers) and not (control.endswith("chain") and "frames" in layers)
 
 
 def list_systems(architectures: Sequence[str], controls: Sequence[str]) -> list[tuple[str, str]]:
@@ -106,7 +107,8 @@ def _finish(job: Job) -> None:
     resume = last_checkpoint(job.folder)
     logger.info(f"{'Resuming' if resume else 'Starting'} {job.folder}")
     start = ["--resume_from_checkpoint", str(resume)] if resume else ["--overwrite_output_dir"]
-    command = [sys.executable, "-m", "syntaxbert", "train", *job.flags, *start]
+    plugins = [f"{FLAG}={path}" for path in LOADED]
+    command = [sys.executable, "-m", "syntaxbert", "train", *job.flags, *plugins, *start]
     status = subprocess.run(command, stdout=sys.__stderr__, check=False).returncode
     if status == 2:
         raise SystemExit(status)  # The run has printed its own message.
@@ -124,6 +126,7 @@ def train_grid(
     """Finish every run, and return their folders."""
     if seeds < 1:
         raise InputError(f"--seeds is {seeds}. It must be 1 or more.")
+    parse_flags(command)  # It loads the recipe's plugins.
     jobs = plan(command, list_systems(architectures, controls), seeds, output)
     # The first pass leaves alone what another copy of this command is running. The second waits.
     for timeout in (0, -1):

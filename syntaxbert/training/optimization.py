@@ -7,7 +7,7 @@ import torch
 from torch.optim.lr_scheduler import LambdaLR
 from transformers import Trainer, get_scheduler
 
-from preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError
 
 
 class TwoRateTrainer(Trainer):

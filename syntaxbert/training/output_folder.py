@@ -5,8 +5,8 @@ from pathlib import Path
 
 from transformers import TrainingArguments
 
-from preprocessing.errors import InputError
 from syntaxbert.evaluation.outcomes import FILE_NAME
+from syntaxbert.preprocessing.errors import InputError
 
 RESULTS = (
     "*_results.json",

@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 import yaml
 from transformers import HfArgumentParser
 
-from preprocessing.errors import InputError
-from preprocessing.readers.files import readable
-from preprocessing.readers.text import open_text
-
-RECIPE_ENDINGS = (".yaml", ".yml", ".json")
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.files import readable
+from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.training.recipe_names import RECIPE_ENDINGS as RECIPE_ENDINGS
+from syntaxbert.training.recipe_names import find_recipe, shipped_recipes
 
 
 def read_recipe(path: Path, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -30,8 +30,22 @@ def read_recipe(path: Path, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
     bases = settings.pop("extends", [])
     merged: dict[str, Any] = {}
     for base in [bases] if isinstance(bases, str) else bases:
-        merged |= read_recipe(path.parent / base, (*trail, path.resolve()))
+        merged |= read_recipe(
+            find_recipe(base, path.parent) or path.parent / base, (*trail, path.resolve())
+        )
     return merged | settings
+
+
+def leading_recipe(arguments: Sequence[str]) -> Path | None:
+    """Return the recipe that `[RECIPE] [flags]` starts with, if it does."""
+    if not arguments or arguments[0].startswith("-"):
+        return None
+    if path := find_recipe(arguments[0]):
+        return path
+    raise InputError(
+        f'"{arguments[0]}" is not a recipe. Give a YAML or JSON file, or one of '
+        f"{', '.join(shipped_recipes())}."
+    )
 
 
 class RecipeParser(HfArgumentParser):
@@ -48,9 +62,9 @@ class RecipeParser(HfArgumentParser):
         actions["resume_from_checkpoint"].nargs = "?"
         actions["resume_from_checkpoint"].const = "true"
         self.set_defaults(**defaults)
-        if arguments and arguments[0].endswith(RECIPE_ENDINGS):
+        if recipe := leading_recipe(arguments):
             path = arguments.pop(0)
-            for name, value in read_recipe(Path(path)).items():
+            for name, value in read_recipe(recipe).items():
                 if name not in actions:
                     close = difflib.get_close_matches(str(name), actions, 1)
                     hint = f"Did you mean {close[0]}?" if close else "See --help."

@@ -7,16 +7,16 @@ from typing import Any
 import torch
 from transformers import AutoModel, AutoTokenizer, TrainingArguments, set_seed
 
-from preprocessing.annotators.tagger_model import (
+from syntaxbert.evaluation.span_f1 import span_f1
+from syntaxbert.loading import loading
+from syntaxbert.preprocessing.annotators.tagger_model import (
     IGNORE,
     RoleTagger,
     RoleTaggerConfig,
     encode_sentences,
 )
-from preprocessing.readers.treebank import read_treebank
-from preprocessing.wordpieces import WordTokenizer
-from syntaxbert.evaluation.span_f1 import span_f1
-from syntaxbert.loading import loading
+from syntaxbert.preprocessing.readers.treebank import read_treebank
+from syntaxbert.preprocessing.wordpieces import WordTokenizer
 from syntaxbert.training.optimization import TwoRateTrainer
 from syntaxbert.training.output_folder import check_output_folder, clear_output_folder
 

@@ -10,16 +10,16 @@ from typing import Any
 
 from transformers import AutoTokenizer, set_seed
 
-from modeling_syntaxbert import SyntaxBertForSequenceClassification
-from preprocessing.errors import InputError
-from preprocessing.rows import LABELS
-from preprocessing.writing import write_json
 from syntaxbert.console import command_line
 from syntaxbert.evaluation.outcomes import write_outcomes
 from syntaxbert.loading import is_checkpoint, loading
+from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import LABELS
+from syntaxbert.preprocessing.writing import write_json
 from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 from syntaxbert.tables import accuracy_table, print_tables
-from syntaxbert.training.arguments import Arguments, parse_arguments
+from syntaxbert.training.arguments import Arguments, parse_arguments, settings_for
 from syntaxbert.training.card import write_card
 from syntaxbert.training.data import VALIDATION, RunData, RunDataLoader
 from syntaxbert.training.optimization import TwoRateTrainer
@@ -56,13 +56,19 @@ def load_model(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
             )
         with loading(name):
             model = SyntaxBertForSequenceClassification.from_encoder(
-                name, control_seed=arguments.training.seed, **settings
+                name,
+                control_seed=arguments.training.seed,
+                meaning_version=arguments.annotation.meaning_version,
+                **settings_for(settings.get("architecture", "dc"), settings),
             )
             tokenizer = AutoTokenizer.from_pretrained(name)
             return model, SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
     with loading(name):
+        settings = settings_for(SyntaxBertConfig.get_config_dict(name)[0]["architecture"], settings)
         free = {key: value for key, value in settings.items() if key not in FIXED_SETTINGS}
-        model = SyntaxBertForSequenceClassification.from_pretrained(name, **free)
+        model = SyntaxBertForSequenceClassification.from_pretrained(
+            name, trust_remote_code=arguments.run.trust_remote_code, **free
+        )
         model.config.check_settings()
         model.origin = None  # The Trainer saves the processor itself.
         for key in set(settings) - set(free):
@@ -107,7 +113,9 @@ def build_trainer(
             eval_dataset=validation.by_length()[0] if validation else None,
             data_collator=processor.collator,
             processing_class=processor,
-            compute_metrics=partial(trainer_metrics, rule=arguments.data.two_way_rule),
+            compute_metrics=partial(
+                trainer_metrics, rule=arguments.data.two_way_rule, labels=model.config.labels
+            ),
             head_learning_rate=run.head_learning_rate,
             head_milestones=(run.head_milestones or [1]) if run.head_schedule == "step" else None,
             head_decay=run.head_decay,
@@ -167,6 +175,7 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
     marks += ["no-graph"] if config.uses_words and not config.layers else []
     marks += [f"test-{data.eval_structure_control}"] if data.eval_structure_control else []
     marks += ["test-shuffled"] if data.eval_shuffle_words else []
+    own = config.definition.settings
     training = ("learning_rate", "num_train_epochs", "max_steps", "train_batch_size")
     return {
         "settings": {
@@ -175,6 +184,8 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
             **{key: getattr(arguments.training, key) for key in training},
             "head_learning_rate": arguments.run.head_learning_rate,
             **({"reading_loss": config.reading_loss} if config.architecture == "align" else {}),
+            **{key: getattr(config, key) for key in own if key not in config.__dataclass_fields__},
+            **({"meaning_version": config.meaning_version} if config.meaning_version > 1 else {}),
             "data": [
                 Path(each).name for each in (data.dataset_name or []) + (data.train_file or [])
             ],

@@ -1,34 +1,38 @@
 """Score a trained model on a run's evaluation sets, and write its predictions."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 from transformers import EvalPrediction, Trainer
 
-from preprocessing.map_stage import PreparedSet
-from preprocessing.rows import LABELS, Row
-from preprocessing.writing import write_jsonl
 from syntaxbert.evaluation.metrics import decide, report
 from syntaxbert.evaluation.outcomes import set_outcomes
-from syntaxbert.evaluation.predictions import prediction_line
+from syntaxbert.prediction import label_scores, prediction, split_rows
+from syntaxbert.preprocessing.map_stage import PreparedSet
+from syntaxbert.preprocessing.rows import LABELS, Row
+from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.data import VALIDATION
 
 
-def _probabilities(logits: Any) -> list[list[float]]:
-    return softmax(np.asarray(logits, dtype=np.float64), axis=-1).tolist()
+def _predictions(output: Any, config: Any) -> list[Row]:
+    """Return the prediction for each row that the Trainer gathered."""
+    parts = output.predictions if isinstance(output.predictions, tuple) else (output.predictions,)
+    return [prediction(row, config) for row in split_rows(*parts)]
 
 
-def trainer_metrics(output: EvalPrediction, *, rule: str) -> dict[str, float]:
-    """The Trainer's `compute_metrics`: accuracy on the labelled rows."""
-    labels = np.asarray(output.label_ids)
-    if not (labels >= 0).any():
+def trainer_metrics(
+    output: EvalPrediction, *, rule: str, labels: Sequence[str] = LABELS[:3]
+) -> dict[str, float]:
+    """The Trainer's `compute_metrics`: accuracy on the labelled rows. `labels` are the model's."""
+    gold = np.asarray(output.label_ids)
+    if not (gold >= 0).any():
         return {}
-    rows = [{"label": LABELS[label]} for label in labels[labels >= 0]]
-    scores = _probabilities(np.asarray(output.predictions)[labels >= 0])
-    predictions = [prediction_line(None, each)["scores"] for each in scores]
-    return {"accuracy": report(rows, predictions, rule=rule)["accuracy"]}
+    logits = output.predictions[0] if isinstance(output.predictions, tuple) else output.predictions
+    scores = [label_scores(row.logits, labels) for row in split_rows(np.asarray(logits)[gold >= 0])]
+    rows = [{"label": LABELS[label]} for label in gold[gold >= 0]]
+    return {"accuracy": report(rows, scores, rule=rule)["accuracy"]}
 
 
 def predict(
@@ -43,8 +47,8 @@ def predict(
     trainer.args.dataloader_drop_last = False
     features, restore = prepared.by_length()
     output = trainer.predict(features, metric_key_prefix=prefix)
-    rows, scores = list(prepared.rows()), _probabilities(np.asarray(output.predictions)[restore])
-    lines = [prediction_line(row["id"], each) for row, each in zip(rows, scores, strict=True)]
+    rows, found = list(prepared.rows()), _predictions(output, trainer.model.config)
+    lines = [{"id": row["id"], **found[place]} for row, place in zip(rows, restore, strict=True)]
     if trainer.is_world_process_zero():
         write_jsonl(Path(str(trainer.args.output_dir), file_name), lines)
     return rows, lines, dict(output.metrics or {})

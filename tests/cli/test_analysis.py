@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from nltk import Tree
 
-from preprocessing.trees import parse_tree
 from syntaxbert.analysis.hard_subset import split_by_premise
 from syntaxbert.analysis.kernel import SubtreeKernel
 from syntaxbert.analysis.operators import count_operators
+from syntaxbert.preprocessing.trees import parse_tree
 from tests.helpers import lines, pairs, sentences, write
 
 

@@ -13,12 +13,14 @@ from torch.testing import assert_close
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoProcessor, pipeline
 
 import syntaxbert
-from preprocessing.readers.source import Source
+from syntaxbert.preprocessing.readers.source import Source
 from tests.cli.hub_server import make_handler
 from tests.helpers import (
     ARCHITECTURES,
     ENCODERS,
+    FORMAT_1,
     ROOT,
+    WITHOUT_PACKAGE,
     lines,
     pairs,
     plain,
@@ -28,8 +30,6 @@ from tests.helpers import (
     write,
 )
 
-FORMAT_1 = ROOT / "tests/format_1"
-WITHOUT_PACKAGE = ROOT / "tests/cli/without_package.py"
 PAIR = ("The owl chased the fox.", "The fox was chased.")
 
 
@@ -203,7 +203,9 @@ def test_the_card_is_valid_and_its_snippet_runs(train, tmp_path):
     assert names["nli"](*PAIR)["label"] in ("entailment", "neutral", "contradiction")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/checkpoints.md", "docs/evaluation.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/api.md", "docs/checkpoints.md", "docs/evaluation.md"]
+)
 def test_the_python_examples_in_the_docs_run(page, checkpoint, tmp_path, monkeypatch):
     shutil.copytree(checkpoint, tmp_path / "runs/demo")
     monkeypatch.chdir(tmp_path)
@@ -254,6 +256,6 @@ def test_show_gives_the_pipelines_answer_and_keeps_html_as_text(checkpoint, cli,
 def test_help_and_reading_import_neither_torch_nor_transformers(tmp_path):
     rows = write(tmp_path / "rows.jsonl", pairs(1))
     for arguments in (["--help"], ["read", rows], ["annotate", "--help"], ["augment", "--help"]):
-        imported = python("-X", "importtime", "-m", "syntaxbert", *arguments).stderr
+        imported = python("-X", "importtime", "-m", "syntaxbert_command", *arguments).stderr
         assert "syntaxbert.cli" in imported
         assert not re.search(r"\| +(torch|transformers|datasets)$", imported, re.MULTILINE)

@@ -7,11 +7,11 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
 from statsmodels.stats.multitest import multipletests
 
-from preprocessing.errors import InputError
 from syntaxbert.cli import main
 from syntaxbert.evaluation.comparison import compare_outcomes
 from syntaxbert.evaluation.comparison_report import conclusions, write_reports
 from syntaxbert.evaluation.statistics import difference, holm, mcnemar
+from syntaxbert.preprocessing.errors import InputError
 from tests.helpers import pairs, write
 
 

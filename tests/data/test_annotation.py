@@ -6,12 +6,12 @@ import time
 
 import pytest
 
-from preprocessing.annotation import Annotation, AnnotationOptions
-from preprocessing.annotators.parser import Parser
-from preprocessing.annotators.registry import PARSERS
-from preprocessing.cache import AnnotationCache
-from preprocessing.errors import InputError
-from preprocessing.rows import SIDES, Record
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
+from syntaxbert.preprocessing.annotators.parser import Parser
+from syntaxbert.preprocessing.annotators.registry import PARSERS
+from syntaxbert.preprocessing.cache import AnnotationCache
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import SIDES, Record
 from tests.helpers import lines, pairs, plain, write
 
 

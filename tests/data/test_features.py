@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from preprocessing.alignment import align_words
-from preprocessing.errors import InputError
-from preprocessing.features import choose_frames
-from preprocessing.map_stage import prepare
-from preprocessing.readers.source import Source
-from preprocessing.rows import SIDES, Record, check_heads
-from preprocessing.trees import fit_tree, parse_tree
+from syntaxbert.preprocessing.alignment import align_words
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.features import choose_frames
+from syntaxbert.preprocessing.map_stage import prepare
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import SIDES, Record, check_heads
+from syntaxbert.preprocessing.trees import fit_tree, parse_tree
 from tests.helpers import DATA, needs_data, pairs, random_rows, sentences, tiny
 from tests.modeling.reference import constituents
 

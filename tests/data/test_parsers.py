@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from preprocessing.annotators.derived_tree import derive_tree
-from preprocessing.annotators.role_rules import Frames
-from preprocessing.annotators.spacy_parser import SpacyParser
-from preprocessing.annotators.stanza_parser import StanzaParser
-from preprocessing.annotators.to_universal import to_universal
-from preprocessing.rows import check_frames, check_heads, check_lists
-from preprocessing.trees import parse_tree
+from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
+from syntaxbert.preprocessing.annotators.role_rules import Frames
+from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
+from syntaxbert.preprocessing.annotators.stanza_parser import StanzaParser
+from syntaxbert.preprocessing.annotators.to_universal import to_universal
+from syntaxbert.preprocessing.rows import check_frames, check_heads, check_lists
+from syntaxbert.preprocessing.trees import parse_tree
 from tests.helpers import ROOT, lines, pairs, plain, python, sentences, serving, write
 
 AWKWARD = [

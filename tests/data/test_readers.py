@@ -9,9 +9,9 @@ from datasets import ClassLabel, Dataset
 from hypothesis import given
 from hypothesis import strategies as st
 
-from preprocessing.dataset_registry import DATASETS
-from preprocessing.readers.options import ReadOptions
-from preprocessing.readers.source import Source
+from syntaxbert.preprocessing.dataset_registry import DATASETS
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.source import Source
 from tests.data.hub_copies import ROWS as HUB_ROWS
 from tests.data.hub_copies import SCHEMAS, write_copy
 from tests.helpers import DATA, lines, needs_data, pairs, plain, write
@@ -52,6 +52,9 @@ FILES = {
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "utf16.csv": CLEAN.encode("utf-16"),
     "utf16_unmarked.csv": CLEAN.encode("utf-16-le"),
+    "utf16_big_endian.csv": CLEAN.encode("utf-16-be"),
+    "utf32.csv": CLEAN.encode("utf-32"),
+    "late_windows.csv": CLEAN.replace("\n", "\n" + (" " * 9999 + "\n") * 110, 1).encode("cp1252"),
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "shouted.csv": delimited(SHOUTED).encode(),
     "titled.csv": ("My pairs, 2024\n\n" + CLEAN.replace("\n", "\n,,,,\n\n")).encode(),
@@ -120,6 +123,25 @@ def test_bad_files_name_the_cause_and_the_fix(name, content, expected, tmp_path,
     result = cli("read", tmp_path / name, status=2)
     assert not result.out
     assert all(part in result.err for part in (name, *expected)), result.err
+
+
+@given(
+    st.text("aé€\u2019日😀 ", min_size=1),
+    st.sampled_from(["utf-8", "utf-16", "utf-16-le", "cp1252"]),
+)
+def test_short_files_in_each_encoding(tmp_path, text, encoding):
+    text = f"x{text}x".encode(encoding, "ignore").decode(encoding)
+    (tmp_path / "f.csv").write_text(f"premise,hypothesis\na,{text}", encoding=encoding)
+    assert read(tmp_path / "f.csv")[0]["hypothesis"] == text
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"\x89PNG\r\n\x1a\n\0", "not text"), ("é,".encode() + b"\xe9,", "mixes")],
+)
+def test_bytes_that_are_not_one_text_are_refused(content, cause, tmp_path, cli):
+    (tmp_path / "f.csv").write_bytes(content)
+    assert cause in cli("read", tmp_path / "f.csv", status=2).err
 
 
 def test_cut_short_and_absent_files(tmp_path, cli):

@@ -16,13 +16,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer
 
-from preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller, SrlBert
-from preprocessing.annotators.allennlp_process import PYTHON_VARIABLE, AllenNlpProcessLabeller
-from preprocessing.annotators.role_rules import Frames
-from preprocessing.annotators.spacy_parser import SpacyParser
-from preprocessing.bio import viterbi
-from preprocessing.rows import SIDES, get_side
 from syntaxbert.evaluation.span_f1 import span_f1
+from syntaxbert.preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller, SrlBert
+from syntaxbert.preprocessing.annotators.allennlp_process import (
+    PYTHON_VARIABLE,
+    AllenNlpProcessLabeller,
+)
+from syntaxbert.preprocessing.annotators.role_rules import Frames
+from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
+from syntaxbert.preprocessing.bio import viterbi
+from syntaxbert.preprocessing.rows import SIDES, get_side
 from syntaxbert.view import describe_frames
 from tests.helpers import DATA, ROOT, lines, needs_data, pairs, plain, serving, write
 

@@ -11,7 +11,7 @@ from stanza.models import constituency_parser, lemmatizer, mwt_expander, parser,
 from stanza.models.common.pretrain import Pretrain, PretrainedWordVocab
 from stanza.utils.datasets import prepare_tokenizer_data
 
-from preprocessing.rows import get_side
+from syntaxbert.preprocessing.rows import get_side
 from tests.helpers import pairs
 
 TRAINED = ("tokenize", "mwt", "pos", "lemma", "depparse", "constituency")

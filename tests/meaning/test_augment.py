@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from preprocessing.augmentation import arguments, grammar
-from preprocessing.augmentation.augmenter import TRANSFORMS, Augmenter
-from preprocessing.augmentation.pairs import Material
-from preprocessing.augmentation.phrases import UnsureError, read_phrase, write_sentence
-from preprocessing.readers.source import Source
-from preprocessing.rows import SIDES, Record, check_lists, get_side, read_tree
+from syntaxbert.preprocessing.augmentation import arguments, grammar
+from syntaxbert.preprocessing.augmentation.augmenter import TRANSFORMS, Augmenter
+from syntaxbert.preprocessing.augmentation.pairs import Material
+from syntaxbert.preprocessing.augmentation.phrases import UnsureError, read_phrase, write_sentence
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import SIDES, Record, check_lists, get_side, read_tree
 from tests.helpers import DATA, lines, needs_data, parsed, plain, row_of, write
 
 OWL = parsed(

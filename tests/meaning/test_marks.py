@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling_syntaxbert.vocabularies import LINK_ROLES, POLARITIES, STANCES, WORD_KINDS
-from preprocessing.annotators.spacy_parser import SpacyParser
-from preprocessing.meaning.marks import mark_sentence
+from syntaxbert.modeling_syntaxbert.vocabularies import LINK_ROLES, POLARITIES, STANCES, WORD_KINDS
+from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
+from syntaxbert.preprocessing.meaning.marks import mark_sentence
 from tests.helpers import parsed, random_heads
 
 ARROWS = {"upward": "+", "downward": "-", "neither": "="}

@@ -10,9 +10,9 @@ from transformers import (
     PreTrainedTokenizerFast,
 )
 
-from modeling_syntaxbert.packing import plan
-from preprocessing.wordpieces import WordTokenizer
 from syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertProcessor
+from syntaxbert.modeling_syntaxbert.packing import plan
+from syntaxbert.preprocessing.wordpieces import WordTokenizer
 from tests.helpers import ARCHITECTURES, ENCODERS, encoder_config, pairs, tiny, tiny_tokenizer
 
 LONG = {"premise": "owl " * 60, "hypothesis": "fox " * 60}

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from modeling_syntaxbert.modeling_syntaxbert import nli_loss
-from modeling_syntaxbert.vocabularies import dependency_clusters
-from preprocessing.rows import SIDES, get_side
 from syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
+from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import nli_loss
+from syntaxbert.modeling_syntaxbert.vocabularies import dependency_clusters
+from syntaxbert.preprocessing.rows import SIDES, get_side
 from tests.helpers import ARCHITECTURES, PAPERS, encoder_config, pairs, random_rows, tiny
 from tests.modeling import reference
 

@@ -7,7 +7,7 @@ from torch.testing import assert_close
 from transformers import TrainingArguments
 
 import syntaxbert
-from modeling_syntaxbert.comparison import NEEDS
+from syntaxbert.modeling_syntaxbert.align_layers import NEEDS
 from syntaxbert.training.grid import list_systems
 from syntaxbert.training.optimization import TwoRateTrainer
 from tests.helpers import ENCODERS, pairs, parsed, random_rows, row_of, tiny

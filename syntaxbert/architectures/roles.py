@@ -1,0 +1,7 @@
+"""The two architectures that read semantic roles."""
+
+from syntaxbert.modeling_syntaxbert.architectures import register_architecture
+from syntaxbert.modeling_syntaxbert.role_layers import LingBertReadout, SemBertReadout
+
+register_architecture("sembert", SemBertReadout, layers=("frames",))
+register_architecture("lingbert", LingBertReadout, layers=("frames",))

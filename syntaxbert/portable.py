@@ -1,0 +1,26 @@
+"""The public names that every checkpoint carries. There, this module stands for `syntaxbert`."""
+
+from syntaxbert.data_collators.collator import SyntaxCollator
+from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES, register_architecture
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
+from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import (
+    SyntaxBertForSequenceClassification,
+    SyntaxBertModel,
+)
+from syntaxbert.modeling_syntaxbert.words import word_states
+from syntaxbert.pipeline import SyntaxNliPipeline
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.processor import SyntaxBertProcessor
+
+__all__ = [
+    "ARCHITECTURES",
+    "InputError",
+    "SyntaxBertConfig",
+    "SyntaxBertForSequenceClassification",
+    "SyntaxBertModel",
+    "SyntaxBertProcessor",
+    "SyntaxCollator",
+    "SyntaxNliPipeline",
+    "register_architecture",
+    "word_states",
+]

@@ -1,0 +1,57 @@
+"""From features to predictions. The pipeline, `predict`, `show` and evaluation all end here."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import torch
+
+from syntaxbert.data_collators.collator import length_order
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Row
+
+ROWS_PER_SORT = 8192
+
+
+class RowOutput(NamedTuple):
+    """One row's part of what the model returned."""
+
+    logits: torch.Tensor
+    details: dict[str, torch.Tensor]
+
+
+def split_rows(logits: Any, details: Mapping[str, Any] | None = None) -> list[RowOutput]:
+    """Take a batch's outputs, as tensors or arrays, apart by row."""
+    parts = {name: torch.as_tensor(each) for name, each in (details or {}).items()}
+    return [
+        RowOutput(row, {name: each[number] for name, each in parts.items()})
+        for number, row in enumerate(torch.as_tensor(logits).float())
+    ]
+
+
+def run_batches(
+    forward: Callable[[list[Row]], Mapping[str, Any]], features: Iterable[Row], batch_size: int
+) -> Iterator[RowOutput]:
+    """Yield each row's output in order, having run rows of similar length together."""
+    if batch_size < 1:
+        raise InputError(f"The batch size is {batch_size}. It must be 1 or more.")
+    stream = iter(features)
+    while rows := list(islice(stream, ROWS_PER_SORT)):
+        order = length_order([len(row["input_ids"]) for row in rows])
+        outputs: list[RowOutput] = []
+        for start in range(0, len(rows), batch_size):
+            result = forward([rows[row] for row in order[start : start + batch_size]])
+            outputs += split_rows(result["logits"], result.get("details"))
+        yield from (outputs[place] for place in order.argsort())
+
+
+def label_scores(logits: torch.Tensor, labels: Sequence[str]) -> dict[str, float]:
+    """Return each label's probability."""
+    return dict(zip(labels, logits.double().softmax(-1).tolist(), strict=True))
+
+
+def prediction(output: RowOutput, config: Any) -> Row:
+    """Return `{"label", "scores"}`, and whatever the architecture adds."""
+    scores, describe = label_scores(output.logits, config.labels), config.definition.describe
+    added = describe(output.details, config) if describe else {}
+    return {"label": max(scores, key=scores.__getitem__), "scores": scores, **added}
