@@ -12,7 +12,7 @@ Row = dict[str, Any]
 Sentence = dict[str, Any]  # One side of a row: `text`, and its columns without their prefix.
 
 FORMAT_VERSION = 1
-MEANING_VERSIONS = (1,)  # Of the linguistic rules and the parser conversion.
+MEANING_VERSIONS = (1, 2)  # Of the linguistic rules and the parser conversion.
 SIDES = ("premise", "hypothesis")
 LABELS = ("entailment", "neutral", "contradiction", "non-entailment")
 COLUMNS = ("words", "xpos", "heads", "deprels", "tree", "frames", "sources")

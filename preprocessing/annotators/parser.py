@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import groupby
 
 from syntaxbert.preprocessing.annotators.base import Annotator, segments
+from syntaxbert.preprocessing.annotators.garden_paths import reread
+from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.trees import escape
 
@@ -81,18 +83,33 @@ class Parser(Annotator):
         text = sentence["text"]
         if not (text.isascii() and text.isprintable()):
             text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
-        return {"text": " ".join(text.split()) or "_"}
+        text = " ".join(text.split()) or "_"
+        return {"text": respell(text) if self.meaning_version >= 2 else text}
+
+    def _parts(self, request: Sentence) -> list[list[str]]:
+        if "words" in request:
+            return list(cut(request["words"]))
+        texts = split_sentences(request["text"]) if self.meaning_version >= 2 else [request["text"]]
+        return [part for text in texts for part in cut(text.split())]
+
+    def _parse_with_care(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
+        parsed = self.parse(pieces)
+        if self.meaning_version < 2:
+            return parsed
+        flat = [sentence for sentences in parsed for sentence in sentences]
+        again = iter(reread(flat, lambda halves: list(map(join, self.parse(halves)))))
+        return [[next(again) for _ in sentences] for sentences in parsed]
 
     def annotate(self, requests: Sequence[Sentence]) -> list[Sentence]:
         """Parse the requests part by part."""
-        parts = [list(cut(each.get("words") or each["text"].split())) for each in requests]
+        parts = list(map(self._parts, requests))
         pieces: list[Piece] = [
             part if "words" in request else " ".join(part)
             for request, own in zip(requests, parts, strict=True)
             for part in own
             if len(part[0]) <= MAX_WORD_CHARACTERS
         ]
-        parsed = iter(self.parse(pieces) if pieces else ())
+        parsed = iter(self._parse_with_care(pieces) if pieces else ())
         results = []
         for own in parts:
             sentences: list[Sentence] = []

@@ -15,8 +15,11 @@ from syntaxbert.preprocessing.augmentation import (
     contraposition,
     coordination,
     embedding,
+    garden_paths,
     modifiers,
+    numbers,
     quantifiers,
+    scope,
 )
 from syntaxbert.preprocessing.augmentation.grammar import plain_clause, simple_past
 from syntaxbert.preprocessing.augmentation.pairs import Material, Pair, Rule
@@ -68,6 +71,18 @@ TRANSFORMS: dict[str, Sequence[Rule]] = {
     ),
     "contraposition": (contraposition.contrapose,),
 }
+# Only graft has evidence for these, so they are not among "all", and must be named.
+BY_NAME_ONLY: dict[str, Sequence[Rule]] = {
+    "scope": (*(scope.narrow_phrase,) * 4, scope.add_adverb, *(scope.change_conjunction,) * 3),
+    "hypernyms": (scope.replace_word,),
+    "numbers": (numbers.change_number,),
+    "garden_paths": (
+        garden_paths.missing_comma,
+        garden_paths.reduced_relative,
+        garden_paths.bare_complement,
+    ),
+}
+RULES = TRANSFORMS | BY_NAME_ONLY
 OF_WHOLE_ROWS = ("contraposition",)
 LAYERS = ("dependencies", "xpos")
 ATTEMPTS = 3
@@ -77,11 +92,11 @@ SPARE_WORDS, SPARE_CLAUSES = 7, 200
 
 
 def choose_transforms(names: Sequence[str] | None) -> list[str]:
-    """Check the names, which may be joined by commas. None, or "all", stands for all of them."""
+    """Check the names, which may be joined by commas. None is the same as "all"."""
     chosen = [name for each in names or ["all"] for name in each.split(",")]
-    if unknown := [name for name in chosen if name not in (*TRANSFORMS, "all")]:
-        raise InputError(f'Transform "{unknown[0]}" is not one of {", ".join(TRANSFORMS)} or all.')
-    return [name for name in TRANSFORMS if name in chosen or "all" in chosen]
+    if unknown := [name for name in chosen if name not in (*RULES, "all")]:
+        raise InputError(f'Transform "{unknown[0]}" is not one of {", ".join(RULES)} or all.')
+    return [name for name in RULES if name in chosen or ("all" in chosen and name in TRANSFORMS)]
 
 
 def _written(phrase: Phrase, original: Sentence) -> Sentence:
@@ -166,7 +181,7 @@ class Augmenter:
                 if name not in OF_WHOLE_ROWS and material.chance(PAST_SHARE):
                     material.sentence = simple_past(material.clause())
                     material.spare = spare and simple_past(spare)
-                pairs = list(material.pick(TRANSFORMS[name])(material))
+                pairs = list(material.pick(RULES[name])(material))
                 record = {**origin, "second_source_id": spare_id if material.borrowed else None}
                 rows = list(self._rows(pairs, name, original, record))
                 self.used[name] += bool(rows)

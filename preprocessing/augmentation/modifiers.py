@@ -28,7 +28,7 @@ _NEED_A_PLACE = frozenset(
 )
 
 
-def _is_optional(head: Phrase, modifier: Phrase) -> bool:
+def is_optional(head: Phrase, modifier: Phrase) -> bool:
     """Whether the modifier only narrows its head, which can stand without it."""
     is_noun, relation = head.tag in ("NN", "NNS"), modifier.relation
     if relation == "amod":
@@ -65,7 +65,7 @@ def drop_modifier(material: Material) -> Iterator[Pair]:
         (head, modifier)
         for head in sentence
         for modifier in (*head.before, *head.after)
-        if _is_optional(head, modifier) and not head.children("conj") and head.relation != "conj"
+        if is_optional(head, modifier) and not head.children("conj") and head.relation != "conj"
     ]
     head, modifier = material.pick(sites)
     need(not any(each.lemma in COLLECTIVE for each in modifier))

@@ -9,6 +9,7 @@ from syntaxbert.preprocessing.augmentation.grammar import plain_clause
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need
 
 ENTAILED, NOT_ENTAILED, CONTRADICTED = "entailment", "non-entailment", "contradiction"
+NEUTRAL = "neutral"
 _GRAMMATICAL = {"a", "the", "be", "of", "in", "on", "and", "with", "to", "at", "by", "some"}
 Item = TypeVar("Item")
 

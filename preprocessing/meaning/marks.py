@@ -75,11 +75,12 @@ def mark_sentence(
     version: int = 1,
 ) -> Marks:
     """Mark a parsed sentence by the rules of a `meaning_version`. Heads count from 1."""
-    return _mark(version, tuple(words), tuple(xpos), tuple(heads), tuple(deprels))[1]
+    return analyse(version, tuple(words), tuple(xpos), tuple(heads), tuple(deprels))[1]
 
 
 @lru_cache(4096)  # A premise comes with several hypotheses.
-def _mark(version: int, *columns: Any) -> tuple[Polarity, Marks]:
+def analyse(version: int, *columns: Any) -> tuple[Polarity, Marks]:
+    """Return the marks, with the polarity that they came from. The columns are tuples."""
     rules = rules_of(version)
     parse = rules.parse(*columns)
     polarity, links = rules.polarity(parse), rules.links(parse)

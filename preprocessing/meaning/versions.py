@@ -10,6 +10,7 @@ from syntaxbert.preprocessing.meaning.links import Link, find_links
 from syntaxbert.preprocessing.meaning.parse import Parse, lemma
 from syntaxbert.preprocessing.meaning.polarity import Polarity
 from syntaxbert.preprocessing.meaning.stance import mark_stance
+from syntaxbert.preprocessing.meaning.version_2 import RespeltParse, TolerantPolarity, lemmas
 from syntaxbert.preprocessing.rows import check_version
 
 
@@ -27,7 +28,7 @@ class Rules(NamedTuple):
     lemmas: Callable[[Sequence[str]], list[str]] = _lemmas
 
 
-_VERSIONS = {1: Rules()}
+_VERSIONS = {1: Rules(), 2: Rules(RespeltParse, TolerantPolarity, lemmas=lemmas)}
 
 
 def rules_of(version: int) -> Rules:

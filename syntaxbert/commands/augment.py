@@ -6,7 +6,7 @@ from pathlib import Path
 
 from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
-from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, TRANSFORMS, Augmenter
+from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, RULES, Augmenter
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
@@ -20,7 +20,9 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("input", metavar="IN")
     parser.add_argument("output", metavar="OUT", help="JSON Lines, gzipped if it ends in .gz.")
     parser.add_argument(
-        "--transforms", nargs="+", help=f"Of {', '.join(TRANSFORMS)}. By default all."
+        "--transforms",
+        nargs="+",
+        help=f"Of {', '.join(RULES)}. By default all, which is the first nine.",
     )
     parser.add_argument("--seed", type=int, default=0)
     flags = parser.parse_args(arguments)

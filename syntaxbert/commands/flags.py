@@ -2,7 +2,7 @@
 
 import argparse
 from dataclasses import fields
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, get_type_hints
 
 from syntaxbert.plugins import FLAG, HELP
 from syntaxbert.preprocessing.errors import InputError
@@ -25,7 +25,7 @@ class Parser(argparse.ArgumentParser):
                     int | None: {"type": int},
                     list[str] | None: {"nargs": "+", "action": "extend"},
                 }
-                style = styles.get(each.type, {})
+                style = styles.get(get_type_hints(kind)[each.name], {})
                 group.add_argument(f"--{each.name}", default=each.default, **each.metadata, **style)
 
     def add_checkpoint(self) -> None:

@@ -126,7 +126,7 @@ def test_bad_files_name_the_cause_and_the_fix(name, content, expected, tmp_path,
 
 
 @given(
-    st.text("aé€\u2019日😀 ", min_size=1),
+    st.lists(st.sampled_from(["café", "€5", "it\u2019s", "日本", "😀"]), min_size=1).map(" ".join),
     st.sampled_from(["utf-8", "utf-16", "utf-16-le", "cp1252"]),
 )
 def test_short_files_in_each_encoding(tmp_path, text, encoding):

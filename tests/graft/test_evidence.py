@@ -1,0 +1,208 @@
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from syntaxbert.preprocessing.annotators.registry import get_parser
+from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
+from syntaxbert.preprocessing.augmentation.augmenter import BY_NAME_ONLY, Augmenter
+from syntaxbert.preprocessing.meaning.evidence import FIELDS, MOST_FIELDS, find_evidence
+from syntaxbert.preprocessing.meaning.marks import mark_sentence
+from syntaxbert.preprocessing.meaning.overlap import differing_spans, obstacle
+from syntaxbert.preprocessing.meaning.version_2 import number_value
+from syntaxbert.preprocessing.rows import Record, check_lists, read_tree
+from tests.helpers import FORMAT_1, lines, row_of, sentences
+
+PARSER = get_parser("spacy", None, 2)
+COLUMNS = ("words", "xpos", "heads", "deprels")
+
+
+@cache
+def parse(text, parser=PARSER):
+    return {"text": text, **parser.annotate([parser.request({"text": text})])[0]}
+
+
+def marks(sentence):
+    return mark_sentence(*(sentence[name] for name in COLUMNS), version=2)
+
+
+def clues(premise, hypothesis, kind):
+    found = find_evidence(parse(premise), parse(hypothesis), 2).clues
+    return [clue for clue in found if clue["type"] == kind]
+
+
+def test_version_2_has_its_own_cache_key():
+    assert PARSER.identity == get_parser("spacy", None, 1).identity.replace("rules 1", "rules 2")
+
+
+@pytest.mark.parametrize(
+    ("usual", "typed"),
+    [
+        *(("wasn't", each) for each in ("wasnt", "WASN'T", "WASNT", "wasn’t", "was'nt", "was n't")),
+        *(("can not be", each) for each in ("cannot be", "CANNOT be")),
+        ("can't be", "cant be"),
+        ("won't be", "wont be"),
+        ("is not", "is NOT"),
+        ("isn't", "isn´t"),
+    ],
+)
+def test_negation_as_people_type_it(usual, typed):
+    expected = marks(parse(f"The dog {usual} barking."))
+    assert "negation" in expected.kinds and expected.polarities[-2] == "downward"
+    assert marks(parse(f"The dog {typed} barking.")) == expected
+    assert marks(parse(f"The dog {typed} barking.".upper())) == expected
+
+
+def test_a_negation_that_another_parser_left_misspelt_still_counts():
+    for text in ("The dog wasnt barking.", "The dog WASN'T barking."):
+        assert "negation" in marks(parse(text, get_parser("spacy", None, 1))).kinds
+
+
+def test_other_words_keep_their_spelling_and_abbreviations_end_no_sentence():
+    text = "As is her wont, Dr. Lee of the U.S. Navy studied AI and the cant of a font."
+    assert split_sentences(respell(f"{text} We left!")) == [text, "We left!"]
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "verb"),
+    [
+        ("While the cook stirred the soup boiled over.", "soup", "boiled"),
+        ("When the farmer left the goats escaped.", "goats", "escaped"),
+        ("Although the boys watched the keeper fed the seals.", "keeper", "fed"),
+        ("While the cook stirred the soup the kettle boiled.", "kettle", "boiled"),
+        ("The barge towed past the mill sank.", "barge", "sank"),
+        ("The farmers interviewed in the barn admired the goat.", "farmers", "admired"),
+        ("The vet who helped the pilots smiled.", "vet", "smiled"),
+        ("The man stood with his arms crossed.", "man", "stood"),
+    ],
+)
+def test_garden_paths_get_their_main_clause(text, subject, verb):
+    sentence = parse(text)
+    words, root = sentence["words"], sentence["heads"].index(0)
+    own = words.index(subject)
+    assert (words[root], sentence["heads"][own], sentence["deprels"][own]) == (
+        verb,
+        root + 1,
+        "nsubj",
+    )
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(
+        st.sampled_from("while the cook goats fed left sank who in by and not".split()),
+        min_size=1,
+        max_size=9,
+    )
+)
+def test_any_words_give_one_valid_tree(words):
+    sentence = parse(" ".join(words))
+    check_lists(sentence, "")
+    assert read_tree(sentence, "").leaves == sentence["words"] == words
+    assert sentence["heads"].count(0) == 1
+
+
+@settings(max_examples=200)
+@given(sentences(9), sentences(9), st.data())
+def test_any_parses_give_known_clues_and_equal_ones_give_none(premise, hypothesis, data):
+    odd = "no not every or at least 3 two - . neither nor than any".split()
+    for sentence in (premise, hypothesis):
+        sentence["words"] = [
+            data.draw(st.sampled_from([w, w, *odd[:: len(w)]])) for w in sentence["words"]
+        ]
+        sentence["xpos"] = [
+            data.draw(st.sampled_from([tag, tag, "CD"])) for tag in sentence["xpos"]
+        ]
+    for clue in find_evidence(premise, hypothesis, 2).clues:
+        assert len(clue) <= MOST_FIELDS and all(v in FIELDS[k] for k, v in clue.items())
+    if "." not in premise["words"]:
+        assert [clue["type"] for clue in find_evidence(premise, premise, 2).clues] == ["pair"]
+
+
+@given(st.lists(st.sampled_from("ab")), st.lists(st.sampled_from("ab")))
+def test_the_differing_spans_are_the_shortest(first, second):
+    old, new = differing_spans(first, second)
+    assert first[: old.start] + second[new.start : new.stop] + first[old.stop :] == second
+    kept = [
+        start + end
+        for start in range(min(len(first), len(second)) + 1)
+        for end in range(min(len(first), len(second)) + 1 - start)
+        if first[:start] == second[:start] and first[::-1][:end] == second[::-1][:end]
+    ]
+    assert len(first) - len(old) == max(kept)
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "specific", "general"),
+    [
+        ("No animal moved.", "No dog moved.", "There is a dog.", "There is an animal."),
+        (
+            "Every owl sees a mouse.",
+            "Every owl sees an animal.",
+            "There is a mouse.",
+            "There is an animal.",
+        ),
+        ("She did not dance.", "She did not waltz.", "They waltz.", "They dance."),
+        (
+            "He left without red roses.",
+            "He left without flowers.",
+            "There are flowers.",
+            "There are red roses.",
+        ),
+    ],
+)
+def test_a_replaced_phrase_is_asked_about_in_the_direction_of_its_polarity(
+    premise, hypothesis, specific, general
+):
+    assert find_evidence(parse(premise), parse(hypothesis), 2).probe[:2] == (specific, general)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "amount"),
+    [
+        ("Seven", "At least 5", ["follows"]),
+        ("Seven", "More than nine", ["excluded"]),
+        ("At most twenty-one", "Fewer than 30", ["follows"]),
+        ("More than 500", "More than 2,000", ["open"]),
+        ("Three", "Four", ["excluded"]),
+        ("Two hundred", "200", []),
+    ],
+)
+def test_changed_numbers(first, second, amount):
+    found = clues(f"{first} ducks crossed the road.", f"{second} ducks crossed the road.", "number")
+    assert [clue["amount"] for clue in found] == amount
+
+
+def test_numbers_in_words():
+    texts = ("two hundred and five", "1.5 million", "twenty-one", "dozen", "3:15", "and")
+    assert [number_value(each.split()) for each in texts] == [205, 1.5e6, 21, 12, None, None]
+
+
+def test_the_hypothesis_meets_the_sentence_that_it_draws_on():
+    alone, among = "No owl slept.", "The fox did not run. No owl slept. It rained all night."
+    assert obstacle(among, "No grey owl slept.") is None
+    found = [find_evidence(parse(each), parse("No grey owl slept."), 2) for each in (alone, among)]
+    assert found[0] == found[1]
+    assert obstacle(among, "No fox slept.") == obstacle(alone, among) == "sentences"
+
+
+def test_the_named_transforms_agree_with_the_evidence_of_their_pairs():
+    texts = [each["text"] for each in lines(FORMAT_1 / "marks.jsonl")]
+    texts += [
+        f"A {a} is feeding a {b} in the {c}."
+        for a, b, c in zip(
+            *(iter("man horse barn girl duck park farmer goat field boy dog yard".split()),) * 3,
+            strict=True,
+        )
+    ]
+    rows = [row_of(parse(text), parse(text), id=n) for n, text in enumerate(texts)]
+    made = [row for _, row in Augmenter(list(BY_NAME_ONLY))(Record("", row) for row in rows)]
+    assert {row["transform"] for row in made} == set(BY_NAME_ONLY)
+    agree = [
+        ({c["amount"] for c in clues(row["premise"], row["hypothesis"], "number")} <= {"follows"})
+        == (row["label"] == "entailment")
+        for row in made
+        if row["transform"] == "numbers"
+    ]
+    assert len(agree) > 20 and sum(agree) > 0.9 * len(agree)
