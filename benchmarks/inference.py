@@ -39,7 +39,7 @@ def benchmark(
 
     peer = CrossEncoder(encoder, num_labels=3, device=DEVICE)
     contenders = {"CrossEncoder": timed(partial(peer.predict, show_progress_bar=False), texts)}
-    for architecture in ARCHITECTURES:
+    for architecture in (name for name in ARCHITECTURES if name != "graft"):
         model = SyntaxBertForSequenceClassification.from_encoder(encoder, architecture=architecture)
         processor = SyntaxBertProcessor(
             AutoTokenizer.from_pretrained(encoder), model.config, options

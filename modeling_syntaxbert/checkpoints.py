@@ -14,7 +14,7 @@ from transformers.utils.hub import hf_api
 from .architectures import ARCHITECTURES
 from .bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
 from .configuration_syntaxbert import SyntaxBertConfig
-from .words import Dense, LabelEmbedding
+from .words import Dense, LabelEmbedding, ZeroLinear
 
 logger = logging.get_logger("transformers.syntaxbert")
 
@@ -45,12 +45,18 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
     _supports_flash_attn = True
     # Where the model was loaded from, which is where its processor and its card are.
     origin: tuple[str, dict[str, Any]] | None = None
+    # A model that was made in memory may hold them itself.
+    processor: Any = None
+    card: str | None = None
 
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, LabelEmbedding):
             initialization.normal_(module.weight, std=module.std)
         elif isinstance(module, Dense):
             initialization.normal_(module.weight, std=module.in_features**-0.5)
+            initialization.zeros_(module.bias)
+        elif isinstance(module, ZeroLinear):
+            initialization.zeros_(module.weight)
             initialization.zeros_(module.bias)
         elif isinstance(module, nn.GRU):
             bound = module.hidden_size**-0.5
@@ -109,6 +115,10 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
             return None
 
     def _copy_processor(self, folder: Path) -> None:
+        if self.card and not (folder / "README.md").exists():
+            (folder / "README.md").write_text(self.card, encoding="utf-8")
+        if self.processor:
+            self.processor.save_pretrained(folder)
         if self.origin is None or folder.resolve() == Path(self.origin[0]):
             return
         source, options = self.origin
@@ -137,12 +147,13 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         """Upload the whole checkpoint in one commit, with the card that it came with."""
         card = self._origin_file("README.md")
         options = {"private": private, "token": token}
-        if card is None or tags:
+        if not (card or self.card) or tags:
             return super().push_to_hub(
                 repo_id, max_shard_size=max_shard_size, tags=tags or [], **options, **commit_options
             )
         repo_id = hf_api().create_repo(repo_id, exist_ok=True, **options).repo_id
         with tempfile.TemporaryDirectory() as folder:
             self.save_pretrained(folder, max_shard_size=max_shard_size)
-            shutil.copyfile(card, Path(folder, "README.md"))
+            if card:
+                shutil.copyfile(card, Path(folder, "README.md"))
             return self._upload_modified_files(folder, repo_id, {}, token=token, **commit_options)

@@ -69,7 +69,8 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
                 "of its pooler_output."
             )
         names = [name for group in config.input_groups for name in LAYER_INPUTS.get(group, ())]
-        names += [*definition.inputs, *(["word_ids", "word_sides"] if config.uses_words else [])]
+        has_words = config.uses_words and not definition.featurizer
+        names += [*definition.inputs, *(["word_ids", "word_sides"] if has_words else [])]
         self.required_inputs = list(dict.fromkeys(names))
         self.post_init()
 

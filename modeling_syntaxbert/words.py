@@ -107,3 +107,7 @@ class LabelEmbedding(nn.Embedding):
 
 class Dense(nn.Linear):
     """A linear layer that starts with variance 1 / inputs. The usual 0.02 suits only wide ones."""
+
+
+class ZeroLinear(nn.Linear):
+    """A linear layer that starts at zero."""

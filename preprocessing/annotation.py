@@ -1,10 +1,10 @@
 """Rows to annotated rows: compute the layers that are missing, each distinct sentence once."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 from tqdm.auto import tqdm
 
@@ -16,6 +16,7 @@ from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.rows import (
     SIDES,
     Record,
+    Row,
     Sentence,
     check_lists,
     get_side,
@@ -78,12 +79,21 @@ def warn_if_mixed(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> None:
 
 
 class Annotation:
-    """Brings rows up to a set of layers: words, dependencies, tree or frames."""
+    """Brings rows up to a set of layers: words, dependencies, tree or frames.
 
-    def __init__(self, layers: Sequence[str], options: AnnotationOptions) -> None:
+    Args:
+        wanted: if given, the rows for which it is false pass through as they are.
+    """
+
+    def __init__(
+        self,
+        layers: Sequence[str],
+        options: AnnotationOptions,
+        wanted: Callable[[Row], bool] | None = None,
+    ) -> None:
         if options.num_proc < 1:
             raise InputError(f"--num_proc is {options.num_proc}. It must be 1 or more.")
-        self.layers, self.options = layers, options
+        self.layers, self.options, self.wanted = layers, options, wanted
         self.parsed_layers = ["words", *(layer for layer in layers if layer != "frames")]
         self.cache = AnnotationCache(options.cache_dir)
         self.workers = Workers(options.num_proc)
@@ -109,7 +119,11 @@ class Annotation:
             self.workers.close()
 
     def _annotate_chunk(self, chunk: list[Record], bar: tqdm) -> Iterator[Record]:
-        jobs = [(f"{place}: {side}", get_side(row, side)) for place, row in chunk for side in SIDES]
+        wanted = [not self.wanted or self.wanted(row) for _, row in chunk]
+        chosen = compress(chunk, wanted)
+        jobs = [
+            (f"{place}: {side}", get_side(row, side)) for place, row in chosen for side in SIDES
+        ]
         done = bar.n + len(chunk)
         if self.options.reparse:
             jobs = self._reparse(jobs, bar)
@@ -119,9 +133,9 @@ class Annotation:
             self._add_frames([job for job in jobs if "frames" not in job[1]], bar)
         bar.update(done - bar.n)
         sentences = (sentence for _, sentence in jobs)
-        for place, row in chunk:
+        for (place, row), is_wanted in zip(chunk, wanted, strict=True):
             row = dict(row)
-            for side in SIDES:
+            for side in SIDES if is_wanted else ():
                 set_side(row, side, next(sentences))
             yield Record(place, row)
 

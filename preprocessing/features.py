@@ -92,6 +92,11 @@ def choose_frames(frames: list[dict[str, Any]], length: int, count: int) -> list
     return [tags for _, tags in chosen] or [["O"] * length]
 
 
+def label_id(row: Row) -> int:
+    """Return the number of a row's label."""
+    return LABELS.index(row["label"]) if row.get("label") else NO_LABEL
+
+
 class Featurizer:
     """Checks a row, truncates it, and numbers its words, arcs, constituents and tags."""
 
@@ -108,6 +113,10 @@ class Featurizer:
                 (config.role_vocabulary, role_forms),
             )
         )
+
+    def needs_layers(self, row: Row) -> bool:
+        """Whether the model reads this row's layers. If not, the row need not be annotated."""
+        return True
 
     def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
         """Return the row's features, and counts for `report_notes`."""
@@ -126,7 +135,7 @@ class Featurizer:
 
         features: dict[str, Any] = self.tokenizer.assemble(*kept)
         features["attention_mask"] = [1] * len(features["input_ids"])
-        features["labels"] = LABELS.index(row["label"]) if row.get("label") else NO_LABEL
+        features["labels"] = label_id(row)
         if not config.uses_words:
             del features["word_ids"]
             return features, notes

@@ -51,7 +51,7 @@ class PreparedSet:
         return self.features.select(order, keep_in_memory=True), np.argsort(order)
 
 
-def _store(records: Iterable[Record], path: Path, layers: tuple[str, ...]) -> dict[str, set[str]]:
+def _store(records: Iterable[Record], path: Path, featurizer: Featurizer) -> dict[str, set[str]]:
     """Write rows as JSON text, since Arrow cannot infer types from a first row's empty lists."""
     sources: dict[str, set[str]] = defaultdict(set)
     schema = pyarrow.schema({"place": pyarrow.string(), "row": pyarrow.string()})
@@ -60,8 +60,9 @@ def _store(records: Iterable[Record], path: Path, layers: tuple[str, ...]) -> di
         while batch := list(islice(stream, ROWS_PER_BATCH)):
             texts = [json.dumps(row, default=str, separators=(",", ":")) for _, row in batch]
             writer.write(pyarrow.record_batch([[place for place, _ in batch], texts], schema))
-            for sentence in (get_side(row, side) for _, row in batch for side in SIDES):
-                for layer in layers:
+            read = (row for _, row in batch if featurizer.needs_layers(row))
+            for sentence in (get_side(row, side) for row in read for side in SIDES):
+                for layer in featurizer.config.layers:
                     sources[layer].add(source_of(sentence, layer))
     return dict(sources)
 
@@ -110,7 +111,7 @@ def prepare(
         pad_with: if given, every row is padded to one fixed shape.
     """
     config, stem = featurizer.config, uuid.uuid4().hex
-    sources = _store(records, folder / f"{stem}.arrow", config.layers)
+    sources = _store(records, folder / f"{stem}.arrow", featurizer)
     table = Dataset.from_file(str(folder / f"{stem}.arrow"))
     if not len(table):
         raise InputError(f"{name} has no rows left to use. Check its labels and the sample caps.")

@@ -6,6 +6,7 @@ docs/api.md describes the names below.
 
 from syntaxbert import architectures as architectures
 from syntaxbert.evaluation.modules import metric_path
+from syntaxbert.grafting import graft
 from syntaxbert.portable import (
     InputError,
     SyntaxBertConfig,
@@ -28,6 +29,7 @@ __all__ = [
     "SyntaxBertProcessor",
     "SyntaxCollator",
     "SyntaxNliPipeline",
+    "graft",
     "metric_path",
     "register_architecture",
     "show",

@@ -10,6 +10,7 @@ from syntaxbert.plugins import take_plugins
 from syntaxbert.version import __version__
 
 COMMANDS = {
+    "graft": "Put the trained head on a stock NLI classifier.",
     "train": "Train and evaluate a model, as run_nli.py does.",
     "read": "Print any supported input as rows.",
     "annotate": "Add the missing words, dependencies, trees and roles.",

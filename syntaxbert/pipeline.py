@@ -23,6 +23,18 @@ _OPTIONS = ("top_k", "candidate_labels", "hypothesis_template", "multi_label")
 _ALWAYS_DONE = ("truncation", "padding")  # Callers of text classifiers pass these.
 
 
+def _processor_of(model: Any) -> SyntaxBertProcessor:
+    if not hasattr(model, "origin"):
+        raise InputError(
+            f"A {type(model).__name__} is no SyntaxBERT model. Pass it to syntaxbert.graft first."
+        )
+    if model.processor:
+        return model.processor
+    if model.origin is None:
+        raise InputError("The model was not loaded from a checkpoint. Pass its processor= too.")
+    return SyntaxBertProcessor.from_pretrained(model.origin[0], **model.origin[1])
+
+
 class SyntaxNliPipeline(Pipeline):
     """Classifies pairs, or single texts against candidate labels.
 
@@ -30,7 +42,7 @@ class SyntaxNliPipeline(Pipeline):
         parser: with `parser_model`, `srl` and `reparse`, annotate differently from the checkpoint.
     """
 
-    _load_processor = True
+    _load_processor = None  # A model object may bring its own.
     _load_tokenizer = False
     _load_image_processor = False
     _load_video_processor = False
@@ -42,6 +54,8 @@ class SyntaxNliPipeline(Pipeline):
         chosen = {
             key: kwargs.pop(key) for key in (*CHECKPOINT_ANNOTATORS, "reparse") if key in kwargs
         }
+        if kwargs.get("processor") is None:
+            kwargs["processor"] = _processor_of(model)
         super().__init__(model, **kwargs)
         if chosen:
             options = AnnotationOptions(**chosen)

@@ -88,7 +88,7 @@ class SyntaxBertProcessor(ProcessorMixin):
         self.collator = SyntaxCollator(tokenizer.pad_token_id or 0, config.definition.inputs)
         self.options = with_checkpoint_annotators(options or AnnotationOptions(), config)
         layers = ("words", *config.layers) if config.uses_words else ()
-        self.annotation = Annotation(layers, self.options)
+        self.annotation = Annotation(layers, self.options, self.featurizer.needs_layers)
         self._sources_seen: set[tuple[str, str]] = set()
 
     def __repr__(self) -> str:
@@ -107,7 +107,8 @@ class SyntaxBertProcessor(ProcessorMixin):
             with located(place):
                 features, own = self.featurizer(row)
             notes.update(own)
-            self._check_sources(row, name)
+            if self.featurizer.needs_layers(row):
+                self._check_sources(row, name)
             del features["labels"]
             yield features
         report_notes(name, notes, count)

@@ -65,7 +65,11 @@ class View:
     def tables(self) -> list[Table]:
         """Return the scores, each side's layers, and the affinities."""
         ranked = [[each["label"], f"{each['score']:.3f}"] for each in self.scores]
-        tables = [Table(f"Prediction: {ranked[0][0]}", ["Label", "Probability"], ranked)]
+        header, best = ["Label", "Probability"], self.scores[0]
+        if base := best.get("base_scores"):
+            header, ranked = [*header, "Base"], [[*row, f"{base[row[0]]:.3f}"] for row in ranked]
+        stands = f" (the base's answer: {best['base_stands']})" if best.get("base_stands") else ""
+        tables = [Table(f"Prediction: {best['label']}{stands}", header, ranked)]
         for side, sentence in self.sentences.items():
             if "heads" in sentence:
                 names = ["ROOT", *sentence["words"]]

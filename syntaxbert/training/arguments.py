@@ -79,6 +79,7 @@ class DataArguments:
     max_augmented_samples: int | None = flag(
         "At most this many new pairs, shared by the transforms."
     )
+    augment_seed: int | None = flag("Draw the same new pairs for every --seed.")
     max_eval_samples: int | None = flag("Score the first rows of each evaluation set only.")
     max_predict_samples: int | None = flag("Predict the first rows only.")
     pad_to_max_length: bool = flag("Give every row one fixed shape.", False)

@@ -143,6 +143,19 @@ class RunDataLoader:
         for name, count in counts.items():
             logger.warning(f"{count:,} {kind} pairs also occur in {name}. {action}")
 
+    def _learnable(self, records: Iterable[Record], kind: str) -> Iterator[Record]:
+        """Leave out the rows whose layers the model does not read, as they can teach it nothing."""
+        counts: Counter[bool] = Counter()
+        for record in records:
+            counts[is_read := self.processor.featurizer.needs_layers(record.row)] += 1
+            if is_read:
+                yield record
+        if counts[False]:
+            logger.info(
+                f"{counts[False]:,} of {counts.total():,} {kind} pairs are left out of training: "
+                "the model leaves them to its base."
+            )
+
     def _sampled(self, sources: list[Source], sizes: dict[Source, int]) -> Iterator[Record]:
         for source in sources:
             count = self.sample_sizes.get(source)
@@ -152,7 +165,10 @@ class RunDataLoader:
         self, records: Iterable[Record], held_out: dict[str, set[int]]
     ) -> Iterator[Record]:
         """Add new pairs. Those too can happen to be in an evaluation set."""
-        augmenter = Augmenter(self.data.augment, self.arguments.training.seed)
+        seed = self.data.augment_seed
+        augmenter = Augmenter(
+            self.data.augment, self.arguments.training.seed if seed is None else seed
+        )
         parsed = Annotation(LAYERS, self.processor.options)(records)
         mixed = augmenter.mix(parsed, self.data.max_augmented_samples)
         return self._without_overlap(mixed, held_out, "training or augmented")
@@ -230,7 +246,9 @@ class RunDataLoader:
         if training.do_train:
             held_out = {name: set(map(pair_key, each.rows())) for name, each in sets.items()}
             rows = self._without_overlap(islice(labelled, data.max_train_samples), held_out)
-            rows = self._augmented(rows, held_out) if data.augment else rows
+            rows = self._learnable(rows, "given")
+            if data.augment:
+                rows = self._learnable(self._augmented(rows, held_out), "given or augmented")
             name, total = (
                 " + ".join(each.title for each in train),
                 sum(sizes[each] for each in train),

@@ -14,12 +14,14 @@ from syntaxbert.console import command_line
 from syntaxbert.evaluation.outcomes import write_outcomes
 from syntaxbert.loading import is_checkpoint, loading
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
+from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import LABELS
 from syntaxbert.preprocessing.writing import write_json
 from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 from syntaxbert.tables import accuracy_table, print_tables
 from syntaxbert.training.arguments import Arguments, parse_arguments, settings_for
+from syntaxbert.training.base_scores import with_base_scores
 from syntaxbert.training.card import write_card
 from syntaxbert.training.data import VALIDATION, RunData, RunDataLoader
 from syntaxbert.training.optimization import TwoRateTrainer
@@ -134,6 +136,8 @@ def run(arguments: Arguments) -> dict[str, float]:
         keep_reading_loss(model.config, checkpoint, arguments.model.reading_loss)
     with tempfile.TemporaryDirectory(prefix="syntaxbert-") as scratch, redirect_stdout(sys.stderr):
         data = RunDataLoader(arguments, processor, Path(scratch)).load()
+        if isinstance(model.config.definition.backbone, FrozenBase):
+            data = with_base_scores(data, model, processor, training)
         trainer = build_trainer(arguments, model, processor, data)
         trainer.accelerator.wait_for_everyone()
         if trainer.is_world_process_zero() and (checkpoint or arguments.run.overwrite_output_dir):
@@ -175,7 +179,7 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
     marks += ["no-graph"] if config.uses_words and not config.layers else []
     marks += [f"test-{data.eval_structure_control}"] if data.eval_structure_control else []
     marks += ["test-shuffled"] if data.eval_shuffle_words else []
-    own = config.definition.settings
+    own = {key: getattr(config, key) for key in config.definition.settings}
     training = ("learning_rate", "num_train_epochs", "max_steps", "train_batch_size")
     return {
         "settings": {
@@ -184,7 +188,7 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
             **{key: getattr(arguments.training, key) for key in training},
             "head_learning_rate": arguments.run.head_learning_rate,
             **({"reading_loss": config.reading_loss} if config.architecture == "align" else {}),
-            **{key: getattr(config, key) for key in own if key not in config.__dataclass_fields__},
+            **{key: value for key, value in own.items() if isinstance(value, str | int | float)},
             **({"meaning_version": config.meaning_version} if config.meaning_version > 1 else {}),
             "data": [
                 Path(each).name for each in (data.dataset_name or []) + (data.train_file or [])

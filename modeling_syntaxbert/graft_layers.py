@@ -1,0 +1,79 @@
+"""`graft`: a head that corrects a frozen classifier's answer by the evidence of the parses."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import kl_div, logsigmoid
+
+from .words import Dense, LabelEmbedding, ZeroLinear
+
+# Log-odds are squashed at this scale before the head reads them, so that a base which is surer than
+# the one it was trained with shows it nothing new.
+ODDS_SCALE = 4.0
+
+
+def log_odds(logits: Tensor) -> Tensor:
+    """Map `[..., labels]` to `[..., 2]`: for entailment, then for contradiction against neutral."""
+    entailment = logits[..., 0] - logits[..., 1:].logsumexp(-1)
+    return torch.stack([entailment, logits[..., -1] - logits[..., 1]], dim=-1)
+
+
+def from_log_odds(odds: Tensor, num_labels: int) -> Tensor:
+    """Undo `log_odds`, giving log-probabilities."""
+    entailment, contradiction = odds.unbind(-1)
+    other = logsigmoid(-entailment)
+    rest = [other + logsigmoid(-contradiction), other + logsigmoid(contradiction)]
+    return torch.stack([logsigmoid(entailment), *(rest if num_labels == 3 else [other])], dim=-1)
+
+
+class GraftReadout(nn.Module):
+    """odds = (1 + tanh(gate)) * base's odds + correction, for each of the two `log_odds`.
+
+    The gate and the correction start at zero, so an untrained head leaves the base as it is.
+    """
+
+    output_size = None
+
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        self.config, width = config, config.comparison_size
+        self.values = LabelEmbedding(len(config.evidence_vocabulary), width, std=0.3)
+        self.clue = nn.Sequential(nn.ReLU(), Dense(width, width), nn.ReLU())
+        self.answers = Dense(5, 2 * width)
+        self.pooled = Dense(2 * width, 2 * width)
+        self.verdict = nn.Sequential(nn.ReLU(), Dense(2 * width, width), nn.ReLU())
+        self.output = ZeroLinear(width, 4)
+
+    def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Any]:
+        """Correct `[batch, 3, labels]` logits: the base's for the pair, and for its two probes."""
+        base, odds = states[:, 0].float(), log_odds(states.float())
+        clues = batch["clues"].view(len(base), -1, self.config.clue_width)
+        values = (self.values(clues) * (clues > 0)[..., None]).sum(2)
+        found = self.clue(values) * (clues[..., :1] > 0)
+        pooled = torch.cat([found.amax(1), found.sum(1).log1p()], dim=-1)
+
+        needed, reverse = odds[:, 1, 0], odds[:, 2, 0]
+        probed = batch["probe_attention_mask"].any(1)
+        probes = torch.stack([needed, reverse, needed - reverse], dim=-1) * probed[:, None]
+        answers = (torch.cat([odds[:, 0], probes], dim=-1) / ODDS_SCALE).tanh().to(pooled.dtype)
+        verdict = self.verdict(self.pooled(pooled) + self.answers(answers))
+        gate, correction = self.output(verdict).float().chunk(2, dim=-1)
+        corrected = from_log_odds((1 + gate.tanh()) * odds[:, 0] + correction, base.shape[-1])
+
+        obstacle = batch["obstacle"][:, 0]
+        if not self.config.correction:
+            obstacle = torch.ones_like(obstacle)
+        return {
+            "pooler_output": torch.where(obstacle[:, None] > 0, base, corrected),
+            "last_hidden_state": None,
+            "base_logits": base,
+            "obstacle": obstacle,
+        }
+
+
+def fidelity_loss(model: Any, output: Any, batch: dict[str, Tensor]) -> Tensor:
+    """Keep the answers close to the base's on the pairs that people wrote."""
+    ours, base = output.pooler_output.log_softmax(-1), output.details["base_logits"].log_softmax(-1)
+    divergence = kl_div(ours, base, reduction="none", log_target=True).sum(-1)
+    return model.config.fidelity_loss * (divergence * batch["is_natural"][:, 0]).mean()

@@ -1,0 +1,80 @@
+"""`graft`'s features: the base's own input, and the evidence of the parses."""
+
+from collections import Counter
+from typing import Any
+
+from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.features import Featurizer, label_id
+from syntaxbert.preprocessing.meaning.evidence import Evidence, find_evidence
+from syntaxbert.preprocessing.meaning.overlap import obstacle
+from syntaxbert.preprocessing.rows import SIDES, Row, get_side
+
+# Why the base's answer stands, in the order of the `obstacle` input. At 0 it need not.
+OBSTACLES = {
+    None: None,
+    "off": "the correction is switched off",
+    "length": "the pair is past the word limit",
+    "sentences": "the pair turns on more than one sentence",
+    "wording": "the two sentences share too few words",
+}
+
+
+class GraftFeaturizer(Featurizer):
+    """The base reads the raw text with its own tokenizer, and the head reads the clues."""
+
+    def __init__(self, tokenizer: Any, config: Any) -> None:
+        if config.meaning_version < 2:
+            raise InputError("graft's evidence needs meaning_version 2 or later. Drop the flag.")
+        self.config, self.base_tokenizer = config, tokenizer
+        self.limit = min(config.max_length, tokenizer.model_max_length)
+        self.values = {value: number for number, value in enumerate(config.evidence_vocabulary)}
+
+    def _obstacle(self, row: Row) -> str | None:
+        if not self.config.correction:
+            return "off"
+        if max(len(row[side].split()) for side in SIDES) > self.config.max_words:
+            return "length"
+        return obstacle(row["premise"], row["hypothesis"])
+
+    def needs_layers(self, row: Row) -> bool:
+        """Whether the parses could change the answer. Other rows are not parsed at all."""
+        return self._obstacle(row) is None
+
+    def _encode(self, first: str, second: str, prefix: str = "") -> Row:
+        encoded = self.base_tokenizer(
+            first, second, truncation=True, max_length=self.limit, return_attention_mask=True
+        )
+        return {prefix + name: encoded[name] for name in BASE_INPUTS if name in encoded}
+
+    def evidence(self, row: Row) -> Evidence:
+        """Return the clues of an annotated row, under any control."""
+        sentences = []
+        for side in SIDES:
+            sentence = get_side(row, side)
+            length = len(self._words(sentence, side))
+            sentences.append(self._read(sentence, side, length, Counter()))
+        return find_evidence(sentences[0], sentences[1], self.config.meaning_version)
+
+    def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
+        """Return the row's features, and counts for `report_notes`."""
+        config, texts = self.config, [row[side] for side in SIDES]
+        if config.shuffle_words:
+            texts = [" ".join(self._as_read(text.split(), {"text": text})) for text in texts]
+        features: Row = {name: [] for name in config.definition.inputs} | self._encode(*texts)
+        reason = self._obstacle(row)
+        if reason is None and config.use_evidence:
+            clues, probe = self.evidence(row)
+            for clue in clues:
+                ids = [self.values[f"{field}={value}"] for field, value in clue.items()]
+                features["clues"] += ids + [0] * (config.clue_width - len(ids))
+            if probe:
+                features |= self._encode(probe.specific, probe.general, QUESTIONS[1])
+                features |= self._encode(probe.general, probe.specific, QUESTIONS[2])
+        features["clues"] = features["clues"] or [0] * config.clue_width
+        features["obstacle"] = [list(OBSTACLES).index(reason)]
+        features["is_natural"] = [int(not row.get("transform"))]
+        features["labels"] = label_id(row)
+        is_full = len(features["input_ids"]) == self.limit
+        is_cut = is_full and len(self.base_tokenizer(*texts, verbose=False).input_ids) > self.limit
+        return features, Counter(truncated=int(is_cut))

@@ -1,0 +1,23 @@
+"""Copy the head of a `graft` run into the package: `python scripts/ship_head.py RUN`.
+
+The head's card, syntaxbert/graft_head/README.md, is rewritten separately.
+"""
+
+import sys
+
+from safetensors.torch import save_file
+
+from syntaxbert.grafting import HEAD_PREFIX, SHIPPED_HEAD, read_head
+from syntaxbert.preprocessing.writing import write_json
+
+
+def main() -> None:
+    """Write the head's settings and weights, without the base."""
+    settings, weights = read_head(sys.argv[1])
+    write_json(SHIPPED_HEAD / "config.json", settings)
+    named = {HEAD_PREFIX + name: tensor for name, tensor in weights.items()}
+    save_file(named, SHIPPED_HEAD / "model.safetensors")
+
+
+if __name__ == "__main__":
+    main()

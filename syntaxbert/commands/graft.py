@@ -1,0 +1,43 @@
+"""Put the trained head on a stock NLI classifier, and save the two as one checkpoint."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from syntaxbert.commands.flags import Parser
+from syntaxbert.preprocessing.errors import InputError
+
+
+def main(arguments: Sequence[str]) -> None:
+    """Write OUT whole, or not at all."""
+    parser = Parser("graft", __doc__)
+    parser.add_argument("model", metavar="MODEL", help="A Hub id or a folder.")
+    parser.add_argument("output", metavar="OUT", help="A new or empty folder.")
+    parser.add_argument(
+        "--base_labels",
+        nargs="+",
+        help="What the model's outputs mean, in its order: contradiction,entailment,neutral.",
+    )
+    parser.add_argument("--head", help="A graft checkpoint, whose head replaces the shipped one.")
+    flags = parser.parse_args(arguments)
+    output = Path(flags.output).resolve()
+    if output.exists() and (output.is_file() or any(output.iterdir())):
+        raise InputError(f"{flags.output} exists and is not an empty folder. Name a new one.")
+
+    from safetensors import SafetensorError
+
+    from syntaxbert.grafting import graft
+
+    model = graft(flags.model, base_labels=flags.base_labels, head=flags.head)
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as partial:
+            model.save_pretrained(Path(partial, "model"))
+            Path(partial, "model").replace(output)
+    except (OSError, SafetensorError) as error:
+        raise InputError(
+            f"{flags.output} cannot be written ({error}). Choose another place."
+        ) from None
+    print(
+        f"Saved {flags.output}. Label pairs with `syntaxbert predict`, or pipeline('syntax-nli')."
+    )
