@@ -12,6 +12,7 @@ from .vocabularies import (
     LABELS,
     POLARITIES,
     STANCES,
+    TWO_WAY,
     UNKNOWN,
     constituent_labels,
     dependency_clusters,
@@ -77,6 +78,8 @@ class SyntaxBertConfig(PreTrainedConfig):
         meaning_version: the version of the linguistic rules and of the parser conversion. It is 1
             unless the architecture asks for another.
         plugin: whether the architecture comes from outside the package.
+        two_way: it was trained on entailment and non-entailment alone, and predicts those two.
+        run_identity: what the run that wrote it was, for resuming and comparing.
     """
 
     model_type = "syntaxbert"
@@ -117,6 +120,8 @@ class SyntaxBertConfig(PreTrainedConfig):
     format_version: int = FORMAT_VERSION
     meaning_version: Any = None
     plugin: bool = False
+    two_way: bool = False
+    run_identity: Any = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -210,6 +215,11 @@ class SyntaxBertConfig(PreTrainedConfig):
     def labels(self) -> tuple[str, ...]:
         """The labels, in the order of the logits."""
         return tuple(label for _, label in sorted(self.id2label.items()))
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """The labels that its predictions score."""
+        return TWO_WAY if self.two_way else self.labels
 
     @property
     def hidden_size(self) -> int:

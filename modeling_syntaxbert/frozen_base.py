@@ -12,9 +12,8 @@ from transformers import AutoModelForSequenceClassification
 from .backbone import Backbone
 from .encoders import FAMILIES
 from .stock_weights import load_stock_classifier
-from .vocabularies import LABELS
+from .vocabularies import LABELS, TWO_WAY
 
-TWO_WAY = ("entailment", "non-entailment")
 # The prefixes of the inputs for the pair itself, and for the two directions of its probe.
 QUESTIONS = ("", "probe_", "reverse_")
 BASE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")

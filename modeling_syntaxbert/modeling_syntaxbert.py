@@ -124,6 +124,8 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
 class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
     """Classifies a pair as entailment, neutral or contradiction."""
 
+    label_smoothing = 0.0
+
     def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__(config)
         self.syntaxbert = SyntaxBertModel(config)
@@ -214,7 +216,7 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         }
         output, definition = self.syntaxbert(**batch, return_dict=True), self.config.definition
         logits = self.classifier(self.dropout(output.pooler_output))
-        loss = None if labels is None else nli_loss(logits, labels)
+        loss = None if labels is None else nli_loss(logits, labels, self.label_smoothing)
         if loss is not None and self.training and definition.extra_loss:
             loss = loss + definition.extra_loss(self, output, {**batch, "labels": labels})
         return SyntaxBertClassifierOutput(

@@ -4,6 +4,7 @@ They are fixed, and not counted from the training set, so that training can cont
 """
 
 LABELS = ("entailment", "neutral", "contradiction")
+TWO_WAY = ("entailment", "non-entailment")
 UNKNOWN = "<unk>"
 PADDING = "<pad>"
 

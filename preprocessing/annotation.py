@@ -13,6 +13,7 @@ from syntaxbert.preprocessing.annotators.registry import PARSERS, get_labeller, 
 from syntaxbert.preprocessing.bio import move_frames, roles_of
 from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
 from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.rows import (
     SIDES,
     Record,
@@ -112,7 +113,9 @@ class Annotation:
         """Yield annotated copies of the rows, in order. With a `name`, show a progress bar."""
         stream = iter(records)
         try:
-            with tqdm(total=total, desc=name, unit=" rows", disable=not name, delay=0.2) as bar:
+            with tqdm(
+                total=total, desc=printable(name or ""), unit=" rows", disable=not name, delay=0.2
+            ) as bar:
                 while chunk := list(islice(stream, ROWS_PER_CHUNK * self.workers.count)):
                     yield from self._annotate_chunk(chunk, bar) if self.layers else chunk
         finally:
@@ -204,7 +207,7 @@ class Annotation:
             requests = [annotator.request(sentence) for _, sentence in jobs]
             keys = [cache_key(annotator.identity, request) for request in requests]
             distinct = dict(zip(keys, requests, strict=True))
-            found = self.cache.get(distinct)
+            found = self.cache.get(distinct, annotator.is_sound)
             todo = [key for key in distinct if key not in found]
             todo.sort(key=lambda key: len(distinct[key].get("words") or distinct[key]["text"]))
             size = max(1, min(annotator.batch_size, -(-len(todo) // self.workers.count)))

@@ -2,14 +2,17 @@
 
 import hashlib
 import json
+import logging
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Sentence
+
+logger = logging.getLogger("syntaxbert")
 
 _KEYS_PER_QUERY = 900
 
@@ -46,21 +49,33 @@ class AnnotationCache:
         except (OSError, sqlite3.Error) as error:
             raise InputError(
                 f"The annotation cache {path} cannot be used ({error}). Delete it if it is "
-                "damaged, or set SYNTAXBERT_CACHE to a writable folder."
+                "damaged, free some space, or set SYNTAXBERT_CACHE to a writable folder."
             ) from None
 
-    def get(self, keys: Iterable[bytes]) -> dict[bytes, Sentence]:
-        """Return the entries that exist."""
-        wanted, found = list(keys), {}
+    def get(
+        self, keys: Iterable[bytes], is_sound: Callable[[Sentence], bool] = lambda _: True
+    ) -> dict[bytes, Sentence]:
+        """Return the entries that exist. Damaged ones are left out, to be computed again."""
+        wanted, found, stored = list(keys), {}, 0
         with self._open() as database:
             for start in range(0, len(wanted), _KEYS_PER_QUERY):
                 part = wanted[start : start + _KEYS_PER_QUERY]
-                query = f"SELECT * FROM annotations WHERE key IN ({','.join('?' * len(part))})"
-                found.update({key: json.loads(text) for key, text in database.execute(query, part)})
+                marks = ",".join("?" * len(part))
+                query = f"SELECT key, CAST(value AS BLOB) FROM annotations WHERE key IN ({marks})"
+                for key, text in database.execute(query, part):
+                    stored += 1
+                    with suppress(ValueError, TypeError, LookupError, RecursionError):
+                        if isinstance(entry := json.loads(text), dict) and is_sound(entry):
+                            found[key] = entry
+        if stored > len(found):
+            logger.warning(
+                f"{stored - len(found):,} entries of the cache in {self.folder} are damaged, and "
+                "are computed again."
+            )
         return found
 
     def put(self, entries: Mapping[bytes, Sentence]) -> None:
-        """Store entries. One that another process has stored already is left as it is."""
+        """Store entries, in place of any that are there."""
         values = [(key, json.dumps(value)) for key, value in entries.items()]
         with self._open() as database:
-            database.executemany("INSERT OR IGNORE INTO annotations VALUES (?, ?)", values)
+            database.executemany("INSERT OR REPLACE INTO annotations VALUES (?, ?)", values)

@@ -16,6 +16,7 @@ from datasets import Dataset, Features, List, Value
 
 from syntaxbert.data_collators.collator import SyntaxCollator, length_order
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.features import NOTES, Featurizer, report_notes
 from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record, Row, get_side, source_of
 
@@ -134,7 +135,7 @@ def prepare(
             num_proc=num_proc if num_proc > 1 and len(data) > ROWS_PER_BATCH else None,
             cache_file_name=str(folder / f"{stem}-{step}.arrow"),
             new_fingerprint=f"{stem}-{step}",
-            desc=f"{step} {name}",
+            desc=printable(f"{step} {name}"),
         )
 
     features = run(table, _featurize, "Featurising", featurizer=featurizer)

@@ -1,48 +1,139 @@
-"""Write files whole or not at all."""
+"""The one way to write: whole or not at all, never over an input, and one run to a folder."""
 
 import gzip
+import io
 import json
 import os
+import re
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, Any
+
+from filelock import FileLock, Timeout
 
 from syntaxbert.preprocessing.errors import InputError
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
+# JSON leaves these as they are. Other tools end a line at some, and terminals obey the others.
+_RAW = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_INPUTS: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
 
 
 def to_line(row: Any) -> str:
-    """Return a line of JSON Lines. Characters that other tools take for line ends are escaped."""
+    """Return a line of JSON Lines."""
     line = _ENCODER.encode(row)
-    if not line.isascii():
-        for character in "\x85\u2028\u2029":
-            line = line.replace(character, f"\\u{ord(character):04x}")
-    return line + "\n"
+    return (line if line.isascii() else _RAW.sub(lambda m: f"\\u{ord(m[0]):04x}", line)) + "\n"
+
+
+@contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """Within one command, refuse to write over anything that was given to `note_input`."""
+    token = _INPUTS.set(set())
+    try:
+        yield
+    finally:
+        _INPUTS.reset(token)
+
+
+def note_input(*paths: str | Path) -> None:
+    """Record files that the command reads. A folder stands for the files in it."""
+    if (inputs := _INPUTS.get()) is not None:
+        for path in map(Path, paths):
+            inputs.update(path.rglob("*") if path.is_dir() else [path])
+
+
+def check_output(path: str | Path | None) -> None:
+    """Refuse a path that is no regular file, or is an input under any name. Call it early too."""
+    if not path or not Path(path).exists():
+        return
+    path = Path(path)
+    if not path.is_file():
+        raise InputError(f"{path} is not a regular file. Give the name of a file to write.")
+    if any(each.exists() and path.samefile(each) for each in _INPUTS.get() or ()):
+        raise InputError(f"{path} is an input, whose contents would be lost. Name a new file.")
+
+
+@contextmanager
+def _reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written ({error}). Free some space, or choose another place."
+        ) from None
+
+
+@contextmanager
+def atomic_bytes(path: str | Path) -> Iterator[IO[bytes]]:
+    """Open a temporary file that takes the name `path` once it is complete."""
+    check_output(path := Path(path))
+    partial = path.with_name(f".{path.name[:200]}.{os.getpid()}.partial")
+    try:
+        with _reported(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with partial.open("wb") as stream:
+                yield stream
+            partial.replace(path)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
 
 
 @contextmanager
 def atomic_text(path: str | Path) -> Iterator[IO[str]]:
-    """Open a temporary file that takes the name `path` once it is complete. ".gz" compresses."""
-    path = Path(path)
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a regular file. Give the name of a file to write.")
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            gzip.open(partial, "wt", compresslevel=1, encoding="utf-8")
-            if path.suffix == ".gz"
-            else partial.open("w", encoding="utf-8", newline="\n")
-        ) as stream:
+    """The same for text. ".gz" compresses."""
+    with atomic_bytes(path) as raw:
+        packed: Any = gzip.open(raw, "wb", 1) if Path(path).suffix == ".gz" else raw  # noqa: SIM115
+        with io.TextIOWrapper(packed, encoding="utf-8", newline="\n") as stream:
             yield stream
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written ({error}). Choose another place.") from None
+
+
+@contextmanager
+def atomic_folder(path: str | Path) -> Iterator[Path]:
+    """Give a temporary folder that takes the name `path`, which is new or empty, once complete."""
+    target = Path(path).resolve()
+    with _reported(Path(path)):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as parent:
+            (partial := Path(parent, "partial")).mkdir()
+            yield partial
+            partial.replace(target)
+
+
+@contextmanager
+def locked(folder: str | Path, name: str = ".run.lock", wait: bool = False) -> Iterator[None]:
+    """Keep other processes from a folder. The lock leaves nothing behind, nor does an idle folder.
+
+    Raises:
+        FolderInUseError: if another process has the lock, unless we are to `wait`.
+    """
+    folder = Path(folder)
+    created = [each for each in (folder, *folder.parents) if not each.exists()]
+    lock = FileLock(folder / name, timeout=-1 if wait else 0)
+    with _reported(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise FolderInUseError(
+                f"{folder} is in use by another run. Wait for it, or choose another --output_dir."
+            ) from None
+    try:
+        yield
     finally:
-        if partial.exists():
-            partial.unlink()
+        with suppress(OSError):
+            (folder / name).unlink()
+        lock.release()
+        with suppress(OSError):
+            for each in created:
+                each.rmdir()
+
+
+class FolderInUseError(InputError):
+    """Another process holds a folder's lock."""
 
 
 def check_jsonl_name(path: str) -> None:
@@ -57,7 +148,12 @@ def write_jsonl(path: str | Path, rows: Iterable[Any]) -> None:
         stream.writelines(map(to_line, rows))
 
 
+def write_text(path: str | Path, text: str) -> None:
+    """Write a whole text."""
+    with atomic_text(path) as stream:
+        stream.write(text)
+
+
 def write_json(path: str | Path, value: Any) -> None:
     """Write indented JSON."""
-    with atomic_text(path) as stream:
-        stream.write(json.dumps(value, indent=2, default=str) + "\n")
+    write_text(path, json.dumps(value, indent=2, default=str) + "\n")

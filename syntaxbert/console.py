@@ -2,34 +2,72 @@
 
 import logging
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.escaping import printable
+from syntaxbert.preprocessing.writing import guarding_inputs
+from syntaxbert.signals import unwinding
+
+# How the system, safetensors, Arrow and torch.save each report a disk that is full.
+_NO_ROOM = re.compile(
+    "No space left|File too large|quota exceeded|failed writing file|unexpected pos"
+)
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        mark = "warning: " if record.levelno >= logging.WARNING else ""
+        return mark + printable(record.getMessage())
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"error: {printable(message)}", file=sys.stderr)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _drop_output()
+    raise SystemExit(2) from None
+
+
+def _drop_output() -> None:
+    """Keep Python from trying standard output again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager
 def command_line() -> Iterator[None]:
     """Show our log, and end a user's mistake with one message and status 2."""
     logger, handler = logging.getLogger("syntaxbert"), logging.StreamHandler(sys.stderr)
-    handler.addFilter(_mark_warnings)
-    handler.setFormatter(logging.Formatter("%(mark)s%(message)s"))
+    handler.setFormatter(_Formatter())
     logger.addHandler(handler)
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     try:
-        yield
+        with unwinding(), guarding_inputs():
+            yield
+            sys.stdout.flush()
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        raise SystemExit(2) from None
+        _fail(str(error))
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+    except MemoryError:
+        _fail("There is not enough memory. Split the input, or use a smaller batch.")
+    except RecursionError:
+        _fail("The input is nested too deeply. Flatten the columns that hold lists or objects.")
+    except Exception as error:
+        if _NO_ROOM.search(f"{error} {error.__context__}"):
+            _fail(
+                f"The output cannot be written ({first_line(error)}). The disk may be full: free "
+                "some space there and in $TMPDIR, or write elsewhere."
+            )
+        if isinstance(error, OSError) and error.filename:
+            _fail(f"{error.filename} cannot be used ({error.strerror}). Check the path.")
+        raise
     finally:
         logger.removeHandler(handler)
-
-
-def _mark_warnings(record: logging.LogRecord) -> bool:
-    record.mark = "warning: " if record.levelno >= logging.WARNING else ""
-    return True

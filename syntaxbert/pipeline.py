@@ -12,11 +12,11 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from syntaxbert.modeling_syntaxbert.bundling import IS_REMOTE_CODE
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.prediction import ROWS_PER_SORT as ROWS_PER_SORT
-from syntaxbert.prediction import RowOutput, label_scores, prediction, run_batches
+from syntaxbert.prediction import RowOutput, check_finite, label_scores, prediction, run_batches
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Record, Row
-from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor, as_records, is_one_pair
+from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor, as_pairs, as_records
 
 BATCH_SIZE = 32
 _OPTIONS = ("top_k", "candidate_labels", "hypothesis_template", "multi_label")
@@ -84,7 +84,7 @@ class SyntaxNliPipeline(Pipeline):
             added = prediction(model_outputs, self.model.config)
             scores, _ = added.pop("scores"), added.pop("label")
         else:
-            scores, added = label_scores(model_outputs, self.model.config.labels), {}
+            scores, added = label_scores(model_outputs, self.model.config.answers), {}
         best_first = sorted(scores, key=lambda label: -scores[label])
         ranked = [{"label": label, "score": scores[label], **added} for label in best_first]
         return ranked[: options["top_k"]] if "top_k" in options else ranked[0]
@@ -108,7 +108,8 @@ class SyntaxNliPipeline(Pipeline):
         """Classify one pair, or a list, data set or other iterable of pairs.
 
         Args:
-            inputs: a pair is a row or a (premise, hypothesis) tuple. Two strings will also do.
+            inputs: a pair is a row or a (premise, hypothesis) tuple. With `hypothesis`, it is
+                the premise. Either may be a list, and one text against a list means every pair.
             kwargs: `top_k` (None for every label). For zero-shot classification of texts,
                 `candidate_labels`, `hypothesis_template` and `multi_label`.
 
@@ -118,14 +119,13 @@ class SyntaxNliPipeline(Pipeline):
         options = {**self._postprocess_params, **self._sanitize_parameters(**kwargs)[2]}
         if "candidate_labels" in options:
             options.pop("top_k", None)
-            texts = [inputs] if isinstance(inputs, str) else list(inputs)
+            if hypothesis is not None:
+                raise InputError("Give a hypothesis or candidate labels, and not both.")
+            texts = [text for text, _ in as_pairs(inputs, "")[0]]
             results = self._zero_shot(texts, batch_size, **options)
             return results[0] if isinstance(inputs, str) else results
-        if hypothesis is not None:
-            many = not isinstance(inputs, str)
-            inputs = list(zip(inputs, hypothesis, strict=True)) if many else (inputs, hypothesis)
-        single = is_one_pair(inputs)
-        features = self.preprocess(as_records([inputs] if single else inputs))
+        pairs, single = as_pairs(inputs, hypothesis)
+        features = self.preprocess(as_records(pairs))
         results = [self.postprocess(row, **options) for row in self.outputs(features, batch_size)]
         return results[0] if single else results
 
@@ -147,7 +147,8 @@ class SyntaxNliPipeline(Pipeline):
         stream = self.logits(self.preprocess(as_records(pairs)), batch_size)
         results = []
         for text in texts:
-            entailment, *_, contradiction = torch.stack(list(islice(stream, len(labels)))).T
+            check_finite(logits := torch.stack(list(islice(stream, len(labels)))))
+            entailment, *_, contradiction = logits.T
             separately = multi_label or len(labels) == 1
             scores = (entailment - contradiction).sigmoid() if separately else entailment.softmax(0)
             order = scores.argsort(descending=True).tolist()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.writing import note_input
 
 FLAG = "--plugins"
 HELP = "Python files that register architectures."
@@ -39,6 +40,7 @@ def take_plugins(arguments: Sequence[str]) -> list[str]:
 def load_plugins(files: Iterable[str]) -> None:
     """Run each file once, and check that a checkpoint can carry what it registers."""
     for name in files:
+        note_input(name)
         if (path := Path(name).resolve()) in LOADED:
             continue
         if not path.is_file() or path.suffix != ".py":

@@ -45,13 +45,24 @@ def run_batches(
         yield from (outputs[place] for place in order.argsort())
 
 
+def check_finite(logits: torch.Tensor) -> None:
+    """Refuse logits that would give NaN as a probability."""
+    if not logits.isfinite().all():
+        raise InputError(
+            "The model's scores are not finite, so its training diverged or its weights are "
+            "damaged. Train it again with a lower learning rate, or restore it."
+        )
+
+
 def label_scores(logits: torch.Tensor, labels: Sequence[str]) -> dict[str, float]:
-    """Return each label's probability."""
-    return dict(zip(labels, logits.double().softmax(-1).tolist(), strict=True))
+    """Return each label's probability. The last label takes the share of any further logits."""
+    check_finite(logits)
+    values, last = logits.double().softmax(-1).tolist(), len(labels) - 1
+    return dict(zip(labels, [*values[:last], min(sum(values[last:]), 1.0)], strict=True))
 
 
 def prediction(output: RowOutput, config: Any) -> Row:
     """Return `{"label", "scores"}`, and whatever the architecture adds."""
-    scores, describe = label_scores(output.logits, config.labels), config.definition.describe
+    scores, describe = label_scores(output.logits, config.answers), config.definition.describe
     added = describe(output.details, config) if describe else {}
     return {"label": max(scores, key=scores.__getitem__), "scores": scores, **added}

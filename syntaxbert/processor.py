@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -42,6 +42,38 @@ def is_one_pair(inputs: Any) -> bool:
     if isinstance(inputs, list | tuple):
         return bool(inputs) and isinstance(inputs[0], str)
     return isinstance(inputs, Mapping | str)
+
+
+def _texts(value: Any, side: str) -> list[Any]:
+    if isinstance(value, Mapping | Set | bytes) or not isinstance(value, Iterable):
+        raise InputError(
+            f"The {side} is of type {type(value).__name__}. Give text, or a list of it."
+        )
+    return list(value)
+
+
+def as_pairs(first: Any, second: Any = None) -> tuple[Iterable[Any], bool]:
+    """Return the pairs that a call stands for, and whether it was given a single one.
+
+    One text against a list means every pair. Two lists are paired in order.
+    """
+    if second is None:
+        if is_one_pair(first):
+            return [first], True
+        if isinstance(first, Set | bytes) or not isinstance(first, Iterable):
+            raise InputError(f"Got a {type(first).__name__}. Give a pair, or a list of pairs.")
+        return first, False
+    if isinstance(first, str) and isinstance(second, str):
+        return [(first, second)], True
+    if isinstance(first, str):
+        return [(first, each) for each in _texts(second, "hypothesis")], False
+    premises = _texts(first, "premise")
+    hypotheses = (
+        [second] * len(premises) if isinstance(second, str) else _texts(second, "hypothesis")
+    )
+    if len(premises) != len(hypotheses):
+        raise InputError(f"Got {len(premises)} premises and {len(hypotheses)} hypotheses.")
+    return list(zip(premises, hypotheses, strict=True)), False
 
 
 def as_records(pairs: Iterable[Any]) -> Iterator[Record]:
@@ -127,17 +159,10 @@ class SyntaxBertProcessor(ProcessorMixin):
         """Make a padded batch.
 
         Args:
-            premise: a string or a list of strings, with `hypothesis` to match. Alone, it is one
+            premise: a string or a list of strings, as is `hypothesis`. Alone, it is one
                 pair or a list of pairs, each a row or a (premise, hypothesis) tuple.
         """
-        if hypothesis is None:
-            pairs = [premise] if is_one_pair(premise) else list(premise)
-        elif isinstance(premise, str) or isinstance(hypothesis, str):
-            pairs = [(premise, hypothesis)]
-        elif len(premise) != len(hypothesis):
-            raise InputError(f"Got {len(premise)} premises and {len(hypothesis)} hypotheses.")
-        else:
-            pairs = list(zip(premise, hypothesis, strict=True))
+        pairs = list(as_pairs(premise, hypothesis)[0])
         if not pairs:
             raise InputError("Got no pairs. Give at least one.")
         batch = self.collator(list(self.featurize(self.annotation(as_records(pairs)))))

@@ -1,9 +1,10 @@
 """One table, printed for a terminal, Markdown or LaTeX. Cells are always text, never markup."""
 
-import re
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+
+from syntaxbert.preprocessing.escaping import markdown_text, printable
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -34,19 +35,15 @@ class Table:
 
     def markdown(self) -> str:
         """Return a bold title and a pipe table."""
-
-        def escape(text: str) -> str:
-            return re.sub(r"([\\|<>*`&]|(?<!\w)_|\](?=\())", r"\\\1", " ".join(text.split()))
-
         lines = [self.header, ["---"] * len(self.header), *self.rows]
-        body = "\n".join(f"| {' | '.join(map(escape, line))} |" for line in lines)
-        return f"**{escape(self.title)}**\n\n{body}\n"
+        body = "\n".join(f"| {' | '.join(map(markdown_text, line))} |" for line in lines)
+        return f"**{markdown_text(self.title)}**\n\n{body}\n"
 
     def latex(self) -> str:
         """Return a table environment, for the booktabs package."""
 
         def escape(text: str) -> str:
-            return "".join(_LATEX.get(each, each) for each in " ".join(text.split()))
+            return "".join(_LATEX.get(each, each) for each in printable(" ".join(text.split())))
 
         header, *rows = (
             " & ".join(map(escape, line)) + r" \\" for line in (self.header, *self.rows)
@@ -81,8 +78,10 @@ def print_tables(tables: Iterable[Table]) -> None:
     for table in tables:
         shown = RichTable(box=box.SIMPLE_HEAD)
         for number, name in enumerate(table.header):
-            shown.add_column(name, justify="right" if number else "left", overflow="fold")
+            shown.add_column(
+                printable(name), justify="right" if number else "left", overflow="fold"
+            )
         for row in table.rows:
-            shown.add_row(*row)
-        console.print(table.title, style="bold")
+            shown.add_row(*map(printable, row))
+        console.print(printable(table.title), style="bold")
         console.print(shown)

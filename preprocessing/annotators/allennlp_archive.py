@@ -10,6 +10,7 @@ from typing import NamedTuple
 from syntaxbert.preprocessing.annotators.base import is_offline
 from syntaxbert.preprocessing.cache import default_cache_dir
 from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.limits import check_expansion
 from syntaxbert.preprocessing.rows import Sentence
 
 PUBLIC_URL = (
@@ -68,6 +69,7 @@ def read_archive(path: Path) -> Archive:
     try:
         with tarfile.open(path) as archive:
             for member in archive:
+                check_expansion(path, path.stat().st_size, member.offset_data + member.size)
                 name = str(PurePosixPath(member.name))
                 if name in MEMBERS and member.isfile() and (stream := archive.extractfile(member)):
                     found[name] = stream.read()

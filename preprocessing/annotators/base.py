@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError, first_line
-from syntaxbert.preprocessing.rows import Sentence
+from syntaxbert.preprocessing.rows import Sentence, check_frames
 
 SEGMENT_WORDS = 200
 _SENTENCE_ENDS = (".", "!", "?", ";")
@@ -67,6 +67,10 @@ class Annotator(ABC):
     def annotate(self, requests: Sequence[Sentence]) -> list[Sentence]:
         """Return the new columns for each request."""
 
+    def is_sound(self, result: Sentence) -> bool:
+        """Whether a cached result has the shape that `annotate` gives. It may also raise."""
+        return True
+
     @cached_property
     def identity(self) -> str:
         """The name that keys the cache and is recorded in rows."""
@@ -102,6 +106,12 @@ class RoleLabeller(Annotator):
     @abstractmethod
     def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:
         """Return each sentence's frames."""
+
+    def is_sound(self, result: Sentence) -> bool:
+        """Check the frames against each other."""
+        frames = result["frames"]
+        check_frames(frames, len(frames[0]["tags"]) if frames else 0, "frames")
+        return len(result) == 1
 
     def request(self, sentence: Sentence) -> Sentence:
         """Keep the columns that the labeller reads."""

@@ -9,7 +9,7 @@ from itertools import groupby
 from syntaxbert.preprocessing.annotators.base import Annotator, segments
 from syntaxbert.preprocessing.annotators.garden_paths import reread
 from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
-from syntaxbert.preprocessing.rows import Sentence
+from syntaxbert.preprocessing.rows import Sentence, check_lists
 from syntaxbert.preprocessing.trees import escape
 
 MAX_WORD_CHARACTERS = 100
@@ -75,6 +75,13 @@ class Parser(Annotator):
     @abstractmethod
     def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
         """Return each piece's sentences. Their trees come without a ROOT node."""
+
+    def is_sound(self, result: Sentence) -> bool:
+        """Check the lists, and that the tree's brackets pair up."""
+        check_lists(result, "")
+        tree = result["tree"]
+        is_whole = isinstance(tree, str) and tree.count("(") == tree.count(")") > 0
+        return is_whole and {"xpos", "heads"} <= set(result)
 
     def request(self, sentence: Sentence) -> Sentence:
         """Use the sentence's words if it has any, so that its other layers stay valid."""

@@ -20,7 +20,7 @@ def read_prediction(value: Any, column: str) -> Sentence:
             predicate = ([n for n in places if n in tagged] or places or tagged)[0]
             frames.append({"predicate": predicate, "tags": tags})
             after = predicate + 1
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(
             f'{column} is not what AllenNLP\'s predictor writes: JSON with "words", and "verbs" '
             'that each have a "verb" among the words and "tags". Correct it.'

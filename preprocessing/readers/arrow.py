@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.limits import check_expansion
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import Row
 
@@ -24,12 +25,16 @@ def _with_label_names(
 def read_parquet(path: Path, options: ReadOptions) -> Iterator[tuple[None, Row]]:
     """Yield a Parquet file's rows."""
     import pyarrow
-    from datasets import Features
     from pyarrow import parquet
 
     try:
         file = parquet.ParquetFile(path)
-        rows = (row for batch in file.iter_batches(1000) for row in batch.to_pylist())
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        check_expansion(path, path.stat().st_size, sum(group.total_byte_size for group in groups))
+        from datasets import Features
+
+        # Batches are small, since a value that is stored once may stand in every row.
+        rows = (row for batch in file.iter_batches(32) for row in batch.to_pylist())
         yield from _with_label_names(rows, Features.from_arrow_schema(file.schema_arrow))
     except pyarrow.ArrowException as error:
         raise InputError(f"{path} is damaged ({first_line(error)}). Write it again.") from None

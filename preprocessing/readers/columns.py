@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
@@ -11,8 +12,10 @@ from syntaxbert.preprocessing.rows import COLUMNS, SIDES
 
 # Each list runs from the most to the least telling name.
 ALIASES = {
-    "premise": "premise sentence1 sentencea orisentence context text1 texta sent1 text",
-    "hypothesis": "hypothesis sentence2 sentenceb newsentence text2 textb sent2 textpair",
+    "premise": "premise sentence1 sentencea orisentence context text1 texta sent1 text "
+    "evidence prem s1",
+    "hypothesis": "hypothesis sentence2 sentenceb newsentence text2 textb sent2 textpair "
+    "claim hyp hypo s2",
     "label": "goldlabel label entailmentjudgment entailmentlabel gold labels",
     "id": "id pairid uid",
     "premise_tree": "premisetree sentence1parse premiseparse",
@@ -21,6 +24,8 @@ ALIASES = {
     "hypothesis_srl": "hypothesissrl sentence2srl tagb",
 }
 _UNNAMED = "unnamed_"
+_LABEL_LIKE = re.compile("label|judge?ment|^(gold|class|target|verdict|relation|answer|truth|y)$")
+_LABEL_WORD = re.compile("(non|not)?entailment|neutral|contradiction|supports|refutes")
 # Columns of public sets, which keep one spelling however a header writes them.
 _FAMILIAR = """
     index promptID captionID genre heuristic subcase template category relatedness_score
@@ -70,6 +75,17 @@ def match_columns(names: Iterable[str], options: ReadOptions) -> dict[str, str]:
     return mapping
 
 
+def unused_labels(raw: Mapping[str, Any], mapping: Mapping[str, str]) -> list[str]:
+    """Return the columns of a row that look like its labels, but were not taken for them."""
+    return [
+        name
+        for name, role in mapping.items()
+        if role not in ALIASES
+        and (squash(name) not in SPELLINGS or "label" not in mapping.values())
+        and (_LABEL_LIKE.search(squash(name)) or _LABEL_WORD.fullmatch(squash(str(raw[name])[:40])))
+    ]
+
+
 def is_header(cells: Sequence[str], options: ReadOptions) -> bool:
     """Whether these cells name both a premise and a hypothesis."""
     return set(SIDES) <= set(match_columns(cells, options).values())
@@ -80,8 +96,9 @@ def no_columns(cells: Iterable[str], role: str = "premise and hypothesis") -> In
     flags = " and ".join(f"--{each}_column" for each in role.split(" and "))
     found = ", ".join(f'"{cell[:30]}"' for cell in list(cells)[:12])
     return InputError(
-        f"found no {role} column among {found}. The header must name the columns: "
-        f"add one if there is none, or say which they are with {flags}."
+        f"found no {role} column among {found}. If the header has other names, "
+        f"say which they are with {flags}. If there is no header, name every column in order, as "
+        "in --columns premise,hypothesis,label."
     )
 
 
@@ -97,6 +114,7 @@ def name_cells(header: Sequence[str]) -> list[str]:
     while names and not names[-1]:
         names.pop()
     keys = [_key(name) for name in names if _key(name)]
-    if repeated := [name for name in names if keys.count(_key(name)) > 1]:
+    counts = Counter(keys)
+    if repeated := [name for name in names if counts[_key(name)] > 1]:
         raise InputError(f'the header has "{repeated[0]}" twice. Rename one of the two columns.')
     return [name or f"{_UNNAMED}{number}" for number, name in enumerate(names, 1)]

@@ -4,6 +4,7 @@ The csv module cannot do this: public NLI files have unmatched quotes, which mak
 following rows without a word, while spreadsheets' files need their quotes undone.
 """
 
+import csv
 import logging
 import re
 from collections import deque
@@ -12,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.limits import MAX_LINE
 from syntaxbert.preprocessing.readers.columns import (
     as_row,
     is_header,
@@ -30,6 +32,7 @@ logger = logging.getLogger("syntaxbert")
 SEPARATORS = "\t,;|"
 HEADER_SEARCH_LINES = 50
 MAX_LINES_PER_ROW = 500
+MAX_HEADER, MAX_COLUMNS = 100_000, 16_384  # Characters, and as many columns as a spreadsheet has.
 _QUOTED = r' *"((?:[^"]|"")*+)" *'
 
 
@@ -41,9 +44,12 @@ def split(line: str, separator: str) -> list[tuple[str, bool]]:
 
 
 def find_header(path: Path, options: ReadOptions) -> tuple[int, str, list[str]]:
-    """Return the header's line number, the separator and the column names."""
+    """Return the header's line number, the separator and the column names.
+
+    Where there is no header and `options` names the columns, the line number is 0.
+    """
     with open_text(path) as stream:
-        lines = [line.rstrip("\n") for line in islice(stream, HEADER_SEARCH_LINES)]
+        lines = [line.rstrip("\n")[:MAX_HEADER] for line in islice(stream, HEADER_SEARCH_LINES)]
     tries = [
         (number, separator, [cell for cell, _ in split(line, separator)])
         for number, line in enumerate(lines, 1)
@@ -54,12 +60,48 @@ def find_header(path: Path, options: ReadOptions) -> tuple[int, str, list[str]]:
         raise InputError(f"{path} is empty. Give a file with a header and at least one row.")
     with located(str(path)):
         for number, separator, cells in tries:
-            if is_header(cells, options):
+            if len(cells) <= MAX_COLUMNS and is_header(cells, options):
                 return number, separator, name_cells(cells)
-        raise no_columns(max(tries[: 3 * len(SEPARATORS)], key=lambda each: len(each[2]))[2])
+        if not (names := given_names(options)):
+            raise no_columns(max(tries[: 3 * len(SEPARATORS)], key=lambda each: len(each[2]))[2])
+    # A sentence may well hold as many commas as its row has tabs.
+    if any("\t" in line for line in lines) and ".csv" not in path.suffixes:
+        return 0, "\t", names
+    return 0, max(",;|\t", key=lambda each: _fit(lines, each, names, options)), names
 
 
-def uses_quoting(path: Path, header_line: int, separator: str) -> bool:
+def _fit(lines: list[str], separator: str, names: list[str], options: ReadOptions) -> list[float]:
+    """Rate a separator by the share of rows that get every column, then by their labels."""
+    rows = [row for row in csv.reader((line[:2000] for line in lines), delimiter=separator) if row]
+    is_row = _row_test(names, separator, options)
+    return [sum(len(row) == len(names) for row in rows) / len(rows), sum(map(is_row, lines))]
+
+
+def given_names(options: ReadOptions) -> list[str]:
+    """Return the checked names of --columns, or none without that flag."""
+    names = options.column_names()
+    if names and not is_header(names, options):
+        raise InputError("--columns must name a premise and a hypothesis. Add them.")
+    return name_cells(names)
+
+
+def _row_test(names: list[str], separator: str, options: ReadOptions) -> Callable[[str], bool]:
+    """Return a test of whether a line is a whole row by itself."""
+    roles = match_columns(names, options)
+    label = next((number for number, name in enumerate(names) if roles[name] == "label"), None)
+
+    def is_row(line: str) -> bool:
+        cells = [cell for cell, _ in split(line, separator)]
+        if len(cells) != len(names) or label is None:
+            return len(cells) == len(names) and separator == "\t"
+        return squash(cells[label]) in ("", *NAMES) or squash(cells[label]).isdigit()
+
+    return is_row
+
+
+def uses_quoting(
+    path: Path, header_line: int, separator: str, options: ReadOptions | None = None
+) -> bool:
     """Whether a cell in quotes was quoted by the file's writer, or is itself a quotation.
 
     Most TSV is unquoted. It counts as quoted if its header is, or if it has a cell that needed
@@ -67,22 +109,24 @@ def uses_quoting(path: Path, header_line: int, separator: str) -> bool:
     """
     if separator != "\t":
         return True
-    needed = False
+    needed, options = False, options or ReadOptions()
     with open_text(path) as stream:
-        lines = islice(stream, header_line - 1, None)
-        header = split(next(lines).rstrip("\n"), separator)
+        numbered = islice(enumerate(stream, 1), max(header_line - 1, 0), None)
+        header = split(next(numbered)[1].rstrip("\n"), separator) if header_line else []
         if any(quoted for _, quoted in header):
             return True
-        for line in lines:
-            if '"' not in line:
-                continue
-            cells = split(line.rstrip("\n"), separator)
-            if len(cells) < len(header):
-                needed = True  # Part of a row whose cell holds a line break.
-            elif any('"' in cell and not quoted for cell, quoted in cells) and not is_open(cells):
+        names = name_cells([cell for cell, _ in header]) or given_names(options)
+        lines, is_row = Lines(numbered), _row_test(names, separator, options)
+        every_row_is_quoted = not header
+        for _, line in lines:
+            cells = split(line, separator) if '"' in line else []
+            every_row_is_quoted &= not line.strip() or (cells != [] and all(q for _, q in cells))
+            if is_open(cells):
+                needed |= bool(lines.complete(line, separator, is_row))
+            elif any('"' in cell and not quoted for cell, quoted in cells):
                 return False
             needed |= any(quoted and ('"' in cell or "\t" in cell) for cell, quoted in cells)
-    return needed
+    return needed or every_row_is_quoted
 
 
 class Lines:
@@ -100,7 +144,11 @@ class Lines:
         self, line: str, separator: str, is_row: Callable[[str], bool]
     ) -> list[str] | None:
         """Join the following lines to one that leaves a quoted cell open, if they close it."""
-        self.ahead.extend(islice(self.lines, MAX_LINES_PER_ROW - len(self.ahead)))
+        held = sum(len(text) for _, text in self.ahead)
+        for item in islice(self.lines, (MAX_LINES_PER_ROW - len(self.ahead)) * (held < MAX_LINE)):
+            self.ahead.append(item)
+            if (held := held + len(item[1])) >= MAX_LINE:
+                break
         parts = [line]
         for _, following in self.ahead:
             parts.append(following)
@@ -142,16 +190,9 @@ def fit(cells: list[str], names: list[str]) -> list[str]:
 def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]]:
     """Yield each row's line number and its cells, as text."""
     header_line, separator, names = find_header(path, options)
-    quoting = uses_quoting(path, header_line, separator)
-    roles = match_columns(names, options)
-    label = next((number for number, name in enumerate(names) if roles[name] == "label"), None)
-
-    def is_row(line: str) -> bool:
-        cells = [cell for cell, _ in split(line, separator)]
-        if len(cells) != len(names) or label is None:
-            return len(cells) == len(names) and separator == "\t"
-        return squash(cells[label]) in ("", *NAMES) or squash(cells[label]).isdigit()
-
+    quoting = uses_quoting(path, header_line, separator, options)
+    is_row = _row_test(names, separator, options)
+    has_label = "label" in match_columns(names, options).values()
     count = 0
     with open_text(path) as stream:
         lines = Lines(islice(enumerate(stream, 1), header_line, None))
@@ -160,7 +201,7 @@ def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]
             if quoting and '"' in line:
                 parsed = split(line, separator)
                 joined = lines.complete(line, separator, is_row) if is_open(parsed) else None
-                if joined and label is None:
+                if joined and not has_label:
                     logger.warning(f"{path}, line {number}: a quoted cell runs over several lines.")
                 if joined or len(parsed) >= len(names) or len(cells) != len(names):
                     cells = joined or [cell for cell, _ in parsed]

@@ -1,13 +1,16 @@
 """Excel workbooks."""
 
+import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError, first_line, located, require
+from syntaxbert.preprocessing.limits import check_expansion
 from syntaxbert.preprocessing.readers.columns import as_row, is_header, name_cells, no_columns
-from syntaxbert.preprocessing.readers.delimited import HEADER_SEARCH_LINES, fit
+from syntaxbert.preprocessing.readers.delimited import HEADER_SEARCH_LINES, fit, given_names
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import Row
 
@@ -28,6 +31,8 @@ def _choose_sheet(book: Any, options: ReadOptions) -> tuple[Any, int, list[str]]
     for sheet in sheets:
         top = islice(_lines(sheet), HEADER_SEARCH_LINES)
         found += [(sheet, *line) for line in top if is_header(line[1], options)][:1]
+    if not found and (names := given_names(options)):
+        found = [(sheet, 0, names) for sheet in sheets if next(_lines(sheet), None)]
     if not found:
         raise no_columns(next(_lines(sheets[0]), (0, ["an empty sheet"]))[1])
     if len(found) > 1:
@@ -36,16 +41,25 @@ def _choose_sheet(book: Any, options: ReadOptions) -> tuple[Any, int, list[str]]
     return found[0]
 
 
+@contextmanager
+def _as_workbook(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{path} is not a readable workbook ({first_line(error)}). Save it again as .xlsx."
+        ) from None
+
+
 def read_excel(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]]:
     """Yield the rows of the sheet that holds pairs, as text."""
     openpyxl = require("openpyxl")
-    with path.open("rb") as stream:
-        try:
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        except Exception as error:
-            raise InputError(
-                f"{path} is not a readable workbook ({first_line(error)}). Save it again as .xlsx."
-            ) from None
+    with path.open("rb") as stream, _as_workbook(path):
+        for member in zipfile.ZipFile(stream).infolist():
+            check_expansion(path, member.compress_size, member.file_size)
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         with located(str(path)):
             sheet, header_line, header = _choose_sheet(book, options)
             names = name_cells(header)

@@ -45,6 +45,10 @@ def readable(path: Path | str) -> Iterator[None]:
             f"{path} cannot be read ({first_line(error)}). Check the path, and that the file is "
             "whole and saved as UTF-8."
         ) from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply. Correct it.") from None
+    except MemoryError:
+        raise InputError(f"{path} does not fit in memory. Split it, or use JSON Lines.") from None
 
 
 def read_file(path: Path, options: ReadOptions) -> RawRows:

@@ -12,6 +12,9 @@ NAMES = {
     **{squash(label): label for label in LABELS},
     **{label[0]: label for label in LABELS[:3]},
     "notentailment": "non-entailment",
+    **dict.fromkeys(("supports", "supported"), "entailment"),
+    **dict.fromkeys(("notenoughinfo", "notenoughinformation", "nei"), "neutral"),
+    **dict.fromkeys(("refutes", "refuted"), "contradiction"),
 }
 UNLABELLED = ("", "-", "-1", "hidden", "nan")
 

@@ -28,3 +28,11 @@ class ReadOptions:
     data_dir: str | None = field(
         default=None, metadata={"help": "A folder of local copies of named sets, one per name."}
     )
+    columns: list[str] | None = field(
+        default=None,
+        metadata={"help": "For a file without a header, its columns: premise,hypothesis,label."},
+    )
+
+    def column_names(self) -> list[str]:
+        """Return the names that `columns` gives, in order."""
+        return [name.strip() for each in self.columns or () for name in each.split(",")]

@@ -1,5 +1,6 @@
 """Any input to rows in the project's format."""
 
+import ast
 import json
 import logging
 import pickle
@@ -7,7 +8,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -18,13 +19,19 @@ from syntaxbert.preprocessing.dataset_registry import DATASETS, NamedSet, find_s
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.allennlp_json import read_prediction
 from syntaxbert.preprocessing.readers.arrow import read_dataset
-from syntaxbert.preprocessing.readers.columns import match_columns, no_columns, squash
+from syntaxbert.preprocessing.readers.columns import (
+    match_columns,
+    no_columns,
+    squash,
+    unused_labels,
+)
 from syntaxbert.preprocessing.readers.conllu_files import index_parses, text_key
 from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, readable
 from syntaxbert.preprocessing.readers.labels import LabelReader
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import (
     FORMAT_VERSION,
+    MAX_CHARACTERS,
     SIDES,
     STRUCTURE_COLUMNS,
     Record,
@@ -37,6 +44,7 @@ from syntaxbert.preprocessing.rows import (
     read_tree,
     set_side,
 )
+from syntaxbert.preprocessing.writing import note_input
 
 logger = logging.getLogger("syntaxbert")
 
@@ -74,6 +82,8 @@ class Source:
                 f"owner/name, or one of {', '.join(DATASETS)}."
             )
         self.skipped: list[str] = []
+        self._unused: set[str] = set()
+        note_input(self.location, *(self.options.conllu or ()))
 
     def _local_copy(self, key: str) -> str | None:
         if not self.options.data_dir:
@@ -119,6 +129,7 @@ class Source:
             options = replace(options, id_column=options.id_column or "none")
         layouts: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}
         swapped, self.skipped = known.swapped and not self.is_file, []
+        listing: set[str] = set()  # The side whose cells may spell a list of sentences.
         count = 0
         for count, (line, raw) in enumerate(self.raw_rows(), 1):
             place = f"{self.title}, row {count}" + (
@@ -127,8 +138,15 @@ class Source:
             try:
                 if (names := tuple(raw)) not in layouts:
                     layouts[names] = self._layout(names, options, first=count == 1)
+                    self._warn_of_unused_labels(raw, layouts[names][0])
+                    listing |= {
+                        role for k, role in layouts[names][0].items() if squash(k) == "evidence"
+                    }
                 mapping, two_way = layouts[names]
                 row = {mapping[name]: value for name, value in raw.items()}
+                for side in SIDES:
+                    if isinstance(row.get(side), list) or side in listing:
+                        row[side] = _joined(row.get(side))
                 if swapped:
                     row["premise"], row["hypothesis"] = row["hypothesis"], row["premise"]
                 if options.skip_blank and any(is_blank(str(row.get(s) or "")) for s in SIDES):
@@ -145,6 +163,18 @@ class Source:
         if count == len(self.skipped):
             raise InputError(
                 f"{self.title} is empty: it has no rows to read. Give at least one pair."
+            )
+
+    def _warn_of_unused_labels(self, raw: Row, mapping: dict[str, str]) -> None:
+        if self.options.label_column:
+            return
+        used = next((name for name, role in mapping.items() if role == "label"), None)
+        for name in sorted(set(unused_labels(raw, mapping)) - self._unused):
+            self._unused.add(name)
+            instead = f'"{used}" was used' if used else "the rows are read as unlabelled"
+            logger.warning(
+                f'{self.title}: the column "{name}" looks like labels, but {instead}. To use it, '
+                "name it with --label_column."
             )
 
     def _layout(
@@ -171,7 +201,7 @@ class Source:
             if isinstance(value := row.get(name), str) and not (value and name.endswith("tree")):
                 try:
                     row[name] = json.loads(value or "null")
-                except ValueError:
+                except (ValueError, RecursionError):
                     raise InputError(f"{name} must be a JSON list. Correct it.") from None
                 if row[name] is None:
                     del row[name]
@@ -249,6 +279,24 @@ class Source:
         rows = [row for _, row in self]
         self.report(Counter(row["label"] for row in rows))
         return rows
+
+
+def _joined(text: Any) -> Any:
+    """Join evidence that is given as a list of sentences, or as such a list in a table's cell."""
+    sentences = text
+    if isinstance(text, str) and re.fullmatch(r"""\[\s*(["'].*["']\s*)?\]""", text, re.DOTALL):
+        for read in (json.loads, ast.literal_eval) if len(text) <= 2 * MAX_CHARACTERS else ():
+            with suppress(ValueError, SyntaxError, RecursionError):
+                sentences = read(text)
+                break
+    if not isinstance(sentences, list):
+        return text
+    if not all(isinstance(each, str) for each in sentences):
+        raise InputError(
+            "its text is a list that holds more than sentences, such as FEVER's pointers to pages. "
+            "Give the sentences themselves."
+        )
+    return " ".join(each.strip() for each in sentences if each.strip())
 
 
 def _is_hub_id(location: str) -> bool:

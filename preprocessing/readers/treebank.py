@@ -6,12 +6,14 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.json_files import read_json
 from syntaxbert.preprocessing.rows import Sentence, check_lists
+from syntaxbert.preprocessing.writing import note_input
 
 MAX_WORDS = 250
 
 
 def read_treebank(path: str | Path) -> list[Sentence]:
     """Read and check JSON Lines that have `words` and `frames`."""
+    note_input(path)
     with readable(path):
         sentences = [sentence for _, sentence in read_json(Path(path))]
     if not sentences:

@@ -11,6 +11,7 @@ from syntaxbert.evaluation.metrics import Prediction, accuracy, decide
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side, read_tree
 from syntaxbert.preprocessing.trees import Tree
+from syntaxbert.preprocessing.writing import atomic_bytes
 
 Findings = dict[str, dict[str, dict[str, Any]]]
 
@@ -47,9 +48,11 @@ def similarity_by_label(rows: Sequence[Row], plot: str | None) -> Findings:
         axes.set(xlabel="Subtree kernel between premise and hypothesis", ylabel="Density")
         axes.legend()
         try:
-            Path(plot).parent.mkdir(parents=True, exist_ok=True)
-            figure.savefig(plot)
-        except (OSError, ValueError) as error:
+            with atomic_bytes(plot) as stream:
+                figure.savefig(stream, format=Path(plot).suffix[1:] or "png")
+        except InputError:
+            raise
+        except ValueError as error:
             raise InputError(f"{plot} cannot be written: {error}") from None
     summary = {
         label: {"n": len(each), "mean": fmean(each), "median": median(each), "std": pstdev(each)}

@@ -16,7 +16,7 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side
-from syntaxbert.preprocessing.writing import write_jsonl
+from syntaxbert.preprocessing.writing import check_output, write_jsonl
 from syntaxbert.tables import Table, print_tables
 
 
@@ -78,6 +78,7 @@ def hard(flags: argparse.Namespace) -> Findings:
     if not flags.other:
         raise InputError("Give the file to write too: syntaxbert analyze hard FILE OUT.")
     source = Source(flags.file, collect(ReadOptions, flags), "train")
+    check_output(flags.other)
     rows = [row for row in source.rows() if row["label"]]
     kept = hard_rows(rows, flags.seed)
     write_jsonl(flags.other, kept)

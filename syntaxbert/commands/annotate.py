@@ -12,7 +12,7 @@ from syntaxbert.preprocessing.features import lacks_frames, report_frameless
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import FORMAT_VERSION, SIDES, Record, Row, get_side, source_of
-from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl
+from syntaxbert.preprocessing.writing import check_jsonl_name, check_output, write_jsonl
 
 
 def reported(records: Iterable[Record], layers: Sequence[str], name: str) -> Iterator[Row]:
@@ -45,6 +45,7 @@ def main(arguments: Sequence[str]) -> None:
     # Rows hold no cycles, and at its usual threshold the collector takes a fifth of the time.
     gc.set_threshold(200_000)
     source = Source(flags.input, collect(ReadOptions, flags))
+    check_output(flags.output)
     total = source.survey(check_structure=not flags.reparse)
     start, end = (total * (flags.shard_index + n) // flags.num_shards for n in (0, 1))
     layers = ["dependencies", "tree", *(["frames"] if flags.srl else [])]

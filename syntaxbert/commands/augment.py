@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
@@ -11,7 +10,7 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
-from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl
+from syntaxbert.preprocessing.writing import check_jsonl_name, check_output, write_jsonl
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -31,8 +30,7 @@ def main(arguments: Sequence[str]) -> None:
     source = Source(flags.input, collect(ReadOptions, flags), "train")
     if source.known and not source.known.for_training:
         raise InputError(f"{source.title} is an evaluation set. Augment a training set.")
-    if Path(flags.output).resolve() == Path(source.location).resolve():
-        raise InputError(f"{flags.output} is the input, whose rows would be lost. Name a new file.")
+    check_output(flags.output)
     total = source.survey(check_structure=not flags.reparse)
     options = collect(AnnotationOptions, flags)
     parsed = Annotation(LAYERS, options)(source, total, "Augmenting")

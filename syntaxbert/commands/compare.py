@@ -11,6 +11,7 @@ from syntaxbert.commands.flags import Parser
 from syntaxbert.evaluation.comparison import compare_runs, find_runs
 from syntaxbert.evaluation.comparison_report import comparison_tables, conclusions, write_reports
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.tables import print_tables
 from syntaxbert.training.recipe_names import find_recipe
 
@@ -52,4 +53,4 @@ def main(arguments: Sequence[str]) -> None:
         print(json.dumps(comparison, indent=2))
     else:
         print_tables(comparison_tables(comparison))
-        print(*conclusions(comparison), sep="\n")
+        print(*map(printable, conclusions(comparison)), sep="\n")

@@ -2,10 +2,12 @@
 
 import argparse
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar, get_type_hints
 
 from syntaxbert.plugins import FLAG, HELP
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.writing import note_input
 
 Options = TypeVar("Options")
 
@@ -38,6 +40,12 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """Give one message, without the usage."""
         raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def note_checkpoint(name: str) -> None:
+    """Keep outputs off the files of a local model. Other files may be written beside them."""
+    patterns = ("*config.json", "*.safetensors*", "tokenizer*", "*.py", "README.md")
+    note_input(*(path for each in patterns for path in Path(name).glob(each)))
 
 
 def collect(kind: type[Options], flags: argparse.Namespace) -> Options:

@@ -1,11 +1,12 @@
 """Put the trained head on a stock NLI classifier, and save the two as one checkpoint."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from syntaxbert.commands.flags import Parser
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.escaping import printable
+from syntaxbert.preprocessing.writing import atomic_folder
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -24,20 +25,9 @@ def main(arguments: Sequence[str]) -> None:
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise InputError(f"{flags.output} exists and is not an empty folder. Name a new one.")
 
-    from safetensors import SafetensorError
-
     from syntaxbert.grafting import graft
 
     model = graft(flags.model, base_labels=flags.base_labels, head=flags.head)
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as partial:
-            model.save_pretrained(Path(partial, "model"))
-            Path(partial, "model").replace(output)
-    except (OSError, SafetensorError) as error:
-        raise InputError(
-            f"{flags.output} cannot be written ({error}). Choose another place."
-        ) from None
-    print(
-        f"Saved {flags.output}. Label pairs with `syntaxbert predict`, or pipeline('syntax-nli')."
-    )
+    with atomic_folder(output) as partial:
+        model.save_pretrained(partial)
+    print(f"Saved {printable(flags.output)}. Label pairs with `syntaxbert predict`.")

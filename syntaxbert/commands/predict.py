@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.commands.flags import Parser, collect, note_checkpoint
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.writing import to_line, write_jsonl
+from syntaxbert.preprocessing.writing import check_output, to_line, write_jsonl
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -23,6 +23,8 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--shuffle_words", action="store_true", help="Shuffle each side's words.")
     flags = parser.parse_args(arguments)
     source = Source(flags.file, collect(ReadOptions, flags))
+    note_checkpoint(flags.checkpoint)
+    check_output(flags.output)
     with source.checked() as (records, ids):
         from syntaxbert.loading import load_pipeline
         from syntaxbert.prediction import prediction

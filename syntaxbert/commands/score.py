@@ -42,13 +42,16 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument(
         "predictions", metavar="PREDICTIONS", help="Ours, or pairID,gold_label CSV."
     )
+    parser.add_argument("--prediction_column", help="Where PREDICTIONS has several of labels.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
     parser.add_argument("--by", nargs="+", default=[], help="Also break down by these columns.")
     parser.add_argument("--two_way_rule", choices=TWO_WAY_RULES, default="sum")
     parser.add_argument("--write_hans", metavar="FILE", help="Write a pairID,gold_label file.")
     flags = parser.parse_args(arguments)
     source = Source(flags.gold, collect(ReadOptions, flags))
-    rows, predictions = join_by_id(source.rows(), source.title, flags.predictions)
+    rows, predictions = join_by_id(
+        source.rows(), source.title, flags.predictions, flags.prediction_column
+    )
     scores = report(rows, predictions, flags.by, flags.two_way_rule)
     if flags.write_hans:
         labels = decide([row["label"] for row in rows], predictions, flags.two_way_rule)

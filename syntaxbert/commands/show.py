@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.commands.flags import Parser, collect, note_checkpoint
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.writing import atomic_text
+from syntaxbert.preprocessing.writing import check_output, write_text
 from syntaxbert.tables import print_tables
 
 
@@ -16,6 +16,8 @@ def main(arguments: Sequence[str]) -> None:
         parser.add_argument(name, metavar=name.upper())
     parser.add_argument("--html", metavar="FILE", help="Also write a page of pictures.")
     flags = parser.parse_args(arguments)
+    note_checkpoint(flags.checkpoint)
+    check_output(flags.html)
 
     from syntaxbert.view import show
 
@@ -24,6 +26,5 @@ def main(arguments: Sequence[str]) -> None:
     }
     view = show(flags.checkpoint, flags.premise, flags.hypothesis, **options)
     if flags.html:
-        with atomic_text(flags.html) as stream:
-            stream.write(view.html())
+        write_text(flags.html, view.html())
     print_tables(view.tables())

@@ -1,5 +1,6 @@
 """Group finished runs into systems, and compare each with the baseline."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, product
@@ -8,19 +9,29 @@ from typing import Any
 
 import numpy as np
 
+from syntaxbert.evaluation.identity import shared_by_seeds
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
 from syntaxbert.preprocessing.annotation import warn_if_mixed
 from syntaxbert.preprocessing.errors import InputError
 
+logger = logging.getLogger("syntaxbert")
+
 Run = dict[str, Any]
+# A system's name, such as dc+random, already says that these are what it varies.
+_IN_THE_NAME = (
+    *("architecture", "structure_control", "num_graph_layers", "augment"),
+    *("eval_structure_control", "eval_shuffle_words"),
+)
 
 
 def find_runs(paths: Iterable[str]) -> list[Path]:
     """Return each run folder. A folder that is not a run stands for all the runs below it."""
     runs = []
     for path in map(Path, paths):
-        below = sorted(each.parent for each in path.rglob(FILE_NAME))
+        below = sorted(
+            each.parent for each in path.rglob(FILE_NAME) if each.parent.name != ".partial"
+        )
         runs += [path] if path in below or not below else below
     return list(dict.fromkeys(runs))
 
@@ -45,16 +56,40 @@ def check_same_rows(first: Run, other: Run) -> None:
             )
 
 
+def _settings(run: Run, peers: Sequence[Run]) -> dict[str, Any]:
+    """Return what is known of a run. Beside a run without an identity, that has fewer names."""
+    is_complete = all("identity" in peer for peer in peers)
+    return ({} if is_complete else run.get("settings", {})) | shared_by_seeds(
+        run.get("identity", {})
+    )
+
+
+def _varied(settings: Sequence[dict[str, Any]]) -> list[str]:
+    """Return the keys that two of these have with different values."""
+    keys = dict.fromkeys(key for each in settings for key in each)
+    return [k for k in keys if len({repr(each[k]) for each in settings if k in each}) > 1]
+
+
+def setting_differences(systems: dict[str, list[Run]]) -> dict[str, dict[str, Any]]:
+    """Map each setting in which two systems differ to its value in each system that has it."""
+    firsts = [runs[0] for runs in systems.values()]
+    settings = {name: _settings(runs[0], firsts) for name, runs in systems.items()}
+    return {
+        key: {name: own[key] for name, own in settings.items() if key in own}
+        for key in _varied(list(settings.values()))
+    }
+
+
 def group_runs(runs: Sequence[Run]) -> dict[str, list[Run]]:
     """Group by system. Runs of one name with different settings get the settings in their name."""
     by_name = defaultdict(list)
     systems: dict[str, list[Run]] = defaultdict(list)
     for run in runs:
-        by_name[run["system"]].append(run.get("settings", {}))
+        by_name[run["system"]].append(run)
     for run in runs:
-        own, peers = run.get("settings", {}), by_name[run["system"]]
-        varied = [key for key in own if any(peer.get(key) != own[key] for peer in peers)]
-        name = " ".join([run["system"], *(f"{key}={own[key]}" for key in varied)])
+        peers = by_name[run["system"]]
+        own, varied = _settings(run, peers), _varied([_settings(each, peers) for each in peers])
+        name = " ".join([run["system"], *(f"{key}={own[key]}" for key in varied if key in own)])
         if twin := next((each for each in systems[name] if each["seed"] == run["seed"]), None):
             raise InputError(
                 f"{twin['folder']} and {run['folder']} are both {name} with seed {run['seed']}, so "
@@ -147,6 +182,7 @@ def compare_outcomes(runs: Sequence[Run], baseline: str | None = None) -> dict[s
     return {
         "baseline": baseline,
         "sets": sets,
+        "differences": setting_differences(systems),
         "systems": {
             system: {
                 "seeds": [run["seed"] for run in own],
@@ -173,4 +209,15 @@ def compare_runs(folders: Sequence[Path], baseline: str | None = None) -> dict[s
     """Compare the finished runs in these folders."""
     runs = [{**read_outcomes(folder), "folder": folder} for folder in folders]
     warn_if_mixed({run["system"]: run.get("layer_sources") or {} for run in runs})
-    return compare_outcomes(runs, baseline)
+    if older := [run["folder"] for run in runs if "identity" not in run]:
+        logger.warning(
+            f"{len(older)} runs, such as {older[0]}, were written by an earlier release. Their "
+            "main settings are checked. Their training data, encoder and other settings cannot be."
+        )
+    comparison = compare_outcomes(runs, baseline)
+    if others := [key for key in comparison["differences"] if key not in _IN_THE_NAME]:
+        logger.warning(
+            f"The systems also differ in {', '.join(others)}, so a difference between them need "
+            "not come from their architectures."
+        )
+    return comparison

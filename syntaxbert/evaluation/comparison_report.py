@@ -8,7 +8,7 @@ from typing import Any
 
 from syntaxbert.evaluation.statistics import ALPHA
 from syntaxbert.pages import page
-from syntaxbert.preprocessing.writing import atomic_text, write_json
+from syntaxbert.preprocessing.writing import atomic_bytes, write_json, write_text
 from syntaxbert.tables import Table, percent
 
 logger = logging.getLogger("syntaxbert")
@@ -40,7 +40,7 @@ def _contrast_row(each: dict[str, Any]) -> list[str]:
 
 
 def comparison_tables(comparison: dict[str, Any]) -> list[Table]:
-    """Return the accuracy, two-way, difference and agreement tables that apply."""
+    """Return the accuracy, two-way, difference, agreement and settings tables that apply."""
     systems, sets, baseline = comparison["systems"], comparison["sets"], comparison["baseline"]
     accuracy = [
         [
@@ -84,6 +84,14 @@ def comparison_tables(comparison: dict[str, Any]) -> list[Table]:
             "Agreement: share of rows given the same label. The diagonal is between seeds",
             ["System", *systems],
             [[name, *map(percent, row.values())] for name, row in comparison["agreement"].items()],
+        ),
+        Table(
+            "Settings that differ",
+            ["Setting", *systems],
+            [
+                [key, *(str(values.get(name, "-")) for name in systems)]
+                for key, values in comparison.get("differences", {}).items()
+            ],
         ),
     ]
     return [table for table in tables if table.rows]
@@ -149,7 +157,8 @@ def write_reports(comparison: dict[str, Any], folder: Path) -> None:
         plot(comparison),
     )
     write_json(folder / "report.json", comparison)
-    (folder / "report.png").write_bytes(picture)
+    with atomic_bytes(folder / "report.png") as stream:
+        stream.write(picture)
     summary = Table("Conclusions", ["In plain words"], [[sentence] for sentence in words])
     texts = {
         "md": "\n".join([*(table.markdown() for table in (*tables, summary)), METHOD + "\n"]),
@@ -164,6 +173,5 @@ def write_reports(comparison: dict[str, Any], folder: Path) -> None:
         ),
     }
     for ending, text in texts.items():
-        with atomic_text(folder / f"report.{ending}") as stream:
-            stream.write(text)
+        write_text(folder / f"report.{ending}", text)
     logger.info(f"Reports: {folder / 'report'}.html, .md, .tex, .json and .png")

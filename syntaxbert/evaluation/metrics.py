@@ -1,11 +1,14 @@
 """Accuracy and its breakdowns. The Trainer, `score` and the Evaluate modules all call these."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import LABELS, Row
+
+logger = logging.getLogger("syntaxbert")
 
 ENTAILMENT, NON_ENTAILMENT = LABELS[0], LABELS[3]
 TWO_WAY_RULES = ("sum", "argmax")
@@ -33,6 +36,19 @@ def decide(gold: Sequence[str], predictions: Iterable[Prediction], rule: str = "
             label = ENTAILMENT if entailed else NON_ENTAILMENT
         labels.append(label)
     return labels
+
+
+def as_predicted(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Sequence[Row]:
+    """Make three-way rows two-way, if the predictions cannot tell neutral from contradiction."""
+    given = {label for each in predictions for label in ([each] if isinstance(each, str) else each)}
+    has_three = any(row["label"] in LABELS[1:3] for row in rows)
+    if not (has_three and NON_ENTAILMENT in given and given <= {ENTAILMENT, NON_ENTAILMENT}):
+        return rows
+    logger.warning(
+        "The predictions are two-way, so neutral and contradiction both count as non-entailment. "
+        "This accuracy is not a three-way one."
+    )
+    return [row if row["label"] == ENTAILMENT else {**row, "label": NON_ENTAILMENT} for row in rows]
 
 
 def _med_tags(row: Row) -> list[str]:
@@ -103,6 +119,8 @@ def report(
     """Score labelled rows: overall, by class, by every breakdown that applies, and by `by`."""
     if not rows:
         raise InputError("There are no labelled rows to score. Give a file with labels.")
+    predictions = list(predictions)
+    rows = as_predicted(rows, predictions)
     gold = [row["label"] for row in rows]
     predicted = decide(gold, predictions, rule)
     correct = [truth == label for truth, label in zip(gold, predicted, strict=True)]

@@ -1,5 +1,6 @@
 """What the Hugging Face Evaluate modules share, and where `evaluate.load` finds them."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,10 @@ def metric_info(description: str, columns: Sequence[str] = ()) -> Any:
     return MetricInfo(description=description, citation="", features=features)
 
 
+def _is_scores(values: list[float]) -> bool:
+    return all(0 <= each < math.inf for each in values) and any(values)
+
+
 def compute_metric(
     predictions: Sequence[Any],
     references: Sequence[Any],
@@ -55,7 +60,7 @@ def compute_metric(
             raise InputError(f"Reference {number + 1} has no label. Leave unlabelled rows out.")
         label = "non-entailment" if two_way and label != "entailment" else label
         rows.append({"label": label, **{name: values[number] for name, values in columns.items()}})
-        if isinstance(prediction, list) and len(prediction) == 3 and min(prediction) >= 0:
+        if isinstance(prediction, list) and len(prediction) == 3 and _is_scores(prediction):
             scored.append(dict(zip(LABELS, prediction, strict=False)))
         elif not isinstance(prediction, list) and (predicted := read(prediction)):
             scored.append(predicted)

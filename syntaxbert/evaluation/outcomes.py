@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.limits import MAX_JSON
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import Row
@@ -39,11 +40,14 @@ def read_outcomes(folder: str | Path) -> dict[str, Any]:
     path = Path(folder, FILE_NAME)
     if not path.is_file():
         raise InputError(f"{folder} is not a finished run: it has no {FILE_NAME}. Finish it first.")
-    with readable(path), open_text(path) as stream:
-        try:
-            outcomes = json.load(stream)
-        except ValueError:
-            raise InputError(f"{path} is damaged. Evaluate that run again.") from None
-    if outcomes["format_version"] > FORMAT_VERSION:
+    with readable(path), open_text(path, MAX_JSON) as stream:
+        text = stream.read()
+    try:
+        outcomes = json.loads(text)
+        is_newer = outcomes["format_version"] > FORMAT_VERSION
+        _ = is_newer or (outcomes["system"], outcomes["seed"], outcomes["sets"].keys())
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise InputError(f"{path} is damaged. Evaluate that run again.") from None
+    if is_newer:
         raise InputError(f"{path} was written by a newer release. Upgrade syntaxbert.")
     return outcomes

@@ -1,6 +1,6 @@
 """Ask a frozen base each question once, and keep its answers in the annotation cache."""
 
-import hashlib
+import math
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -8,16 +8,18 @@ from functools import cached_property
 from typing import Any
 
 import torch
-from filelock import FileLock
 from tqdm.auto import tqdm
 
 from syntaxbert.data_collators.collator import SyntaxCollator
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, ask
 from syntaxbert.prediction import run_batches
 from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
+from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.preprocessing.rows import Row
+from syntaxbert.preprocessing.writing import locked
 from syntaxbert.training.data import RunData
+from syntaxbert.training.identity import weights_digest
 
 ROWS_PER_WRITE = 2048
 
@@ -31,10 +33,11 @@ class BaseScores:
     @cached_property
     def identity(self) -> str:
         """Name the base by its weights, so that a moved or renamed copy shares its answers."""
-        digest = hashlib.sha256()
-        for _, tensor in sorted(self.base.state_dict().items()):
-            digest.update(tensor.cpu().contiguous().flatten().view(torch.uint8).numpy())
-        return f"base {self.base.config.model_type} {digest.hexdigest()[:24]}"
+        return f"base {self.base.config.model_type} {weights_digest(self.base)}"
+
+    def _is_sound(self, entry: Row) -> bool:
+        logits = entry["logits"]
+        return len(logits) == self.base.config.num_labels and all(map(math.isfinite, logits))
 
     def _forward(self, rows: list[Row]) -> dict[str, torch.Tensor]:
         batch = {name: each.to(self.base.device) for name, each in SyntaxCollator()(rows).items()}
@@ -43,9 +46,12 @@ class BaseScores:
     def answers(self, questions: Sequence[Row], name: str) -> list[list[float]]:
         """Return the logits for each tokenised pair."""
         keys = [cache_key(self.identity, question) for question in questions]
-        found, by_key = self.cache.get(set(keys)), dict(zip(keys, questions, strict=True))
+        found, by_key = (
+            self.cache.get(set(keys), self._is_sound),
+            dict(zip(keys, questions, strict=True)),
+        )
         todo = sorted(by_key.keys() - found.keys(), key=lambda k: (len(by_key[k]["input_ids"]), k))
-        with tqdm(total=len(todo), desc=f"Asking the base about {name}", disable=not todo) as bar:
+        with tqdm(total=len(todo), desc=printable(f"Asking about {name}"), disable=not todo) as bar:
             for start in range(0, len(todo), ROWS_PER_WRITE):
                 part = todo[start : start + ROWS_PER_WRITE]
                 outputs = run_batches(self._forward, map(by_key.__getitem__, part), self.batch_size)
@@ -76,7 +82,7 @@ def with_base_scores(data: RunData, model: Any, processor: Any, training: Any) -
     """Return a run's sets with the base's answers. One process asks, and the others wait for it."""
     base, cache = model.syntaxbert.encoder.requires_grad_(False), processor.annotation.cache
     score = BaseScores(base.to(training.device), cache, training.per_device_eval_batch_size)
-    with FileLock(cache.folder / "base.lock") if training.world_size > 1 else nullcontext():
+    with locked(cache.folder, "base.lock", wait=True) if training.world_size > 1 else nullcontext():
         return replace(
             data,
             train=data.train and score(data.train),

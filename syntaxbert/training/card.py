@@ -8,6 +8,8 @@ from typing import Any
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from syntaxbert.preprocessing.dataset_registry import DATASETS
+from syntaxbert.preprocessing.escaping import markdown_text, python_text
+from syntaxbert.preprocessing.writing import write_text
 from syntaxbert.tables import Table, accuracy_table
 from syntaxbert.training.arguments import Arguments, settings_for
 
@@ -49,6 +51,7 @@ def write_card(
     train_names: list[str],
     metrics: dict[str, float],
     reports: dict[str, Any],
+    into: Path | None = None,
 ) -> None:
     """Write README.md from the template, the architecture's card and this run's scores."""
     config, training, start = model.config, arguments.training, arguments.run.model_name_or_path
@@ -73,7 +76,7 @@ def write_card(
         base_model=None if Path(start).exists() else start,
         datasets=[DATASETS[each].hub_id for each in train_names if each in DATASETS] or None,
         metrics=["accuracy"],
-        model_name=name if results else None,
+        model_name=re.sub(r"[^\w.+-]", "-", name) if results else None,
         eval_results=results or None,
         inference=False,
     )
@@ -93,14 +96,15 @@ def write_card(
     card = ModelCard.from_template(
         metadata,
         template_str=(cards / "template.md").read_text(encoding="utf-8"),
-        name=name,
-        checkpoint=training.hub_model_id or folder.as_posix(),
+        name=markdown_text(name),
+        checkpoint=python_text(training.hub_model_id or folder.as_posix()),
         description=_description(config),
-        start=public_name(start),
+        start=markdown_text(public_name(start)),
         config=config,
-        srl=config.srl and public_name(config.srl),
+        srl=config.srl and markdown_text(public_name(config.srl)),
+        sources={k: markdown_text(", ".join(v)) for k, v in config.layer_sources.items()},
         parameters=f"{model.num_parameters():,}",
-        train_names=", ".join(train_names),
+        train_names=markdown_text(", ".join(train_names)),
         train_rows=f"{metrics['train_samples']:,}",
         in_domain=bool(arguments.data.few_shot),
         scores=accuracy_table("Accuracy of this one run", reports).markdown() if reports else "",
@@ -108,4 +112,4 @@ def write_card(
             "Settings", ["Name", "Value"], [[k, str(v)] for k, v in settings.items()]
         ).markdown(),
     )
-    card.save(folder / "README.md")
+    write_text((into or folder) / "README.md", str(card))

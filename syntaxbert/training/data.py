@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
@@ -55,6 +56,14 @@ def evaluation_config(config: Any, control: str | None, shuffle_words: bool) -> 
     except ValueError as error:
         raise InputError(str(error)) from None
     return config
+
+
+class RunSources(NamedTuple):
+    """Where a run's rows come from."""
+
+    train: list[Source]
+    evaluation: dict[str, Source]
+    test: Source | None
 
 
 class RunDataLoader:
@@ -169,7 +178,9 @@ class RunDataLoader:
         augmenter = Augmenter(
             self.data.augment, self.arguments.training.seed if seed is None else seed
         )
-        parsed = Annotation(LAYERS, self.processor.options)(records)
+        annotation = Annotation(LAYERS, self.processor.options)
+        annotation.parser = self.processor.annotation.parser  # One model, and one record of it.
+        parsed = annotation(records)
         mixed = augmenter.mix(parsed, self.data.max_augmented_samples)
         return self._without_overlap(mixed, held_out, "training or augmented")
 
@@ -199,8 +210,9 @@ class RunDataLoader:
         ):
             yield from records
 
-    def load(self) -> RunData:
-        """Check every file, then prepare every set."""
+    @cached_property
+    def sources(self) -> RunSources:
+        """The sets that the flags name."""
         data, training = self.data, self.arguments.training
         train, evaluation = self._training_sources(), self._evaluation_sources()
         test = self._held_out(data.test_file, "test", True) if training.do_predict else None
@@ -209,6 +221,11 @@ class RunDataLoader:
                 "There is nothing to do. Give --train_file, --dataset_name, --validation_file, "
                 "--eval_sets or --test_file."
             )
+        return RunSources(train, evaluation, test)
+
+    def load(self) -> RunData:
+        """Check every file, then prepare every set."""
+        data, training, (train, evaluation, test) = self.data, self.arguments.training, self.sources
         sizes = {each: each.survey() for each in (*train, *evaluation.values(), test) if each}
 
         labelled: Iterable[Record] = (

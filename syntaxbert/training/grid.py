@@ -2,22 +2,25 @@
 
 import json
 import logging
-import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from syntaxbert.architectures import ARCHITECTURES
-from syntaxbert.evaluation.outcomes import FILE_NAME
+from syntaxbert.evaluation.identity import SET_PREFIX, differences, in_words
+from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.plugins import FLAG, LOADED
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.writing import write_json
-from syntaxbert.training.arguments import parse_flags
+from syntaxbert.preprocessing.writing import FolderInUseError, locked
+from syntaxbert.signals import run_child
+from syntaxbert.training.arguments import parse_arguments, parse_flags
+from syntaxbert.training.data import RunDataLoader
+from syntaxbert.training.identity import changes_since, identify
 from syntaxbert.training.output_folder import last_checkpoint
+from syntaxbert.training.run import load_model
 
 logger = logging.getLogger("syntaxbert")
 
@@ -82,34 +85,39 @@ def plan(command: list[str], systems: list[tuple[str, str]], seeds: int, output:
     return jobs
 
 
-def _check_settings(job: Job) -> None:
-    """Record a run's settings, or refuse a folder whose run had others."""
-    values = {key: value for key, value in parse_flags(job.flags).items() if key not in _INCIDENTAL}
-    settings: dict[str, Any] = json.loads(json.dumps(values, default=str))
+def _released_changes(job: Job) -> dict[str, Any]:
+    """Compare the flags that an earlier release recorded beside a run, if it did."""
     path = job.folder / "settings.json"
-    has_begun = (job.folder / FILE_NAME).exists() or last_checkpoint(job.folder)
-    if not (path.exists() and has_begun):
-        write_json(path, settings)
-        return
-    before = json.loads(path.read_text())
-    for key in sorted(settings.keys() & before.keys()):
-        if before[key] != settings[key]:
-            raise InputError(
-                f"{job.folder} was run with {key} {before[key]}, and now it is {settings[key]}. "
-                "Choose another --output_dir, or delete that folder."
-            )
+    values = {key: value for key, value in parse_flags(job.flags).items() if key not in _INCIDENTAL}
+    before = json.loads(path.read_text()) if path.exists() else {}
+    return differences(before, json.loads(json.dumps(values, default=str)))
+
+
+def _changes(job: Job) -> dict[str, Any]:
+    """Return how the job differs from the finished run in its folder."""
+    if not (before := read_outcomes(job.folder).get("identity")):
+        return _released_changes(job)
+    arguments = parse_arguments(job.flags)
+    model, processor = load_model(arguments)
+    loader = RunDataLoader(arguments, processor, job.folder)
+    now = identify(arguments, model, loader)
+    sets = [sorted(key for key in each if key.startswith(SET_PREFIX)) for each in (before, now)]
+    return changes_since(before, now, loader) or differences(*({"sets": each} for each in sets))
 
 
 def _finish(job: Job) -> None:
-    _check_settings(job)
-    if (job.folder / FILE_NAME).exists():
+    is_finished, resume = (job.folder / FILE_NAME).exists(), last_checkpoint(job.folder)
+    if changes := _changes(job) if is_finished else resume and _released_changes(job):
+        raise InputError(
+            f"{job.folder} was run with {in_words(changes)}. Choose another --output_dir, or "
+            "delete that folder."
+        )
+    if is_finished:
         return
-    resume = last_checkpoint(job.folder)
     logger.info(f"{'Resuming' if resume else 'Starting'} {job.folder}")
     start = ["--resume_from_checkpoint", str(resume)] if resume else ["--overwrite_output_dir"]
     plugins = [f"{FLAG}={path}" for path in LOADED]
-    command = [sys.executable, "-m", "syntaxbert", "train", *job.flags, *plugins, *start]
-    status = subprocess.run(command, stdout=sys.__stderr__, check=False).returncode
+    status = run_child([sys.executable, "-m", "syntaxbert", "train", *job.flags, *plugins, *start])
     if status == 2:
         raise SystemExit(status)  # The run has printed its own message.
     if status:
@@ -129,14 +137,10 @@ def train_grid(
     parse_flags(command)  # It loads the recipe's plugins.
     jobs = plan(command, list_systems(architectures, controls), seeds, output)
     # The first pass leaves alone what another copy of this command is running. The second waits.
-    for timeout in (0, -1):
-        for job in jobs:
-            if timeout == 0 and "+test-" in job.folder.parent.name:
-                continue
-            job.folder.mkdir(parents=True, exist_ok=True)
-            try:
-                with FileLock(job.folder / ".lock", timeout=timeout):
-                    _finish(job)
-            except Timeout:
-                continue
+    waiting = list(jobs)
+    for wait in (False, True):
+        for job in [each for each in waiting if wait or "+test-" not in each.folder.parent.name]:
+            with suppress(FolderInUseError), locked(job.folder, ".lock", wait):
+                _finish(job)
+                waiting.remove(job)
     return [job.folder for job in jobs]

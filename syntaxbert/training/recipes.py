@@ -4,7 +4,7 @@ import argparse
 import difflib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args, get_origin, get_type_hints
 
 import yaml
 from transformers import HfArgumentParser
@@ -12,24 +12,51 @@ from transformers import HfArgumentParser
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.preprocessing.writing import note_input
 from syntaxbert.training.recipe_names import RECIPE_ENDINGS as RECIPE_ENDINGS
 from syntaxbert.training.recipe_names import find_recipe, shipped_recipes
+
+MAX_RECIPE, MAX_NESTING, MAX_ALIASES = 100_000, 20, 20
+
+
+def _check_shape(text: str, path: Path) -> None:
+    """Refuse nesting and aliases that would take YAML's loader too long or too much memory."""
+    depth = aliases = 0
+    for event in yaml.parse(text, yaml.SafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        aliases += isinstance(event, yaml.AliasEvent)
+        if depth > MAX_NESTING or aliases > MAX_ALIASES:
+            raise InputError(
+                f"{path} is nested too deeply. A recipe may have {MAX_NESTING} levels and "
+                f"{MAX_ALIASES} aliases."
+            )
 
 
 def read_recipe(path: Path, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
     """Return a recipe's settings, over those of the recipes that its `extends` key names."""
     if path.resolve() in trail:
         raise InputError(f"{path} extends itself. Remove the loop.")
-    with readable(path), open_text(path) as stream:
+    if len(trail) > MAX_NESTING:
+        raise InputError(f"{path} is extended through over {MAX_NESTING} recipes. Merge some.")
+    note_input(path)
+    with readable(path), open_text(path, MAX_RECIPE) as stream:
+        text = stream.read().expandtabs(2)
         try:
-            settings = yaml.safe_load(stream.read().expandtabs(2))
-        except yaml.YAMLError as error:
+            _check_shape(text, path)
+            settings = yaml.safe_load(text)
+        except InputError:
+            raise
+        except (yaml.YAMLError, ValueError) as error:
             raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(settings, dict):
         raise InputError(f"{path} must map flag names to values, as in `architecture: dc`.")
     bases = settings.pop("extends", [])
     merged: dict[str, Any] = {}
-    for base in [bases] if isinstance(bases, str) else bases:
+    bases = bases if isinstance(bases, list) else [bases]
+    if not all(base and isinstance(base, str) for base in bases):
+        raise InputError(f"{path}: extends must name a recipe, or list several. Correct it.")
+    for base in bases:
         merged |= read_recipe(
             find_recipe(base, path.parent) or path.parent / base, (*trail, path.resolve())
         )
@@ -62,6 +89,13 @@ class RecipeParser(HfArgumentParser):
         actions["resume_from_checkpoint"].nargs = "?"
         actions["resume_from_checkpoint"].const = "true"
         self.set_defaults(**defaults)
+        scalars = {
+            name
+            for kind in self.dataclass_types
+            for name, hint in get_type_hints(kind).items()
+            if set(get_args(hint) or [hint]) <= {str, int, float, bool, type(None)}
+            and get_origin(hint) is not list
+        }
         if recipe := leading_recipe(arguments):
             path = arguments.pop(0)
             for name, value in read_recipe(recipe).items():
@@ -74,7 +108,9 @@ class RecipeParser(HfArgumentParser):
                     value = [self._get_value(actions[name], str(each)) for each in values]
                 elif value is False and actions[name].choices:
                     value = "no"  # YAML reads a bare `no` as false.
-                elif actions[name].type in (int, float) and value is not None:
+                elif name in scalars and isinstance(value, list | dict):
+                    raise InputError(f"{path}: {name} takes one value. Correct it.")
+                elif name in scalars and value is not None:
                     value = str(value)  # argparse converts and checks a default that is text.
                 actions[name].required = False
                 self.set_defaults(**{name: value})

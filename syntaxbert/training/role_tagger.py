@@ -1,12 +1,15 @@
 """`syntaxbert train-srl`: train our own role labeller on a treebank."""
 
+import logging
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import AutoModel, AutoTokenizer, TrainingArguments, set_seed
 
+from syntaxbert.evaluation.identity import differences
 from syntaxbert.evaluation.span_f1 import span_f1
 from syntaxbert.loading import loading
 from syntaxbert.preprocessing.annotators.tagger_model import (
@@ -17,8 +20,25 @@ from syntaxbert.preprocessing.annotators.tagger_model import (
 )
 from syntaxbert.preprocessing.readers.treebank import read_treebank
 from syntaxbert.preprocessing.wordpieces import WordTokenizer
-from syntaxbert.training.optimization import TwoRateTrainer
-from syntaxbert.training.output_folder import check_output_folder, clear_output_folder
+from syntaxbert.preprocessing.writing import write_json
+from syntaxbert.training.finite import FiniteTrainer
+from syntaxbert.training.identity import (
+    START,
+    digest,
+    refuse_changes,
+    trainer_settings,
+    weights_digest,
+)
+from syntaxbert.training.output_folder import (
+    RESULTS_FILE,
+    ReplaceCheckpoints,
+    check_no_input_is_replaced,
+    check_output_folder,
+    own_folder,
+    staged,
+)
+
+logger = logging.getLogger("syntaxbert")
 
 DEFAULTS = {
     "learning_rate": 2e-4,
@@ -80,14 +100,32 @@ def score_tagger(
 
 def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[str, float]:
     """Train, save to `training.output_dir`, and return the validation scores."""
+    with own_folder(training):
+        return _train(options, training)
+
+
+def _train(options: TaggerArguments, training: TrainingArguments) -> dict[str, float]:
+    folder = Path(str(training.output_dir))
     checkpoint = check_output_folder(training, options.overwrite_output_dir)
     train, validation = read_treebank(options.train_file), read_treebank(options.validation_file)
+    check_no_input_is_replaced(folder)
     set_seed(training.seed)
     with loading(options.model_name_or_path):
         tokenizer = AutoTokenizer.from_pretrained(options.model_name_or_path)
         encoder = AutoModel.from_pretrained(options.model_name_or_path, dtype=torch.float32)
     tags = {"O"} | {tag for each in train for frame in each["frames"] for tag in frame["tags"]}
     config = RoleTaggerConfig(encoder_config=encoder.config, tags=sorted(tags))
+    config.run_identity = trainer_settings(training) | {
+        "head_learning_rate": options.head_learning_rate,
+        START: weights_digest(encoder),
+        "training data (train_file)": digest((each["words"], each["frames"]) for each in train),
+    }
+    if checkpoint:
+        with loading(checkpoint):
+            before = RoleTaggerConfig.get_config_dict(checkpoint)[0].get("run_identity")
+        if not before:
+            logger.warning(f"{checkpoint} is from an earlier release, and cannot be checked.")
+        refuse_changes(checkpoint, differences(before or {}, config.run_identity))
     model = RoleTagger(config)
     weights = encoder.state_dict()
     model.encoder.load_state_dict({name: weights[name] for name in model.encoder.state_dict()})
@@ -96,7 +134,7 @@ def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[
         sentence["input_ids"] = words.assemble(words.split(sentence["words"]))["input_ids"]
     training.remove_unused_columns = False
     training.ddp_find_unused_parameters = True  # A batch may hold no predicate.
-    trainer = TwoRateTrainer(
+    trainer = FiniteTrainer(
         model=model,
         args=training,
         train_dataset=train,
@@ -104,10 +142,17 @@ def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[
         processing_class=tokenizer,
         head_learning_rate=options.head_learning_rate,
     )
-    if options.overwrite_output_dir and trainer.is_world_process_zero():
-        clear_output_folder(str(training.output_dir), checkpoints=not checkpoint)
-    metrics = trainer.train(checkpoint).metrics
-    trainer.save_model()
-    metrics |= score_tagger(model, words, validation)
-    trainer.save_metrics("all", metrics, combined=False)
+    is_writer, old = trainer.is_world_process_zero(), ReplaceCheckpoints(folder)
+    if replaces := is_writer and not checkpoint:
+        trainer.add_callback(old)
+    metrics = trainer.train_to_the_end(checkpoint)
+    with staged(folder, is_writer, last=RESULTS_FILE) as into:
+        trainer.save_model(str(into), _internal_call=True)
+        metrics |= score_tagger(model, words, validation)
+        if is_writer:
+            write_json(into / RESULTS_FILE, metrics)
+    if replaces:
+        old.remove()
+    if training.push_to_hub:
+        trainer.push_to_hub()
     return metrics

@@ -1,5 +1,7 @@
 """One run: load, check, train, score, save."""
 
+import json
+import logging
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -11,6 +13,7 @@ from typing import Any
 from transformers import AutoTokenizer, set_seed
 
 from syntaxbert.console import command_line
+from syntaxbert.evaluation.identity import SET_PREFIX, Identity
 from syntaxbert.evaluation.outcomes import write_outcomes
 from syntaxbert.loading import is_checkpoint, loading
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
@@ -24,9 +27,25 @@ from syntaxbert.training.arguments import Arguments, parse_arguments, settings_f
 from syntaxbert.training.base_scores import with_base_scores
 from syntaxbert.training.card import write_card
 from syntaxbert.training.data import VALIDATION, RunData, RunDataLoader
-from syntaxbert.training.optimization import TwoRateTrainer
-from syntaxbert.training.output_folder import check_output_folder, clear_output_folder
+from syntaxbert.training.finite import FiniteTrainer
+from syntaxbert.training.identity import (
+    annotator_versions,
+    check_resume,
+    finished_identity,
+    identify,
+)
+from syntaxbert.training.output_folder import (
+    RESULTS_FILE,
+    STATE_FILE,
+    ReplaceCheckpoints,
+    check_no_input_is_replaced,
+    check_output_folder,
+    own_folder,
+    staged,
+)
 from syntaxbert.training.scoring import predict, score_sets, trainer_metrics
+
+logger = logging.getLogger("syntaxbert")
 
 # A checkpoint's weights are tied to these, so continuing from one cannot change them.
 FIXED_SETTINGS = (
@@ -40,8 +59,13 @@ FIXED_SETTINGS = (
 )
 
 
-class NliTrainer(TwoRateTrainer):
-    """Keeps the stock model card from replacing ours when the run is pushed."""
+class NliTrainer(FiniteTrainer):
+    """Leaves label smoothing to the model, and the model card to the run."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # The stock smoother would replace the model's loss, with its extra terms and two-way rule.
+        self.label_smoother, self.model.label_smoothing = None, self.args.label_smoothing_factor
 
     def create_model_card(self, *args: Any, **kwargs: Any) -> None:
         """Do nothing: the run has written its card."""
@@ -116,7 +140,7 @@ def build_trainer(
             data_collator=processor.collator,
             processing_class=processor,
             compute_metrics=partial(
-                trainer_metrics, rule=arguments.data.two_way_rule, labels=model.config.labels
+                trainer_metrics, rule=arguments.data.two_way_rule, labels=model.config.answers
             ),
             head_learning_rate=run.head_learning_rate,
             head_milestones=(run.head_milestones or [1]) if run.head_schedule == "step" else None,
@@ -126,49 +150,92 @@ def build_trainer(
         raise InputError(f"The Trainer could not start: {error}") from None
 
 
+def _is_two_way(model: Any, data: RunData) -> bool:
+    """Whether the model will never have learnt to tell neutral from contradiction."""
+    config, seen = model.config, {LABELS[n] for n in data.train.features.unique("labels")}  # type: ignore[union-attr]
+    knows_three = isinstance(config.definition.backbone, FrozenBase) or (
+        config.layer_sources is not None and not config.two_way
+    )
+    return not knows_three and seen - {LABELS[0]} == {LABELS[3]}
+
+
 def run(arguments: Arguments) -> dict[str, float]:
     """Carry a run out, and return what it writes to all_results.json."""
-    training, folder = arguments.training, str(arguments.training.output_dir)
-    checkpoint = check_output_folder(training, arguments.run.overwrite_output_dir)
-    set_seed(training.seed)
-    model, processor = load_model(arguments)
-    if checkpoint:
-        keep_reading_loss(model.config, checkpoint, arguments.model.reading_loss)
-    with tempfile.TemporaryDirectory(prefix="syntaxbert-") as scratch, redirect_stdout(sys.stderr):
-        data = RunDataLoader(arguments, processor, Path(scratch)).load()
-        if isinstance(model.config.definition.backbone, FrozenBase):
-            data = with_base_scores(data, model, processor, training)
-        trainer = build_trainer(arguments, model, processor, data)
-        trainer.accelerator.wait_for_everyone()
-        if trainer.is_world_process_zero() and (checkpoint or arguments.run.overwrite_output_dir):
-            clear_output_folder(folder, checkpoints=bool(data.train) and not checkpoint)
-        metrics: dict[str, float] = {}
-        if data.train:
-            model.config.update({k: getattr(processor.options, k) for k in CHECKPOINT_ANNOTATORS})
-            model.config.layer_sources = {k: sorted(v) for k, v in data.train.sources.items()}
-            metrics = trainer.train(checkpoint).metrics
-            metrics["train_samples"] = len(data.train.features)
-            trainer.save_model(_internal_call=True)  # Otherwise it would push before the card.
-            trainer.save_state()
-        scores, reports, outcomes = score_sets(
-            trainer, data.evaluation, arguments.data.two_way_rule
-        )
-        metrics |= scores
-        if data.test:
-            metrics |= predict(trainer, data.test, "predict", "predictions.jsonl")[2]
-        if trainer.is_world_process_zero():
-            write_json(Path(folder, "all_results.json"), metrics)
-            write_json(Path(folder, "breakdowns.json"), reports)
-            if data.train:
-                write_card(arguments, model, data.train_names, metrics, reports)
-            seconds = None if checkpoint else metrics.get("train_runtime")  # Only a whole run's.
-            record = {"train_runtime": seconds, "sets": outcomes}
-            write_outcomes(folder, describe(arguments, model) | record)
-        if training.push_to_hub and data.train:
-            trainer.push_to_hub()
-    if reports and trainer.is_world_process_zero():
+    training, folder = arguments.training, Path(str(arguments.training.output_dir))
+    with own_folder(training), tempfile.TemporaryDirectory(prefix="syntaxbert-") as scratch:
+        checkpoint = check_output_folder(training, arguments.run.overwrite_output_dir)
+        set_seed(training.seed)
+        model, processor = load_model(arguments)
+        if checkpoint:
+            keep_reading_loss(model.config, checkpoint, arguments.model.reading_loss)
+        loader = RunDataLoader(arguments, processor, Path(scratch))
+        identity = identify(arguments, model, loader)
+        check_no_input_is_replaced(folder)
+        if checkpoint:
+            check_resume(checkpoint, identity, loader)
+        earlier = finished_identity(folder, checkpoint, identity) if checkpoint else None
+        if earlier is not None and all(k in earlier for k in identity if k.startswith(SET_PREFIX)):
+            logger.info(f"{folder} is finished, so there is nothing to resume.")
+            return json.loads((folder / RESULTS_FILE).read_text())
+        with redirect_stdout(sys.stderr):
+            finished = None if earlier is None else folder
+            metrics, reports = _carry_out(model, loader, identity, checkpoint, finished)
+    if reports and training.process_index == 0:
         print_tables([accuracy_table(f"{model.config.architecture} in {folder}", reports)])
     return metrics
+
+
+def _carry_out(
+    model: Any,
+    loader: RunDataLoader,
+    identity: Identity,
+    checkpoint: str | None,
+    finished: Path | None,
+) -> tuple[dict[str, float], dict[str, Any]]:
+    """Prepare the data, train, score and write. Return the metrics and each set's report."""
+    arguments, processor, config = loader.arguments, loader.processor, model.config
+    training, folder = arguments.training, Path(str(arguments.training.output_dir))
+    data = loader.load()
+    identity |= annotator_versions(loader)
+    if isinstance(config.definition.backbone, FrozenBase):
+        data = with_base_scores(data, model, processor, training)
+    if data.train:
+        config.update({key: getattr(processor.options, key) for key in CHECKPOINT_ANNOTATORS})
+        config.two_way, config.run_identity = _is_two_way(model, data), identity
+        config.layer_sources = {key: sorted(each) for key, each in data.train.sources.items()}
+    trainer = build_trainer(arguments, model, processor, data)
+    is_writer, old = trainer.is_world_process_zero(), ReplaceCheckpoints(folder)
+    if replaces := bool(is_writer and data.train and not checkpoint):
+        trainer.add_callback(old)
+    trainer.accelerator.wait_for_everyone()
+    metrics = trainer.train_to_the_end(finished or checkpoint) if data.train else {}
+    if finished:
+        earlier = json.loads((finished / RESULTS_FILE).read_text())
+        metrics |= {key: value for key, value in earlier.items() if key.startswith("train_")}
+    with staged(folder, is_writer) as into:
+        if data.train:
+            metrics["train_samples"] = len(data.train.features)
+            trainer.save_model(str(into), _internal_call=True)  # Or it would push before the card.
+            if is_writer:
+                trainer.state.save_to_json(str(into / STATE_FILE))
+        rule = arguments.data.two_way_rule
+        scores, reports, outcomes = score_sets(trainer, data.evaluation, rule, into)
+        metrics |= scores
+        if data.test:
+            metrics |= predict(trainer, data.test, "predict", str(into / "predictions.jsonl"))[2]
+        if is_writer:
+            write_json(into / RESULTS_FILE, metrics)
+            write_json(into / "breakdowns.json", reports)
+            if data.train:
+                write_card(arguments, model, data.train_names, metrics, reports, into)
+            seconds = None if checkpoint else metrics.get("train_runtime")  # Only a whole run's.
+            record = {"identity": identity, "train_runtime": seconds, "sets": outcomes}
+            write_outcomes(into, describe(arguments, model) | record)
+    if replaces:
+        old.remove()
+    if training.push_to_hub and data.train:
+        trainer.push_to_hub()
+    return metrics, reports
 
 
 def describe(arguments: Arguments, model: Any) -> dict[str, Any]:

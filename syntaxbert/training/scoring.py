@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from transformers import EvalPrediction, Trainer
 
-from syntaxbert.evaluation.metrics import decide, report
+from syntaxbert.evaluation.metrics import as_predicted, decide, report
 from syntaxbert.evaluation.outcomes import set_outcomes
 from syntaxbert.prediction import label_scores, prediction, split_rows
 from syntaxbert.preprocessing.map_stage import PreparedSet
@@ -55,16 +55,21 @@ def predict(
 
 
 def score_sets(
-    trainer: Trainer, sets: dict[str, PreparedSet], rule: str
+    trainer: Trainer, sets: dict[str, PreparedSet], rule: str, into: Path = Path()
 ) -> tuple[dict[str, float], dict[str, Any], dict[str, Any]]:
-    """Return the flat metrics, each set's full report, and each set's row-by-row outcomes."""
+    """Return the flat metrics, each set's full report, and each set's row-by-row outcomes.
+
+    Predictions go to the run's folder, or to `into` if that is absolute.
+    """
     metrics: dict[str, float] = {}
     reports, outcomes = {}, {}
     for name, prepared in sets.items():
         prefix = "eval" if name == VALIDATION else f"eval_{name}"
-        rows, lines, own = predict(trainer, prepared, prefix, f"predictions_{name}.jsonl")
+        rows, lines, own = predict(
+            trainer, prepared, prefix, str(into / f"predictions_{name}.jsonl")
+        )
         scores = [line["scores"] for row, line in zip(rows, lines, strict=True) if row["label"]]
-        rows = [row for row in rows if row["label"]]
+        rows = list(as_predicted([row for row in rows if row["label"]], scores))
         reports[name] = report(rows, scores, rule=rule)
         outcomes[name] = set_outcomes(rows, decide([row["label"] for row in rows], scores, rule))
         own[f"{prefix}_samples"] = len(rows)

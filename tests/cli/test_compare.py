@@ -100,7 +100,7 @@ def test_compare_trains_what_is_missing_and_resumes(encoder, cli, tmp_path, monk
         main(command[3:])
         return subprocess.CompletedProcess(command, 0)
 
-    monkeypatch.setattr("syntaxbert.training.grid.subprocess.run", in_this_process)
+    monkeypatch.setattr("subprocess.run", in_this_process)
     files = {"train_file": pairs(16), "validation_file": pairs(20, seed=1)}
     recipe = {key: str(write(tmp_path / f"{key}.jsonl", rows)) for key, rows in files.items()}
     recipe |= {"model_name_or_path": str(encoder), "save_steps": 2}

@@ -1,0 +1,221 @@
+"""What a run is: every setting that changes its result, its data, its start and its annotators.
+
+An identity is one flat dictionary, without paths. Resume and `compare` both go by it.
+"""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from syntaxbert.evaluation.identity import (
+    SET_PREFIX,
+    Identity,
+    differences,
+    in_words,
+    shared_by_seeds,
+)
+from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
+from syntaxbert.loading import loading
+from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
+from syntaxbert.preprocessing.annotators.base import fingerprint
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS
+from syntaxbert.training.arguments import Arguments
+from syntaxbert.training.data import RunDataLoader, RunSources
+from syntaxbert.training.output_folder import RESULTS_FILE, STATE_FILE
+
+logger = logging.getLogger("syntaxbert")
+
+# The Trainer's flags count unless they start with one of these, which change where a run writes,
+# what it logs, or how fast it goes. A flag that Transformers adds later therefore counts.
+_INCIDENTAL = (
+    *("output_dir", "resume_", "do_", "save_", "eval_", "per_device_eval_", "prediction_loss_"),
+    *("log", "report_to", "run_name", "project", "trackio_", "disable_tqdm", "include_", "debug"),
+    *("hub_", "push_to_hub", "use_cpu", "tf32", "torch_", "ddp_", "local_rank", "skip_memory_"),
+    *("gradient_checkpointing", "activation_checkpointing", "batch_eval_", "enable_jit_"),
+    *("dataloader_num_", "dataloader_p", "dataloader_multi", "accelerator_config", "use_cache"),
+)
+_CHOOSING_THE_BEST = ("eval_strategy", "eval_steps", "save_strategy", "save_steps")
+_MODEL = (
+    *("architecture", "num_graph_layers", "dependency_labels", "graph_order", "carry"),
+    *("num_frames", "role_size", "word_pooling", "dropout", "max_words", "max_length"),
+    *("structure_control", "control_seed", "comparison_size", "reading_loss", "meaning_version"),
+)
+_HEAD = ("head_learning_rate", "head_schedule", "head_milestones", "head_decay")
+_DATA = ("max_train_samples", "augment", "drop_overlap", "few_shot")
+START, _TEST_SET = "start (model_name_or_path)", "the test set"
+_SCORING = ("two_way_rule", "eval_structure_control", "eval_shuffle_words")
+
+
+def digest(parts: Iterable[Any], length: int = 12) -> str:
+    """Hash some values, or blocks of memory."""
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(part if isinstance(part, memoryview) else ascii(part).encode())
+    return total.hexdigest()[:length]
+
+
+def weights_digest(module: Any) -> str:
+    """Hash a module's weights."""
+    tensors = (each for _, each in sorted(module.state_dict().items()))
+    blocks = (each.cpu().contiguous().flatten().view(torch.uint8).numpy().data for each in tensors)
+    return digest(blocks, 24)
+
+
+def _contents(source: Source, *columns: str) -> str:
+    """Hash what a model can see of the rows, whatever the file's name or format."""
+    names = (*SIDES, "label", "transform", *sorted(STRUCTURE_COLUMNS))
+    return digest(
+        ([row.get(name) for name in names], [str(row.get(name)) for name in columns])
+        for _, row in source
+    )
+
+
+def _model_settings(settings: dict[str, Any], own: Iterable[str]) -> Identity:
+    scalars = (name for name in own if isinstance(settings.get(name), str | int | float))
+    return {name: settings[name] for name in (*_MODEL, *scalars) if name in settings}
+
+
+def trainer_settings(training: Any) -> Identity:
+    """Return the `TrainingArguments` that change the weights."""
+    flags = training.to_dict()
+    names = [f.name for f in fields(training) if f.init and not f.name.startswith(_INCIDENTAL)]
+    names += _CHOOSING_THE_BEST if training.load_best_model_at_end else ()
+    entries = {name: flags[name] for name in names if name in flags}
+    entries["processes"] = training.world_size * max(training.n_gpu, 1)
+    entries["mixed_precision"] = getattr(training, "mixed_precision", None)
+    return json.loads(json.dumps(entries, default=str))
+
+
+def _training(arguments: Arguments, sources: RunSources, sizes: dict[Source, int]) -> Identity:
+    entries, data = trainer_settings(arguments.training), arguments.data
+    entries |= {name: getattr(arguments.run, name) for name in _HEAD}
+    entries["head_milestones"] = list(map(float, arguments.run.head_milestones or [1]))
+    entries |= {name: getattr(data, name) for name in _DATA}
+    if data.augment:
+        entries |= {name: getattr(data, name) for name in ("max_augmented_samples", "augment_seed")}
+    if data.few_shot:
+        entries |= {name: getattr(data, name) for name in ("few_shot_column", "few_shot_pool")}
+    grouping = [data.few_shot_column] if data.few_shot else []
+    parts = ((_contents(each, *grouping), sizes.get(each)) for each in sources.train)
+    entries["training data (train_file or dataset_name)"] = digest(parts)
+    return entries
+
+
+def identify(arguments: Arguments, model: Any, loader: RunDataLoader) -> Identity:
+    """Return a run's identity, without its annotators, before any of its slow steps.
+
+    A run that only scores takes its training entries over from the checkpoint.
+    """
+    config, data, sources = model.config, arguments.data, loader.sources
+    earlier = getattr(config, "run_identity", None)
+    is_trained = config.layer_sources is not None or bool(config.name_or_path)
+    weights = weights_digest(model if is_trained else model.base_model.encoder)
+    weights = digest([weights, sorted(loader.processor.tokenizer.get_vocab().items())])
+    # Checkpoints that differ only in their seed are one start.
+    start = weights
+    if is_trained:
+        family = shared_by_seeds(earlier) if earlier else config.encoder_config.name_or_path
+        start = digest([family])
+    identity: Identity = {START: start}
+    if arguments.training.do_train:
+        identity |= _training(arguments, sources, loader.sample_sizes)
+    else:
+        identity |= {k: v for k, v in (earlier or {}).items() if not k.startswith(SET_PREFIX)}
+    identity |= _model_settings(vars(config), config.definition.settings) | {"weights": weights}
+    if config.plugin and config.definition.source:
+        identity["plugin code"] = fingerprint(config.definition.source)
+    if config.uses_words or data.augment:
+        options = loader.processor.options
+        identity |= {"parser": options.parser, "reparse": options.reparse}
+    identity |= {name: getattr(data, name) for name in _SCORING}
+    sets = {name: (each, data.max_eval_samples) for name, each in sources.evaluation.items()}
+    sets |= {_TEST_SET: (sources.test, data.max_predict_samples)} if sources.test else {}
+    held_out = {SET_PREFIX + k: digest([_contents(s, "id"), most]) for k, (s, most) in sets.items()}
+    if data.drop_overlap and arguments.training.do_train:
+        identity["sets that drop_overlap keeps out"] = digest(sorted(held_out.values()))
+    return json.loads(json.dumps(identity | held_out, default=str))
+
+
+def annotator_versions(loader: RunDataLoader, like: Identity | None = None) -> Identity:
+    """Name the annotators that this run has used, or today's versions of those that `like` did."""
+    annotation = loader.processor.annotation
+    wanted = {
+        "parser version (parser_model)": "parser",
+        "role labeller (srl)": "labeller",
+    }
+    if like is not None:
+        return {k: getattr(annotation, role).identity for k, role in wanted.items() if k in like}
+    used = {key: vars(annotation).get(role) for key, role in wanted.items()}
+    return {key: each.identity for key, each in used.items() if each and "identity" in vars(each)}
+
+
+def changes_since(before: Identity, now: Identity, loader: RunDataLoader) -> dict[str, Any]:
+    """Return how this run differs from an earlier one. Annotators load only if all else agrees."""
+    changes = differences(before, now)
+    if START in changes:
+        changes.pop("weights", None)
+    if "seed" in changes:
+        changes.pop("control_seed", None)
+    return changes or differences(before, annotator_versions(loader, before))
+
+
+def check_resume(checkpoint: str, now: Identity, loader: RunDataLoader) -> None:
+    """Refuse to resume a checkpoint of another run."""
+    config, folder = loader.processor.config, Path(checkpoint).resolve()
+    with loading(checkpoint):
+        saved = config.get_config_dict(checkpoint)[0]
+        if not (before := saved.get("run_identity")):
+            before = _model_settings({"meaning_version": 1, **saved}, config.definition.settings)
+            before |= _optimiser_settings(folder)
+            logger.warning(
+                f"{checkpoint} was written by an earlier release. Its model settings, learning "
+                "rate and batch size are checked. Its data, encoder and other settings cannot be."
+            )
+    if Path(loader.arguments.run.model_name_or_path).resolve() in (folder, folder.parent):
+        now |= {key: before[key] for key in (START, "weights") if key in before}
+    refuse_changes(checkpoint, changes_since(before, now, loader))
+
+
+def refuse_changes(checkpoint: str, changes: dict[str, Any]) -> None:
+    """Raise an error that names each difference from the run being resumed, if there is one."""
+    if changes:
+        raise InputError(
+            f"{checkpoint} was run with {in_words(changes)}. To resume it, restore that. For a new "
+            "run, drop --resume_from_checkpoint and choose another --output_dir."
+        )
+
+
+def _optimiser_settings(checkpoint: Path) -> Identity:
+    """Recover what the Trainer's own files say about a run."""
+    state = json.loads((checkpoint / STATE_FILE).read_text())
+    settings = {"per_device_train_batch_size": state["train_batch_size"]}
+    if torch.cuda.device_count() > 1:
+        settings = {}  # It may be the sum over several devices.
+    if (checkpoint / "scheduler.pt").exists():
+        rates = torch.load(checkpoint / "scheduler.pt", weights_only=True).get("base_lrs")
+        settings |= {"learning_rate": rates[0], "head_learning_rate": rates[-1]} if rates else {}
+    return settings
+
+
+def finished_identity(folder: Path, checkpoint: str, now: Identity) -> Identity | None:
+    """Return the identity of the finished run in `folder`, if it is the one being resumed."""
+    resumed = Path(checkpoint).resolve()
+    files = (FILE_NAME, RESULTS_FILE, STATE_FILE, "config.json", "model.safetensors")
+    is_whole = all((folder / name).exists() for name in files)
+    if folder.resolve() not in (resumed, resumed.parent) or not is_whole:
+        return None
+    outcomes = read_outcomes(folder)
+    if "identity" in outcomes:
+        return None if differences(outcomes["identity"], now) else outcomes["identity"]
+    if SyntaxBertConfig.get_config_dict(checkpoint)[0].get("run_identity"):
+        return None  # A later run has begun to replace it.
+    sets = [*outcomes["sets"], *([_TEST_SET] if (folder / "predictions.jsonl").exists() else [])]
+    return dict.fromkeys(SET_PREFIX + name for name in sets)

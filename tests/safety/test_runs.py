@@ -1,0 +1,231 @@
+"""A run knows what it is, and loses nothing."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from torch.testing import assert_close
+from transformers import Trainer
+
+from syntaxbert.cli import main
+from syntaxbert.evaluation.outcomes import read_outcomes, write_outcomes
+from syntaxbert.preprocessing.writing import locked
+from tests.helpers import lines, pairs, plain, weights, write
+
+
+@pytest.fixture
+def base(train, tmp_path):
+    held_out = write(tmp_path / "held_out.jsonl", pairs(16, seed=1))
+    flags = ["--validation_file", held_out, "--max_steps", 6, "--save_strategy", "steps"]
+    return lambda *more, **options: train(*flags, "--save_steps", 3, *more, **options)
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def as_released(folder):
+    """Remove what the released code did not write."""
+    for path in folder.rglob("config.json"):
+        settings = json.loads(path.read_text())
+        del settings["run_identity"]
+        path.write_text(json.dumps(settings))
+    outcomes = read_outcomes(folder)
+    write_outcomes(folder, {key: value for key, value in outcomes.items() if key != "identity"})
+
+
+def test_resume_refuses_a_changed_run_and_touches_nothing(base, tmp_path):
+    folder = base().folder
+    shutil.rmtree(folder / "checkpoint-6")
+    before, other = contents(folder), write(tmp_path / "other.jsonl", pairs(32, seed=5))
+    for flag, value in {
+        "seed": 7,
+        "train_file": other,
+        "max_words": 3,
+        "structure_control": "random",
+        "learning_rate": 0.1,
+        "weight_decay": 0.5,
+        "graph_order": "dep_first",
+        "architecture": "bert",
+        "max_steps": 9,
+    }.items():
+        assert flag in base("--resume_from_checkpoint", f"--{flag}", value, status=2).err
+    write(tmp_path / "train.jsonl", pairs(32, seed=5))
+    assert "training data" in base("--resume_from_checkpoint", status=2).err
+    assert contents(folder) == before
+
+
+def test_a_finished_run_trains_no_further(base, tmp_path):
+    folder = base().folder
+    before, trained = contents(folder), weights(folder)
+    moved = shutil.copy(tmp_path / "train.jsonl", tmp_path / "moved.jsonl")
+    flags = ["--resume_from_checkpoint", "--train_file", moved, "--logging_steps", 1]
+    assert "nothing to resume" in base(*flags).err
+    assert contents(folder) == before
+    base(*flags, "--test_file", moved)
+    assert len(lines(folder / "predictions.jsonl")) == 32
+    (folder / "outcomes.json.gz").unlink()  # As a kill during the scoring leaves it.
+    base(*flags)
+    assert json.loads((folder / "trainer_state.json").read_text())["global_step"] == 6
+    assert_close(weights(folder), trained, atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_run_stopped_at_random_points_equals_an_unbroken_one(seed, base, monkeypatch):
+    generator, step = random.Random(seed), Trainer.training_step
+    flags = ["--architecture", ("dc", "align", "sembert")[seed], "--dropout", 0.2]
+    flags += ["--max_steps", 9, "--save_steps", generator.choice([1, 2]), "--seed", seed]
+    whole = base(*flags, name="whole").folder
+    stops = sorted(generator.sample(range(2, 9), 3))
+
+    def stopping(trainer, *arguments, **options):
+        if stops and trainer.state.global_step == stops[0]:
+            stops.pop(0)
+            os.kill(os.getpid(), signal.SIGTERM)
+        return step(trainer, *arguments, **options)
+
+    monkeypatch.setattr(Trainer, "training_step", stopping)
+    base(*flags, status=143)
+    while stops:
+        base(*flags, "--resume_from_checkpoint", status=143)
+    assert_close(
+        weights(base(*flags, "--resume_from_checkpoint").folder), weights(whole), atol=0, rtol=0
+    )
+
+
+def test_a_released_run_resumes_and_compares_with_a_warning(base, cli, tmp_path):
+    folder, other = base().folder, base("--seed", 7, name="other").folder
+    trained = weights(folder)
+    as_released(folder)
+    result = cli("compare", folder, other, "--json", "--output_dir", tmp_path)
+    assert "earlier release" in result.err
+    assert json.loads(result.out)["systems"]["dc"]["seeds"] == [7, 42]
+    shutil.rmtree(folder / "checkpoint-6")
+    (folder / "outcomes.json.gz").unlink()
+    for flag, value in (("learning_rate", 0.1), ("graph_order", "dep_first"), ("seed", 7)):
+        assert flag in base("--resume_from_checkpoint", f"--{flag}", value, status=2).err
+    assert "earlier release" in base("--resume_from_checkpoint").err
+    assert_close(weights(folder), trained, atol=0, rtol=0)
+
+
+def test_compare_keeps_unlike_runs_apart_and_names_the_difference(base, cli, tmp_path):
+    def compared(*flags):
+        other = base("--seed", 7, "--overwrite_output_dir", *flags, name="other").folder
+        result = cli("compare", first, other, "--json", "--output_dir", tmp_path)
+        return json.loads(result.out), result.err
+
+    first = base().folder
+    report, warnings = compared()
+    assert (list(report["systems"]), report["differences"], "warning" in warnings) == (
+        ["dc"],
+        {},
+        False,
+    )
+    changes = {"max_train_samples": 8, "max_words": 3, "weight_decay": 0.5, "dropout": 0.5}
+    for flag, value in (changes | {"two_way_rule": "argmax"}).items():
+        report, _ = compared(f"--{flag}", value)
+        assert (list(report["differences"]), len(report["systems"])) == ([flag], 2)
+    assert "warning" not in compared("--architecture", "bert")[1]
+    _, warnings = compared(
+        "--architecture", "bert", "--learning_rate", 0.1, "--max_train_samples", 8
+    )
+    assert "learning_rate" in warnings and "max_train_samples" in warnings
+
+
+def test_runs_that_continue_from_seeds_of_one_system_are_seeds_too(base, cli, tmp_path):
+    for seed in (1, 2):
+        start = base("--seed", seed, "--max_steps", 1, name=f"first-{seed}").folder
+        base("--seed", seed, "--max_steps", 1, "--model_name_or_path", start, name=f"next/{seed}")
+    report = json.loads(cli("compare", tmp_path / "next", "--json", "--output_dir", tmp_path).out)
+    assert report["systems"]["dc"]["seeds"] == [1, 2]
+
+
+def recipe(encoder, folder, **settings):
+    files = {"train_file": pairs(16), "validation_file": pairs(8, seed=1)}
+    settings |= {key: str(write(folder / f"{key}.jsonl", rows)) for key, rows in files.items()}
+    settings |= {"model_name_or_path": str(encoder), "output_dir": str(folder / "out")}
+    path = write(folder / "recipe.json", [settings])
+    return ["compare", path, "--architectures", "bert", "--seeds", "1"]
+
+
+def test_compare_never_reuses_a_stale_run(encoder, cli, tmp_path, monkeypatch):
+    def in_this_process(command):
+        main(command[3:])
+        return 0
+
+    monkeypatch.setattr("syntaxbert.training.grid.run_child", in_this_process)
+    command = recipe(encoder, tmp_path, max_steps=1)
+    cli(*command)
+    assert "Starting" not in cli(*command).err
+    for name, cause in (("validation_file", "rows of validation"), ("train_file", "training data")):
+        write(tmp_path / f"{name}.jsonl", pairs(8, seed=3))
+        assert cause in cli(*command, status=2).err
+
+
+def test_a_signal_to_compare_ends_its_run_and_leaves_nothing(encoder, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    command = recipe(encoder, tmp_path, max_steps=10**6, save_steps=20)
+    parent = subprocess.Popen(
+        [sys.executable, "-m", "syntaxbert", *command],
+        env=os.environ | {"TMPDIR": str(scratch)},
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    try:
+        while parent.poll() is None and not list(tmp_path.glob("out/*/*/checkpoint-*")):
+            time.sleep(0.1)
+        parent.terminate()
+        assert parent.wait(60) == 143
+        with pytest.raises(ProcessLookupError):
+            os.killpg(parent.pid, 0)
+    finally:
+        subprocess.run(["pkill", "-KILL", "-g", str(parent.pid)])
+    assert not [*scratch.glob("syntaxbert-*"), *(tmp_path / "out").rglob(".*")]
+
+
+def test_a_second_run_cannot_share_the_folder(base, tmp_path):
+    with locked(tmp_path / "run"):
+        assert "in use by another run" in base(status=2).err
+    assert not list(base().folder.glob(".*"))
+
+
+def test_a_diverged_run_fails_and_replaces_nothing(base, cli, tmp_path):
+    for steps in (1, 6, 500):
+        flags = ["--learning_rate", 1e30, "--warmup_steps", 0, "--max_steps", steps]
+        run = base(*flags, "--save_steps", 1000, name="nan", status=2)
+        assert "not finite" in run.err and not list(run.folder.glob("*.*"))
+    folder = base().folder
+    before = contents(folder)
+    base(*flags, "--save_steps", 1000, "--overwrite_output_dir", status=2)
+    assert contents(folder) == before
+
+
+def test_a_run_that_fails_while_scoring_leaves_the_finished_one(base, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    folder = base("--save_strategy", "no").folder
+    before = contents(folder)
+    monkeypatch.setattr("syntaxbert.training.run.write_card", full_disk)
+    flags = ["--save_strategy", "no", "--seed", 1, "--overwrite_output_dir"]
+    assert "disk may be full" in base(*flags, status=2).err
+    assert contents(folder) == before
+
+
+def test_a_run_never_writes_over_its_own_input(base, tmp_path):
+    rows = write(base().folder / "predictions.jsonl", plain(pairs(4)))
+    assert "is an input" in base("--test_file", rows, "--overwrite_output_dir", status=2).err
+    assert lines(rows) == plain(pairs(4))
+
+
+def test_names_stay_text_in_the_card(base, tmp_path):
+    rows = write(tmp_path / "<img src=x>.jsonl", pairs(8))
+    card = (base("--train_file", rows, name='<b>x"```').folder / "README.md").read_text()
+    assert "<" not in card.replace("\\<", "") and card.count("```") == 2
+    assert "\\<img src=x\\>" in card
