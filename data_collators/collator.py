@@ -1,6 +1,6 @@
 """Pad features into a batch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -37,16 +37,23 @@ def length_order(lengths: Any) -> np.ndarray:
     return np.argsort(-np.asarray(lengths), kind="stable")
 
 
+def _flat(row: Any) -> Any:
+    """Undo any nesting, such as the batch dimension that the processor gives a single pair."""
+    return np.ravel(row) if len(row) and hasattr(row[0], "__len__") else row
+
+
 @dataclass
 class SyntaxCollator:
     """Pads each feature on the right, to the longest in the batch.
 
     Args:
         inputs: an architecture's own features, as in `FIELDS`. A float as padding gives floats.
+        read_label: turns a row's `label` into `labels`, where the row has only the first.
     """
 
     pad_token_id: int = 0
     inputs: Mapping[str, tuple[str, int | float]] = field(default_factory=dict)
+    read_label: Callable[[Any], Any] | None = None
 
     @property
     def fields(self) -> dict[str, tuple[str, int | float]]:
@@ -55,6 +62,7 @@ class SyntaxCollator:
 
     def pad(self, name: str, rows: Sequence[Sequence[int]], width: int = 0) -> np.ndarray:
         """Stack one feature's rows as `[batch, longest or width]`."""
+        rows = list(map(_flat, rows))
         lengths = np.array([len(row) for row in rows])
         real = np.arange(max(width, lengths.max())) < lengths[:, None]
         fill = self.fields[name][1]
@@ -72,5 +80,9 @@ class SyntaxCollator:
         if "role_tags" in batch:
             batch["role_tags"] = batch["role_tags"].view(*batch["word_sides"].shape, -1)
         if "labels" in features[0]:
-            batch["labels"] = torch.tensor([row["labels"] for row in features])
+            labels = torch.tensor(np.array([row["labels"] for row in features]))
+            labels = labels.reshape(len(features), -1).squeeze(1)
+            batch["labels"] = labels.float() if labels.is_floating_point() else labels.long()
+        elif self.read_label and "label" in features[0]:
+            batch["labels"] = torch.tensor([self.read_label(row["label"]) for row in features])
         return batch

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, one_hot
 
-from .losses import nli_loss
+from .losses import task_loss
 from .vocabularies import POLARITIES, STANCES
 from .words import Dense, LabelEmbedding, WordPooling, find_words, pad_words, sum_into
 
@@ -282,6 +282,6 @@ class ComparisonReadout(nn.Module):
 
 def reading_loss(model: Any, output: Any, batch: dict[str, Tensor]) -> Tensor:
     """Make the reading classify alone. The evidence learns faster, and would leave it idle."""
-    weight = model.classifier.weight[:, -output.reading.shape[1] :]
-    alone = nn.functional.linear(output.reading, weight, model.classifier.bias)
-    return model.config.reading_loss * nli_loss(alone, batch["labels"])
+    verdict = output.pooler_output.shape[1] - output.reading.shape[1]
+    alone = model.classifier(nn.functional.pad(output.reading, (verdict, 0)))
+    return model.config.reading_loss * task_loss(alone, batch["labels"], model.config)

@@ -3,22 +3,23 @@
 from typing import Any
 
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel
+from transformers import AutoModel
 
 from .encoders import first_position
-from .packing import run_encoder
-from .stock_weights import copy_stock_weights, load_stock_classifier
-from .vocabularies import LABELS
+from .packing import run_encoder, run_padded
+from .stock_weights import start_from
 
 
 class Backbone:
     """A bare encoder, which trains with the readout. An architecture may bring a subclass.
 
     Attributes:
-        label_sets: the labels that a model on this backbone may have, in the order of its logits.
+        label_sets: if it serves NLI alone, the labels that it may have, in the order of its logits.
+        is_frozen: no training changes it.
     """
 
-    label_sets: tuple[tuple[str, ...], ...] = (LABELS,)
+    label_sets: tuple[tuple[str, ...], ...] = ()
+    is_frozen = False
 
     def limit(self, encoder_config: Any) -> int:
         """Return how many wordpieces it can read."""
@@ -33,15 +34,16 @@ class Backbone:
 
     def start(self, model_class: Any, name_or_path: str, **settings: Any) -> Any:
         """Return a new model around the weights of a stock checkpoint."""
-        config = model_class.config_class(
-            encoder_config=AutoConfig.from_pretrained(name_or_path), **settings
-        )
-        stock, missing = load_stock_classifier(name_or_path)
-        model = model_class(config)
-        copy_stock_weights(stock, missing, model)
-        return model
+        return start_from(model_class, name_or_path, settings)
 
     def run(self, encoder: Any, batch: dict[str, Any], config: Any) -> Tensor:
         """Return the `states` that the readout is given."""
         inputs = (batch[name] for name in ("input_ids", "attention_mask", "token_type_ids"))
         return run_encoder(encoder, *inputs, pack=config.pack_rows)
+
+    def inspect(
+        self, encoder: Any, batch: dict[str, Any], config: Any, **requests: bool
+    ) -> tuple[Tensor, Any]:
+        """Like `run`, but it takes `inputs_embeds`, and also returns the stock model's output."""
+        output = run_padded(encoder, batch, **requests)
+        return output.last_hidden_state * batch["attention_mask"][..., None], output

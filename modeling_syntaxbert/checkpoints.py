@@ -48,6 +48,38 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
     # A model that was made in memory may hold them itself.
     processor: Any = None
     card: str | None = None
+    _is_resized = False
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "peft_config":
+            self._add_new_layers_to(value)
+        super().__setattr__(name, value)
+
+    def _add_new_layers_to(self, adapters: dict[str, Any]) -> None:
+        """Have PEFT train and save the new layers. It knows only of stock models' classifiers."""
+        if self.config.definition.backbone.is_frozen:
+            raise ValueError(
+                "A graft never trains its base. Train the adapter on the base, merge it, and graft "
+                "the result."
+            )
+        for adapter in adapters.values():
+            saved = getattr(adapter, "modules_to_save", None) or []
+            if adapter.task_type != "SEQ_CLS" or adapter.inference_mode or "readout" in saved:
+                continue
+            if any(hasattr(each, "base_layer") for each in self.base_model.readout.modules()):
+                raise ValueError(
+                    "target_modules also match the new layers, which must be trained whole. Add "
+                    'modules_to_save=["readout"].'
+                )
+            adapter.modules_to_save = [*saved, "readout"]
+
+    def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Module:
+        """Resize the encoder's table, and record its size in the encoder's config."""
+        encoder = self.base_model.encoder
+        embeddings = encoder.resize_token_embeddings(*args, **kwargs)
+        self._is_resized |= bool(args or kwargs)
+        self.config.vocab_size = encoder.config.vocab_size
+        return embeddings
 
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, LabelEmbedding):
@@ -76,7 +108,11 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         register_carried(name, kwargs)
         wants_report = kwargs.pop("output_loading_info", False)
         model, report = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
-        missing = sorted({*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])})
+        # With ignore_mismatched_sizes, a classifier for other labels is new, as in stock models.
+        resized = (
+            key for key, *_ in report["mismatched_keys"] if not key.startswith("classifier.")
+        )
+        missing = sorted({*report["missing_keys"], *resized})
         unused = sorted(key for key in report["unexpected_keys"] if "classifier." not in key)
         if missing or unused:
             problem = "lacks" if missing else "has no place in its config for"
@@ -86,6 +122,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
                 "restore it. To start from a plain encoder, call "
                 "SyntaxBertForSequenceClassification.from_encoder."
             )
+        model.config.check_settings()
         if name is not None:
             source = str(Path(name).resolve()) if Path(name).is_dir() else str(name)
             model.origin = source, {key: kwargs[key] for key in HUB_OPTIONS if key in kwargs}
@@ -121,6 +158,10 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
             self.processor.save_pretrained(folder)
         if self.origin is None or folder.resolve() == Path(self.origin[0]):
             return
+        if self._is_resized and (folder / "processor_config.json").exists():
+            return  # It may have the added tokens, which the origin's lacks.
+        if self._is_resized:
+            logger.warning(f"If you added tokens, save your processor to {folder} too.")
         source, options = self.origin
         has_processor_class = IS_REMOTE_CODE or SyntaxBertConfig in PROCESSOR_MAPPING
         if has_processor_class and self._origin_file("processor_config.json"):

@@ -36,10 +36,13 @@ class CoAttention(nn.Module):
 
     C = tanh(A W_c B^T / sqrt(hidden))
     a = softmax(w_a . tanh(W_a A + C W_b B)) A, and likewise b with C^T.
+
+    A single text takes both parts.
     """
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, single_text: bool = False) -> None:
         super().__init__()
+        self.single_text = single_text
         self.affinity = nn.Linear(size, size, bias=False)
         self.premise = nn.Linear(size, size, bias=False)
         self.hypothesis = nn.Linear(size, size, bias=False)
@@ -53,7 +56,8 @@ class CoAttention(nn.Module):
             [a, b, |a - b|, a * b] as `[batch, 4 * hidden]`, and C as
             `[batch, premise words, hypothesis words]`, zero for padding.
         """
-        left, right = Side(words, 0), Side(words, 1)
+        left = Side(words, 0)
+        right = left if self.single_text else Side(words, 1)
         premise = states.index_select(0, left.members)
         hypothesis = states.index_select(0, right.members)
         scores = left.pad(premise) @ right.pad(self.affinity(hypothesis)).mT

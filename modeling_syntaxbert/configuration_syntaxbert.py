@@ -10,7 +10,9 @@ from .bundling import ENTRY, IS_REMOTE_CODE
 from .vocabularies import (
     LABEL_SETS,
     LABELS,
+    MULTI_LABEL,
     POLARITIES,
+    SINGLE_LABEL,
     STANCES,
     TWO_WAY,
     UNKNOWN,
@@ -67,7 +69,7 @@ class SyntaxBertConfig(PreTrainedConfig):
             Zero also gives the reading's layers the head's learning rate.
         word_pooling: mean, or SemBERT's conv.
         dropout: in the new layers. By default, the encoder's hidden dropout.
-        max_words: words kept for each side.
+        max_words: words kept for each side. None leaves the encoder's own limit alone.
         max_length: wordpieces kept for each pair. By default, the encoder's limit.
         structure_control: none, or the control that replaces the true structure.
         control_seed: seed of the random control and of `shuffle_words`.
@@ -80,6 +82,10 @@ class SyntaxBertConfig(PreTrainedConfig):
         plugin: whether the architecture comes from outside the package.
         two_way: it was trained on entailment and non-entailment alone, and predicts those two.
         run_identity: what the run that wrote it was, for resuming and comparing.
+        text_columns: the data's columns of text. With one, the model reads single texts.
+        keep_classifier: add the new layers' logits to those of the classifier that it started from.
+
+    `num_labels`, `id2label` and `problem_type` are as in stock models. The default is NLI.
     """
 
     model_type = "syntaxbert"
@@ -100,7 +106,7 @@ class SyntaxBertConfig(PreTrainedConfig):
     role_size: int = 10
     word_pooling: str = "mean"
     dropout: Any = None
-    max_words: int = 100
+    max_words: Any = 100
     max_length: Any = None
     structure_control: str = "none"
     control_seed: int = 0
@@ -122,6 +128,8 @@ class SyntaxBertConfig(PreTrainedConfig):
     plugin: bool = False
     two_way: bool = False
     run_identity: Any = None
+    text_columns: list[str] | None = None
+    keep_classifier: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -132,8 +140,7 @@ class SyntaxBertConfig(PreTrainedConfig):
         if isinstance(self.encoder_config, dict):
             self.encoder_config = AutoConfig.for_model(**self.encoder_config)
         self.encoder_config = self.encoder_config or BertConfig()
-        self.id2label: Any = getattr(self, "id2label", None) or dict(enumerate(LABELS))
-        given_labels = len(self.id2label)
+        self.id2label: Any = self._choose_labels(kwargs.pop("num_labels", None))
         super().__post_init__(**kwargs)
         self.label2id = {label: number for number, label in self.id2label.items()}
         self.auto_map = dict(AUTO_MAP)
@@ -144,10 +151,17 @@ class SyntaxBertConfig(PreTrainedConfig):
             return  # The file holds every setting. The model's loader asks for the code.
         self._fill_defaults()
         self.check_settings()
-        label_sets = self.definition.backbone.label_sets
-        if self.labels not in label_sets or kwargs.get("num_labels", given_labels) != given_labels:
-            listed = " or ".join(", ".join(labels) for labels in label_sets)
-            raise ValueError(f"The labels are always {listed}, in that order.")
+
+    def _choose_labels(self, count: int | None) -> dict[Any, str]:
+        named = self.id2label or {n: label for label, n in (self.label2id or {}).items()}
+        if named and (count not in (None, len(named)) or len(set(named.values())) < len(named)):
+            raise ValueError(f"id2label must name {count or len(named)} different labels.")
+        count = (1 if self.problem_type == "regression" else None) if count is None else count
+        if named or (count in (None, len(LABELS)) and self.problem_type in (None, SINGLE_LABEL)):
+            return named or dict(enumerate(LABELS))
+        if not count or count < 1:
+            raise ValueError("Give num_labels, as 1 or more.")
+        return {number: f"LABEL_{number}" for number in range(count)}
 
     def _fill_defaults(self) -> None:
         encoder, definition = self.encoder_config, self.definition
@@ -163,10 +177,6 @@ class SyntaxBertConfig(PreTrainedConfig):
         if self.dropout is None:
             names = ("hidden_dropout_prob", "dropout", "classifier_dropout")
             self.dropout = next((getattr(encoder, n) for n in names if hasattr(encoder, n)), 0.0)
-        limit = definition.backbone.limit(encoder)
-        self.max_length = limit if self.max_length is None else self.max_length
-        if self.max_length > limit:
-            raise ValueError(f"max_length is {self.max_length}. The encoder takes {limit} at most.")
         if self.dependency_labels in LABEL_SETS and not self.dependency_vocabulary:
             self.dependency_vocabulary = dependency_clusters(self.dependency_labels)
         self.constituent_vocabulary = self.constituent_vocabulary or constituent_labels()
@@ -176,6 +186,11 @@ class SyntaxBertConfig(PreTrainedConfig):
     def check_settings(self) -> None:
         """Raise a ValueError for a setting that is out of range or does not fit the others."""
         definition = self.definition
+        limit = definition.backbone.limit(self.encoder_config)
+        self.max_length = limit if self.max_length is None else self.max_length
+        self.max_words = self.max_length if self.max_words is None else self.max_words
+        if self.max_length > limit:
+            raise ValueError(f"max_length is {self.max_length}. The encoder takes {limit} at most.")
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
                 raise ValueError(
@@ -191,10 +206,21 @@ class SyntaxBertConfig(PreTrainedConfig):
             raise ValueError("This model reads no structure, so it takes no structure control.")
         if self.structure_control == "chain" and self.layers == ("frames",):
             raise ValueError('Roles have no "chain" control. Use "random" or "unlabelled".')
+        if len(self.text_columns or "a") > 2:
+            raise ValueError("text_columns must name one column of text, or two.")
+        if self.single_text and (definition.derive or definition.featurizer):
+            raise ValueError(f"{self.architecture} compares two texts. Give two text columns.")
+        if definition.backbone.label_sets and not self.is_nli:
+            listed = " or ".join(", ".join(labels) for labels in definition.backbone.label_sets)
+            raise ValueError(f"The labels of {self.architecture} are {listed}, in that order.")
 
     def to_dict(self) -> dict[str, Any]:
         """Add the entries that let the Auto classes and `pipeline` find the bundled code."""
         return {**super().to_dict(), "auto_map": dict(AUTO_MAP), "custom_pipelines": PIPELINES}
+
+    def to_diff_dict(self) -> dict[str, Any]:
+        """Always name the labels. The stock file leaves out two unnamed ones, as its default."""
+        return super().to_diff_dict() | {"id2label": self.id2label, "label2id": self.label2id}
 
     @property
     def definition(self) -> Architecture:
@@ -217,14 +243,39 @@ class SyntaxBertConfig(PreTrainedConfig):
         return tuple(label for _, label in sorted(self.id2label.items()))
 
     @property
+    def is_nli(self) -> bool:
+        """Whether the task is NLI, with its two-way rule."""
+        return self.labels in (LABELS, TWO_WAY) and self.problem_type in (None, SINGLE_LABEL)
+
+    @property
+    def is_regression(self) -> bool:
+        """Whether the logits are the predicted values themselves."""
+        is_single = len(self.id2label) == 1 and self.problem_type != MULTI_LABEL
+        return is_single or self.problem_type == "regression"
+
+    @property
+    def single_text(self) -> bool:
+        """Whether it reads one text, and not a pair."""
+        return len(self.text_columns or ()) == 1
+
+    @property
     def answers(self) -> tuple[str, ...]:
         """The labels that its predictions score."""
-        return TWO_WAY if self.two_way else self.labels
+        return TWO_WAY if self.two_way and self.is_nli else self.labels
 
     @property
     def hidden_size(self) -> int:
         """Width of the encoder and of the graph layers."""
         return self.encoder_config.hidden_size
+
+    @property
+    def vocab_size(self) -> int:
+        """The number of the encoder's wordpieces."""
+        return self.encoder_config.vocab_size
+
+    @vocab_size.setter
+    def vocab_size(self, size: int) -> None:
+        self.encoder_config.vocab_size = size
 
     @property
     def uses_words(self) -> bool:

@@ -31,3 +31,17 @@ class FirstTokenReadout(nn.Module):
         else:
             summary = states[:, 0]
         return {"pooler_output": self.norm(self.activation(self.dense(summary)))}
+
+
+class KeptClassifier(FirstTokenReadout):
+    """The whole head of the classifier that a model started from."""
+
+    def __init__(self, config: Any) -> None:
+        super().__init__(config)
+        self.dropout = nn.Dropout(config.dropout)
+        self.output = nn.Linear(self.output_size, config.num_labels)
+
+    def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Return its `logits`."""
+        summary = super().forward(states, batch)["pooler_output"]
+        return {"logits": self.output(self.dropout(summary))}

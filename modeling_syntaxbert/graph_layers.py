@@ -122,9 +122,10 @@ class ConstituencyLayer(GraphLayer):
             total = words.index_select(0, tree.starts).add_(words.index_select(0, tree.ends))
             return total.add_(labels.index_select(0, tree.labels))
 
-        keys = spans(states, self.labels.weight)
+        table = self.labels.table(states.device)
+        keys = spans(states, table)
         # W1 and W2 are linear, so they can act on the words and the label table, which are smaller.
-        messages = spans(self.state_message(states), self.label_message(self.labels.weight))
+        messages = spans(self.state_message(states), self.label_message(table))
         scores = scaled_dot(keys.index_select(0, tree.children), keys.index_select(0, tree.parents))
         nodes = attend(
             scaled_dot(keys, keys),
@@ -159,10 +160,11 @@ class DependencyLayer(GraphLayer):
             states.index_select(0, targets) + labels, states.index_select(0, sources) + labels
         )
         messages = self.state_message(states)
-        label_messages = self.label_message(self.labels.weight)
+        table = nn.functional.pad(self.labels.table(states.device), (0, 0, 0, 1))
+        label_messages = self.label_message(table)  # The last row is for the word itself.
         return attend(
             scaled_dot(states, states),
-            messages + self.label_message.bias.to(messages.dtype),
+            messages + label_messages[-1],
             scores,
             messages.index_select(0, sources).add_(label_messages.index_select(0, arcs)),
             targets,
@@ -207,7 +209,7 @@ class GraphReadout(nn.Module):
         self.layer_names = config.layers
         self.pooling = WordPooling(config)
         self.blocks = nn.ModuleList(GraphBlock(config) for _ in range(config.num_graph_layers))
-        self.coattention = CoAttention(config.hidden_size)
+        self.coattention = CoAttention(config.hidden_size, config.single_text)
 
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Summarise `[batch, pieces, hidden]` states."""

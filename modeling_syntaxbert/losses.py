@@ -1,7 +1,11 @@
-"""The loss over three-way and two-way labels."""
+"""The loss of each kind of task. Rows without a label add nothing to it."""
+
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from .vocabularies import MULTI_LABEL
 
 
 def nli_loss(logits: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
@@ -17,4 +21,23 @@ def nli_loss(logits: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
         uniform = -(log_probabilities.mean(-1) * (labels >= 0)).sum()
         total = (1 - smoothing) * total + smoothing * uniform
     # A sum over a count, so that a batch without labels gives 0 and not NaN.
+    return total / (labels >= 0).sum().clamp(1)
+
+
+def task_loss(logits: Tensor, labels: Tensor, config: Any, smoothing: float = 0.0) -> Tensor:
+    """Choose the loss as stock models do. An unlabelled row has -100 as a class, NaN as a value."""
+    logits = logits.float()
+    if config.problem_type is None and not config.is_regression and labels.shape == logits.shape:
+        config.problem_type = MULTI_LABEL
+    if config.is_regression or config.problem_type == MULTI_LABEL:
+        values = labels.reshape(logits.shape).float()
+        distance = nn.MSELoss if config.is_regression else nn.BCEWithLogitsLoss
+        errors = distance(reduction="none")(logits, values.nan_to_num()) * ~values.isnan()
+        return errors.sum() / (~values.isnan()).sum().clamp(1)
+    if labels.is_floating_point():
+        raise ValueError("The labels are floats. For regression, make the model with num_labels=1.")
+    labels = labels.flatten()
+    if config.is_nli:
+        return nli_loss(logits, labels, smoothing)
+    total = nn.functional.cross_entropy(logits, labels, reduction="sum", label_smoothing=smoothing)
     return total / (labels >= 0).sum().clamp(1)

@@ -6,13 +6,17 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 from transformers.modeling_outputs import SequenceClassifierOutput
-from transformers.utils import ModelOutput, can_return_tuple
+from transformers.utils import ModelOutput, can_return_tuple, logging
 
 from .architectures import ARCHITECTURES, LAYER_INPUTS
 from .backbone import Backbone
 from .checkpoints import SyntaxBertPreTrainedModel
 from .configuration_syntaxbert import SyntaxBertConfig
-from .losses import nli_loss
+from .first_token import KeptClassifier
+from .losses import task_loss
+from .words import ZeroLinear
+
+logger = logging.get_logger("transformers.syntaxbert")
 
 
 @dataclass
@@ -28,6 +32,7 @@ class SyntaxBertOutput(ModelOutput):
             the other sentence.
         reading: for `align`, `[batch, hidden]`: the encoder's own reading of the pair. Scaled by
             the evidence, it is the last part of `pooler_output`.
+        hidden_states: the encoder's own, if asked for, as are its `attentions`.
         details: whatever else the readout returned, by name.
     """
 
@@ -38,6 +43,8 @@ class SyntaxBertOutput(ModelOutput):
     alignment: Tensor | None = None
     reading: Tensor | None = None
     details: dict[str, Tensor] | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: tuple[Tensor, ...] | None = None
 
 
 @dataclass
@@ -56,7 +63,7 @@ class SyntaxBertClassifierOutput(SequenceClassifierOutput):
 class SyntaxBertModel(SyntaxBertPreTrainedModel):
     """A pretrained encoder, followed by the layers of `config.architecture`."""
 
-    _keys_to_ignore_on_load_unexpected = (r"^classifier\.",)
+    _keys_to_ignore_on_load_unexpected = (r"^(kept_)?classifier\.",)
 
     def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__(config)
@@ -72,6 +79,7 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
         has_words = config.uses_words and not definition.featurizer
         names += [*definition.inputs, *(["word_ids", "word_sides"] if has_words else [])]
         self.required_inputs = list(dict.fromkeys(names))
+        self._no_split_modules = [type(self.readout).__name__]
         self.post_init()
 
     def get_input_embeddings(self) -> nn.Module:
@@ -85,31 +93,39 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
     @can_return_tuple
     def forward(
         self,
-        input_ids: Tensor,
+        input_ids: Tensor | None = None,
         attention_mask: Tensor | None = None,
         token_type_ids: Tensor | None = None,
+        inputs_embeds: Tensor | None = None,
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
         **structure: Tensor | None,
     ) -> SyntaxBertOutput:
         """Encode a batch. `SyntaxBertForSequenceClassification.forward` lists the structure."""
-        missing = [name for name in self.required_inputs if structure.get(name) is None]
-        if missing:
-            raise ValueError(
-                f'The "{self.config.architecture}" model needs {", ".join(missing)}, which a '
-                "tokenizer does not give. Make its inputs with AutoProcessor, or call "
-                'pipeline("syntax-nli", model=...).'
-            )
+        pieces = self._checked_pieces(input_ids, inputs_embeds, structure)
         if attention_mask is None:
-            attention_mask = torch.ones_like(input_ids)
-        definition = self.config.definition
+            attention_mask = pieces.new_ones(pieces.shape[:2], dtype=torch.long)
+        definition, output = self.config.definition, dict[str, Any]()
         batch: dict[str, Any] = {
             "input_ids": input_ids,
             "attention_mask": attention_mask,
             "token_type_ids": token_type_ids,
+            "inputs_embeds": inputs_embeds,
             **structure,
         }
-        states = definition.backbone.run(self.encoder, batch, self.config)
+        asked = {
+            "output_hidden_states": output_hidden_states,
+            "output_attentions": output_attentions,
+        }
+        wanted = {k: getattr(self.config, k) if v is None else v for k, v in asked.items()}
+        if inputs_embeds is not None or any(wanted.values()):
+            states, output = definition.backbone.inspect(self.encoder, batch, self.config, **wanted)
+        else:
+            states = definition.backbone.run(self.encoder, batch, self.config)
         if definition.reads_embeddings:
-            batch["embeddings"] = self.get_input_embeddings()(input_ids).detach()
+            embedded = self.get_input_embeddings()(input_ids) if pieces is input_ids else pieces
+            # Training leaves the table to the encoder. Attribution needs every path.
+            batch["embeddings"] = embedded.detach() if self.training else embedded
         details = self.readout(states, batch)
         if not isinstance(details, dict) or "pooler_output" not in details:
             raise ValueError(
@@ -117,12 +133,37 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
                 '"pooler_output".'
             )
         details = {"last_hidden_state": states, **details}
-        named = {each.name: details.pop(each.name, None) for each in fields(SyntaxBertOutput)[:-1]}
+        named = {each.name: details.pop(each.name, None) for each in fields(SyntaxBertOutput)[:-3]}
+        for name in ("hidden_states", "attentions"):
+            named[name] = output.get(name, output.get(f"encoder_{name}"))
         return SyntaxBertOutput(**named, details=details or None)
+
+    def _checked_pieces(
+        self, input_ids: Tensor | None, inputs_embeds: Tensor | None, structure: dict[str, Any]
+    ) -> Tensor:
+        """Return whichever of the two was given, if the structure is there and fits it."""
+        pieces = inputs_embeds if input_ids is None else input_ids
+        if pieces is None or (input_ids is not None and inputs_embeds is not None):
+            raise ValueError("Give exactly one of input_ids and inputs_embeds.")
+        if missing := [name for name in self.required_inputs if structure.get(name) is None]:
+            is_dropped = structure.get("word_ids") is not None or not self.config.definition.derive
+            hint = self.config.definition.inputs.keys() & missing and is_dropped
+            raise ValueError(
+                f'The "{self.config.architecture}" model needs {", ".join(missing)}, which a '
+                "tokenizer does not give. Make its inputs with AutoProcessor, or call "
+                'pipeline("syntax-nli", model=...).'
+                + (" In a Trainer, set remove_unused_columns=False." if hint else "")
+            )
+        if "word_ids" in self.required_inputs and structure["word_ids"].shape != pieces.shape[:2]:
+            raise ValueError(
+                "word_ids must have one entry for each piece. Prompt tuning, which adds pieces, "
+                "does not work with structure layers. Use LoRA."
+            )
+        return pieces
 
 
 class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
-    """Classifies a pair as entailment, neutral or contradiction."""
+    """Classifies a pair as entailment, neutral or contradiction, or by the config's own labels."""
 
     label_smoothing = 0.0
 
@@ -131,17 +172,23 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         self.syntaxbert = SyntaxBertModel(config)
         size = self.syntaxbert.readout.output_size
         self.dropout = nn.Dropout(config.dropout) if size else nn.Identity()
-        self.classifier: Any = nn.Linear(size, len(config.labels)) if size else nn.Identity()
+        is_added = config.keep_classifier and config.architecture != "bert" and size
+        # Where a classifier is kept, the new layers start by adding nothing to its logits.
+        linear = ZeroLinear if is_added else nn.Linear
+        self.classifier: Any = linear(size, len(config.labels)) if size else nn.Identity()
+        self.kept_classifier = KeptClassifier(config) if is_added else None
         self.post_init()
 
     @classmethod
     def from_encoder(cls, name_or_path: str, **settings: Any) -> Self:
         """Put new layers on a pretrained encoder.
 
-        `bert` also takes over the checkpoint's classifier, if its labels have NLI names.
+        `bert` also takes over the checkpoint's classifier, if its labels have the task's names.
+        With `keep_classifier=True` every architecture does, and starts at that model's logits.
 
         Args:
-            settings: fields of `SyntaxBertConfig`, and `attn_implementation`.
+            settings: fields of `SyntaxBertConfig`, and `attn_implementation`. `base_labels` says
+                what a kept classifier's outputs mean, in order, where their names do not.
         """
         definition = ARCHITECTURES.get(settings.get("architecture", SyntaxBertConfig.architecture))
         backbone = definition.backbone if definition else Backbone()  # The config names the fault.
@@ -150,7 +197,7 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
     @can_return_tuple
     def forward(
         self,
-        input_ids: Tensor,
+        input_ids: Tensor | None = None,
         attention_mask: Tensor | None = None,
         token_type_ids: Tensor | None = None,
         word_ids: Tensor | None = None,
@@ -171,6 +218,9 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         link_governors: Tensor | None = None,
         link_roles: Tensor | None = None,
         output_readout: bool = False,
+        inputs_embeds: Tensor | None = None,
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
         **derived: Tensor,
     ) -> SyntaxBertClassifierOutput:
         """Classify a batch. Words and constituents count from 0, through premise then hypothesis.
@@ -183,6 +233,7 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             node_ends: its last word. `node_parents` is -1 for a root. `node_types` holds ids.
             role_tags: `[batch, words, frames]` tag ids, 0 in a padding frame.
             labels: `[batch]` 0 entailment, 1 neutral, 2 contradiction, 3 non-entailment, or -100.
+                For another task, its class numbers or values.
             lemmas: `[batch, words]` numbers that are equal for forms of one word.
             word_kinds: `[batch, words]` ids, as are `polarities` and `stances`.
             link_words: `[batch, links]` the word that plays a role, -1 for padding.
@@ -214,14 +265,53 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             "link_roles": link_roles,
             **derived,
         }
-        output, definition = self.syntaxbert(**batch, return_dict=True), self.config.definition
-        logits = self.classifier(self.dropout(output.pooler_output))
-        loss = None if labels is None else nli_loss(logits, labels, self.label_smoothing)
-        if loss is not None and self.training and definition.extra_loss:
-            loss = loss + definition.extra_loss(self, output, {**batch, "labels": labels})
+        definition = self.config.definition
+        output = self.syntaxbert(
+            **batch,
+            inputs_embeds=inputs_embeds,
+            output_hidden_states=output_hidden_states,
+            output_attentions=output_attentions,
+            return_dict=True,
+        )
+        logits, loss = self.classifier(self.dropout(output.pooler_output)), None
+        if self.kept_classifier:
+            states = output.last_hidden_state
+            mask = torch.ones_like(states[..., 0]) if attention_mask is None else attention_mask
+            logits = logits + self.kept_classifier(states, {"attention_mask": mask})["logits"]
+        if labels is not None:
+            loss = task_loss(logits, labels, self.config, self.label_smoothing)
+        if self.training and definition.extra_loss:
+            if loss is None:
+                logger.warning_once(
+                    f"Without labels, the extra loss of {self.config.architecture} is left out. "
+                    "The stock Trainer withholds them under label_smoothing_factor: set "
+                    "model.label_smoothing in its place."
+                )
+            else:
+                loss = loss + definition.extra_loss(self, output, {**batch, "labels": labels})
         return SyntaxBertClassifierOutput(
             loss=loss,
             logits=logits,
+            hidden_states=output.hidden_states,
+            attentions=output.attentions,
             details=output.details if definition.describe else None,
             readout=output if output_readout else None,
         )
+
+    def pretrained_parameters(self) -> list[nn.Parameter]:
+        """Return what trains at the encoder's rate. A readout's `slow_layers` are among it."""
+        base = self.syntaxbert
+        slow = base.readout.slow_layers(self.config) if hasattr(base.readout, "slow_layers") else ()
+        modules = filter(None, (base.encoder, self.kept_classifier, *slow))
+        return [each for module in modules for each in module.parameters()]
+
+    def parameter_groups(
+        self, learning_rate: float = 3e-5, head_learning_rate: float = 5e-4
+    ) -> list[dict[str, Any]]:
+        """Return an optimiser's two groups: the pretrained parameters, and the new layers."""
+        slow = set(self.pretrained_parameters())
+        trained = [each for each in self.parameters() if each.requires_grad]
+        return [
+            {"params": [each for each in trained if each in slow], "lr": learning_rate},
+            {"params": [each for each in trained if each not in slow], "lr": head_learning_rate},
+        ]

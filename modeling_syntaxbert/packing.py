@@ -83,6 +83,25 @@ def block_mask(encoder: Any, packing: Packing, style: str) -> Any:
     }
 
 
+def run_padded(encoder: Any, batch: dict[str, Any], **requests: bool) -> Any:
+    """Return a stock model's own output for a batch, with any `output_` that is asked for."""
+    names = [
+        "attention_mask",
+        "input_ids" if batch.get("inputs_embeds") is None else "inputs_embeds",
+    ]
+    names += ["token_type_ids"] if getattr(encoder.config, "type_vocab_size", 0) > 1 else []
+    attention = encoder.config._attn_implementation
+    # The fused kernels never form the attention weights.
+    switch = bool(requests.get("output_attentions")) and attention != "eager"
+    if switch:
+        encoder.set_attn_implementation("eager")
+    try:
+        return encoder(**{name: batch.get(name) for name in names}, **requests, return_dict=True)
+    finally:
+        if switch:
+            encoder.set_attn_implementation(attention)
+
+
 def run_encoder(
     encoder: Any,
     input_ids: Tensor,
@@ -91,24 +110,29 @@ def run_encoder(
     *,
     pack: bool,
 ) -> Tensor:
-    """Encode a padded batch. This is the only place that calls the encoder.
+    """Encode a padded batch.
 
     Returns:
         `[batch, pieces, hidden]`, zero for padding.
     """
     config, family = encoder.config, family_of(encoder.config)
-    inputs = {"input_ids": input_ids}
-    if token_type_ids is not None and getattr(config, "type_vocab_size", 0) > 1:
-        inputs["token_type_ids"] = token_type_ids
     attention = config._attn_implementation
     variable_length = family.variable_length and "flash" in attention
+    # Attribution tools hook the embeddings, and expect the batch's own shape there.
+    pack = pack and not encoder.embeddings._forward_hooks
     if not (pack and family.packing and (variable_length or attention in ("sdpa", "eager"))):
-        states = encoder(**inputs, attention_mask=attention_mask).last_hidden_state
-        return states * attention_mask[..., None]
+        batch = {"input_ids": input_ids, "attention_mask": attention_mask}
+        output = run_padded(encoder, batch | {"token_type_ids": token_type_ids})
+        return output.last_hidden_state * attention_mask[..., None]
 
     packing = plan(attention_mask, config.hidden_size, variable_length)
-    inputs = {name: tensor.take(packing.sources) for name, tensor in inputs.items()}
-    inputs["position_ids"] = packing.positions + first_position(config)
+    embedded = encoder.get_input_embeddings()(input_ids).flatten(0, 1)
+    inputs = {
+        "inputs_embeds": torch.nn.functional.embedding(packing.sources, embedded),
+        "position_ids": packing.positions + first_position(config),
+    }
+    if token_type_ids is not None and getattr(config, "type_vocab_size", 0) > 1:
+        inputs["token_type_ids"] = token_type_ids.take(packing.sources)
     mask = None if variable_length else block_mask(encoder, packing, family.packing)
     if family.packing == "layers":
         states = encoder.encoder(encoder.embeddings(**inputs), mask).last_hidden_state

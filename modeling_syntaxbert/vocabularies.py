@@ -5,6 +5,7 @@ They are fixed, and not counted from the training set, so that training can cont
 
 LABELS = ("entailment", "neutral", "contradiction")
 TWO_WAY = ("entailment", "non-entailment")
+SINGLE_LABEL, MULTI_LABEL = "single_label_classification", "multi_label_classification"
 UNKNOWN = "<unk>"
 PADDING = "<pad>"
 

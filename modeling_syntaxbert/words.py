@@ -89,7 +89,7 @@ class WordPooling(nn.Module):
         owners, count = words.piece_words, len(words.cells)
         if self.convolution is None:
             sizes = sum_into(torch.ones_like(pieces[:, :1]), owners, count)
-            return sum_into(pieces, owners, count) / sizes
+            return sum_into(pieces, owners, count) / sizes.clamp(min=1)
         same_word = (owners[1:] == owners[:-1])[:, None]
         before = nn.functional.pad(pieces[:-1] * same_word, (0, 0, 1, 0))
         after = nn.functional.pad(pieces[1:] * same_word, (0, 0, 0, 1))
@@ -103,6 +103,10 @@ class LabelEmbedding(nn.Embedding):
     def __init__(self, count: int, size: int, *, std: float) -> None:
         super().__init__(count, size)
         self.std = std
+
+    def table(self, device: torch.device) -> Tensor:
+        """Return every row. Offloaded weights are there only while their module is called."""
+        return self(torch.arange(self.num_embeddings, device=device))
 
 
 class Dense(nn.Linear):

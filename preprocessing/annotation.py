@@ -15,7 +15,6 @@ from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
 from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.rows import (
-    SIDES,
     Record,
     Row,
     Sentence,
@@ -24,6 +23,7 @@ from syntaxbert.preprocessing.rows import (
     missing_layers,
     read_tree,
     set_side,
+    sides_of,
     source_of,
 )
 from syntaxbert.preprocessing.workers import Workers
@@ -125,7 +125,9 @@ class Annotation:
         wanted = [not self.wanted or self.wanted(row) for _, row in chunk]
         chosen = compress(chunk, wanted)
         jobs = [
-            (f"{place}: {side}", get_side(row, side)) for place, row in chosen for side in SIDES
+            (f"{place}: {side}", get_side(row, side))
+            for place, row in chosen
+            for side in sides_of(row)
         ]
         done = bar.n + len(chunk)
         if self.options.reparse:
@@ -138,7 +140,7 @@ class Annotation:
         sentences = (sentence for _, sentence in jobs)
         for (place, row), is_wanted in zip(chunk, wanted, strict=True):
             row = dict(row)
-            for side in SIDES if is_wanted else ():
+            for side in sides_of(row) if is_wanted else ():
                 set_side(row, side, next(sentences))
             yield Record(place, row)
 

@@ -19,12 +19,13 @@ from syntaxbert.preprocessing.rows import (
     missing_layers,
     read_tree,
 )
+from syntaxbert.preprocessing.tasks import NO_LABEL as NO_LABEL
+from syntaxbert.preprocessing.tasks import Task
 from syntaxbert.preprocessing.trees import cut_tree
 from syntaxbert.preprocessing.wordpieces import WordTokenizer
 
 logger = logging.getLogger("syntaxbert")
 
-NO_LABEL = -100
 NOTES = {
     "truncated": "were truncated between words to fit the model",
     "realigned": "have a tree whose leaves differ from the words, and was aligned by text",
@@ -68,7 +69,7 @@ def fit_pair(sides: Sequence[list[list[int]]], room: int) -> list[list[list[int]
     sides = [[side[0][: room // 2], *side[1:]] for side in sides]
     sizes = [sum(map(len, side)) for side in sides]
     while sum(sizes) > room:
-        longer = int(sizes[1] > sizes[0])
+        longer = sizes.index(max(sizes))
         sizes[longer] -= len(sides[longer].pop())
     return sides
 
@@ -100,8 +101,11 @@ def label_id(row: Row) -> int:
 class Featurizer:
     """Checks a row, truncates it, and numbers its words, arcs, constituents and tags."""
 
+    sides: tuple[str, ...] = SIDES
+
     def __init__(self, tokenizer: Any, config: Any) -> None:
-        self.config = config
+        self.config, self.task = config, Task.of(config)
+        self.sides = SIDES[:1] if config.single_text else SIDES
         self.tokenizer = WordTokenizer(tokenizer)
         arcs = {label: number for number, label in enumerate(config.arc_labels)}
         relations = {name: arcs[label] for name, label in config.dependency_vocabulary.items()}
@@ -122,27 +126,35 @@ class Featurizer:
         """Return the row's features, and counts for `report_notes`."""
         config = self.config
         notes: Counter[str] = Counter()
-        sentences = [get_side(row, side) for side in SIDES]
+        sentences = [get_side(row, side) for side in self.sides]
         whole, pieces = [], []
-        for side, sentence in zip(SIDES, sentences, strict=True):
+        for side, sentence in zip(self.sides, sentences, strict=True):
             words = self._as_read(self._words(sentence, side), sentence)
             whole.append(len(words))
-            text = sentence["text"] if config.uses_words and not config.shuffle_words else " "
-            pieces.append(self.tokenizer.split(words[: config.max_words], text))
-        kept = fit_pair(pieces, config.max_length - self.tokenizer.num_special)
+            if config.keep_classifier and not config.shuffle_words:
+                pieces.append(self.tokenizer.share(words, sentence["text"])[: config.max_words])
+            else:
+                text = sentence["text"] if config.uses_words and not config.shuffle_words else " "
+                pieces.append(self.tokenizer.split(words[: config.max_words], text))
+        special = self.tokenizer.count_special(len(pieces))
+        kept = fit_pair(pieces, config.max_length - special)
         lengths = [len(side) for side in kept]
         notes["truncated"] = int(lengths != whole or kept != pieces)
 
         features: dict[str, Any] = self.tokenizer.assemble(*kept)
+        if config.single_text:  # RoBERTa doubles its separator only between two texts.
+            features = {k: v[: sum(map(len, kept[0])) + special] for k, v in features.items()}
         features["attention_mask"] = [1] * len(features["input_ids"])
-        features["labels"] = label_id(row)
+        features["labels"] = label_id(row) if config.is_nli else self.task.target(row.get("label"))
         if not config.uses_words:
             del features["word_ids"]
             return features, notes
-        features["word_sides"] = [0] * lengths[0] + [1] * lengths[1]
-        read = [self._read(*each, notes) for each in zip(sentences, SIDES, lengths, strict=True)]
+        features["word_sides"] = [side for side, count in enumerate(lengths) for _ in range(count)]
+        read = [
+            self._read(*each, notes) for each in zip(sentences, self.sides, lengths, strict=True)
+        ]
         builders = {"dependencies": self._arcs, "tree": self._nodes, "frames": self._tags}
-        for sentence, offset in zip(read, (0, lengths[0]), strict=True):
+        for sentence, offset in zip(read, (0, lengths[0]), strict=False):
             for group in config.input_groups:
                 if group in builders:
                     builders[group](features, notes, sentence, offset)
@@ -260,10 +272,10 @@ def report_frameless(name: str, frameless: int, sentences: int) -> None:
         logger.info(f"{message} have no frame.")
 
 
-def report_notes(name: str, notes: Mapping[str, int], rows: int) -> None:
+def report_notes(name: str, notes: Mapping[str, int], rows: int, sides: int = 2) -> None:
     """Log how many of a set's rows were truncated, realigned or not fully understood."""
     for note, meaning in NOTES.items():
         if notes.get(note):
             logger.warning(f"{name}: {notes[note]:,} of {rows:,} rows {meaning}.")
     if "frameless" in notes:
-        report_frameless(name, notes["frameless"], 2 * rows)
+        report_frameless(name, notes["frameless"], sides * rows)

@@ -18,7 +18,7 @@ from syntaxbert.data_collators.collator import SyntaxCollator, length_order
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.features import NOTES, Featurizer, report_notes
-from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record, Row, get_side, source_of
+from syntaxbert.preprocessing.rows import STRUCTURE_COLUMNS, Record, Row, get_side, source_of
 
 ROWS_PER_BATCH = 1000
 # Real sentences have fewer constituents or links than this. A set with more is padded to fit.
@@ -33,12 +33,14 @@ class PreparedSet:
         table: each row's `place`, and the `row` as JSON.
         features: the collator's input, with each row's `length` in pieces.
         sources: the annotators that each layer came from.
+        truncated: whether each row was cut to fit the model.
     """
 
     name: str
     table: Dataset
     features: Dataset
     sources: dict[str, set[str]]
+    truncated: Any = None
 
     def rows(self) -> Iterator[Row]:
         """Yield the rows without their structure."""
@@ -62,7 +64,7 @@ def _store(records: Iterable[Record], path: Path, featurizer: Featurizer) -> dic
             texts = [json.dumps(row, default=str, separators=(",", ":")) for _, row in batch]
             writer.write(pyarrow.record_batch([[place for place, _ in batch], texts], schema))
             read = (row for _, row in batch if featurizer.needs_layers(row))
-            for sentence in (get_side(row, side) for row in read for side in SIDES):
+            for sentence in (get_side(row, side) for row in read for side in featurizer.sides):
                 for layer in featurizer.config.layers:
                     sources[layer].add(source_of(sentence, layer))
     return dict(sources)
@@ -123,6 +125,7 @@ def prepare(
     kinds = {
         column: lists.get(column, Value("int32")) for column in _featurize(table[:1], featurizer)
     }
+    kinds["labels"] = Value("float32" if config.is_regression else "int32")
 
     def run(data: Dataset, function: Any, step: str, **settings: Any) -> Dataset:
         return data.map(
@@ -144,5 +147,7 @@ def prepare(
         features = run(features, _pad, "Padding", collator=pad_with, widths=widths)
     counted = [*NOTES, *(["frameless"] if "frames" in config.layers else [])]
     notes = Counter({note: int(features.data[note].to_numpy().sum()) for note in counted})
-    report_notes(name, notes, len(features))
-    return PreparedSet(name, table, features.remove_columns([*NOTES, "frameless"]), sources)
+    report_notes(name, notes, len(features), len(featurizer.sides))
+    truncated = features.data["truncated"].to_numpy().astype(bool)
+    features = features.remove_columns([*NOTES, "frameless"])
+    return PreparedSet(name, table, features, sources, truncated)

@@ -39,6 +39,11 @@ class Record(NamedTuple):
     row: Row
 
 
+def sides_of(row: Row) -> tuple[str, ...]:
+    """Return the sides that a row has. A single text stands as the premise."""
+    return SIDES if SIDES[1] in row else SIDES[:1]
+
+
 def get_side(row: Row, side: str) -> Sentence:
     """Return one side's text and those of its columns that are present."""
     sentence, columns = {"text": row[side]}, _SIDE_COLUMNS[side]

@@ -1,5 +1,6 @@
 """Split words into wordpieces one at a time, so that no piece belongs to two words."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import groupby
@@ -64,6 +65,28 @@ class WordTokenizer:
             found = text.find(word, position, position + len(word) + 8)
             position = found + len(word) if found >= 0 else position
         return result
+
+    def share(self, words: Sequence[str], text: str) -> list[list[int]]:
+        """Give each word the pieces that start in it, when the whole text is tokenised at once.
+
+        These are the pieces that a stock model reads. The second word of "cannot" may get none.
+        """
+        starts, position = [], 0
+        for word in words:
+            found = text.find(word, position, position + len(word) + 8)
+            starts.append(position if found < 0 else found)
+            position = starts[-1] + len(word)
+        self.backend.encode_special_tokens = True
+        encoded = self.backend.encode(text, add_special_tokens=False)
+        result: list[list[int]] = [[] for _ in words]
+        for piece, (start, end) in zip(encoded.ids, encoded.offsets, strict=True):
+            first = end - len(text[start:end].lstrip())
+            result[max(bisect_right(starts, first) - 1, 0)].append(piece)
+        return result
+
+    def count_special(self, sides: int) -> int:
+        """Return the number of special tokens around one text, or two."""
+        return self.num_special if sides == 2 else self.backend.num_special_tokens_to_add(False)
 
     def assemble(self, *sides: Sequence[list[int]]) -> dict[str, list[int]]:
         """Lay out one or two sides between the special tokens.

@@ -5,6 +5,7 @@ docs/api.md describes the names below.
 """
 
 from syntaxbert import architectures as architectures
+from syntaxbert.cross_encoder import CrossEncoder
 from syntaxbert.evaluation.modules import metric_path
 from syntaxbert.grafting import graft
 from syntaxbert.portable import (
@@ -22,6 +23,7 @@ from syntaxbert.version import __version__ as __version__
 from syntaxbert.view import show
 
 __all__ = [
+    "CrossEncoder",
     "InputError",
     "SyntaxBertConfig",
     "SyntaxBertForSequenceClassification",

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from safetensors import SafetensorError
-from transformers import PreTrainedConfig
+from transformers import AutoTokenizer, PreTrainedConfig
 
 import syntaxbert.architectures  # noqa: F401
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
@@ -40,14 +40,38 @@ def is_checkpoint(name: str) -> bool:
     return settings.get("model_type") == SyntaxBertConfig.model_type
 
 
+def load_stock(
+    name: str, options: AnnotationOptions, **settings: Any
+) -> tuple[Any, SyntaxBertProcessor]:
+    """Load a stock NLI classifier as the `stock` architecture, which needs no parser."""
+    settings.pop("trust_remote_code", None)
+    with loading(name):
+        model = SyntaxBertForSequenceClassification.from_encoder(
+            name, **settings | {"architecture": "stock"}
+        )
+        tokenizer = AutoTokenizer.from_pretrained(name)
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise InputError(f"{name} has no tokenizer files. Save its tokenizer there too.")
+    return model.eval(), SyntaxBertProcessor(tokenizer, model.config, options)
+
+
 def load_pipeline(
     name: str, options: AnnotationOptions, device: str | None = None, **settings: Any
 ) -> SyntaxNliPipeline:
-    """Load a checkpoint's pipeline. `settings` are config fields, or `trust_remote_code`."""
+    """Load the pipeline of a checkpoint, or of a stock NLI classifier.
+
+    Args:
+        settings: config fields, or `trust_remote_code`.
+    """
     if not is_checkpoint(name):
-        raise InputError(f"{name} is not a SyntaxBERT checkpoint. Train one with run_nli.py.")
+        model, processor = load_stock(name, options, **settings)
+    elif settings.get("base_labels"):
+        raise InputError(f"{name} knows its labels. --base_labels is for stock classifiers.")
+    else:
+        with loading(name):
+            model = SyntaxBertForSequenceClassification.from_pretrained(name, **settings)
+            processor = SyntaxBertProcessor.from_pretrained(
+                name, config=model.config, options=options
+            )
     with loading(name):
-        model = SyntaxBertForSequenceClassification.from_pretrained(name, **settings)
-        model.config.check_settings()
-        processor = SyntaxBertProcessor.from_pretrained(name, config=model.config, options=options)
         return SyntaxNliPipeline(model, processor=processor, device=device)

@@ -1,6 +1,6 @@
 """`pipeline("syntax-nli")`: pairs to labels."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sized
 from itertools import islice
 from typing import Any
 
@@ -9,14 +9,15 @@ import transformers
 from transformers import AutoModelForSequenceClassification, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from syntaxbert.inputs import are_labels, as_inputs, as_pairs, as_records
 from syntaxbert.modeling_syntaxbert.bundling import IS_REMOTE_CODE
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.prediction import ROWS_PER_SORT as ROWS_PER_SORT
-from syntaxbert.prediction import RowOutput, check_finite, label_scores, prediction, run_batches
+from syntaxbert.prediction import RowOutput, check_finite, prediction, run_batches, task_scores
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Record, Row
-from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor, as_pairs, as_records
+from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 
 BATCH_SIZE = 32
 _OPTIONS = ("top_k", "candidate_labels", "hypothesis_template", "multi_label")
@@ -32,7 +33,9 @@ def _processor_of(model: Any) -> SyntaxBertProcessor:
         return model.processor
     if model.origin is None:
         raise InputError("The model was not loaded from a checkpoint. Pass its processor= too.")
-    return SyntaxBertProcessor.from_pretrained(model.origin[0], **model.origin[1])
+    return SyntaxBertProcessor.from_pretrained(
+        model.origin[0], config=model.config, **model.origin[1]
+    )
 
 
 class SyntaxNliPipeline(Pipeline):
@@ -84,7 +87,7 @@ class SyntaxNliPipeline(Pipeline):
             added = prediction(model_outputs, self.model.config)
             scores, _ = added.pop("scores"), added.pop("label")
         else:
-            scores, added = label_scores(model_outputs, self.model.config.answers), {}
+            scores, added = task_scores(model_outputs, self.model.config), {}
         best_first = sorted(scores, key=lambda label: -scores[label])
         ranked = [{"label": label, "score": scores[label], **added} for label in best_first]
         return ranked[: options["top_k"]] if "top_k" in options else ranked[0]
@@ -110,22 +113,32 @@ class SyntaxNliPipeline(Pipeline):
         Args:
             inputs: a pair is a row or a (premise, hypothesis) tuple. With `hypothesis`, it is
                 the premise. Either may be a list, and one text against a list means every pair.
+                A list of short names there, with no sentence in it, is `candidate_labels`.
             kwargs: `top_k` (None for every label). For zero-shot classification of texts,
                 `candidate_labels`, `hypothesis_template` and `multi_label`.
 
         Returns:
-            `{"label", "score"}` for a pair, and a list of those for several.
+            `{"label", "score", "truncated"}` for a pair, and a list of those for several.
         """
         options = {**self._postprocess_params, **self._sanitize_parameters(**kwargs)[2]}
+        config = self.model.config
+        is_one_each = isinstance(inputs, Sized) and isinstance(hypothesis, Sized)
+        is_one_each = is_one_each and not isinstance(inputs, str) and len(inputs) == len(hypothesis)
+        is_meant = config.is_nli and are_labels(hypothesis) and not is_one_each
+        is_asked = hypothesis is not None and kwargs.keys() & {"hypothesis_template", "multi_label"}
+        if "candidate_labels" not in options and (is_meant or is_asked):
+            options["candidate_labels"], hypothesis = hypothesis, None
         if "candidate_labels" in options:
             options.pop("top_k", None)
             if hypothesis is not None:
                 raise InputError("Give a hypothesis or candidate labels, and not both.")
+            if not config.is_nli or config.single_text:
+                raise InputError("Zero-shot classification needs an NLI model. This is not one.")
             texts = [text for text, _ in as_pairs(inputs, "")[0]]
             results = self._zero_shot(texts, batch_size, **options)
             return results[0] if isinstance(inputs, str) else results
-        pairs, single = as_pairs(inputs, hypothesis)
-        features = self.preprocess(as_records(pairs))
+        pairs, single = as_inputs(inputs, hypothesis, config.text_columns)
+        features = self.preprocess(as_records(pairs, config.text_columns))
         results = [self.postprocess(row, **options) for row in self.outputs(features, batch_size)]
         return results[0] if single else results
 
@@ -133,7 +146,7 @@ class SyntaxNliPipeline(Pipeline):
         self,
         texts: list[str],
         batch_size: int | None,
-        candidate_labels: str | Sequence[str],
+        candidate_labels: Any,
         hypothesis_template: str = "This example is {}.",
         multi_label: bool = False,
     ) -> list[Row]:
@@ -141,19 +154,24 @@ class SyntaxNliPipeline(Pipeline):
         labels = candidate_labels
         if isinstance(labels, str):
             labels = [label.strip() for label in labels.split(",") if label.strip()]
+        labels = labels.tolist() if hasattr(labels, "tolist") else labels
+        labels = list(labels) if isinstance(labels, Iterable) else []
         if not labels or "{}" not in hypothesis_template:
             raise InputError('Give at least one candidate label, and a template that holds "{}".')
         pairs = [(text, hypothesis_template.format(label)) for text in texts for label in labels]
-        stream = self.logits(self.preprocess(as_records(pairs)), batch_size)
+        stream = self.outputs(self.preprocess(as_records(pairs)), batch_size)
         results = []
         for text in texts:
-            check_finite(logits := torch.stack(list(islice(stream, len(labels)))))
+            outputs = list(islice(stream, len(labels)))
+            check_finite(logits := torch.stack([each.logits for each in outputs]))
             entailment, *_, contradiction = logits.T
             separately = multi_label or len(labels) == 1
             scores = (entailment - contradiction).sigmoid() if separately else entailment.softmax(0)
             order = scores.argsort(descending=True).tolist()
             ranked = {"labels": [labels[n] for n in order], "scores": scores[order].tolist()}
-            results.append({"sequence": text, **ranked})
+            results.append(
+                {"sequence": text, **ranked, "truncated": any(o.truncated for o in outputs)}
+            )
         return results
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from syntaxbert.data_collators.collator import length_order
+from syntaxbert.modeling_syntaxbert.vocabularies import MULTI_LABEL
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Row
 
@@ -18,6 +19,7 @@ class RowOutput(NamedTuple):
 
     logits: torch.Tensor
     details: dict[str, torch.Tensor]
+    truncated: bool = False
 
 
 def split_rows(logits: Any, details: Mapping[str, Any] | None = None) -> list[RowOutput]:
@@ -42,7 +44,8 @@ def run_batches(
         for start in range(0, len(rows), batch_size):
             result = forward([rows[row] for row in order[start : start + batch_size]])
             outputs += split_rows(result["logits"], result.get("details"))
-        yield from (outputs[place] for place in order.argsort())
+        for row, place in zip(rows, order.argsort(), strict=True):
+            yield outputs[place]._replace(truncated=bool(row.get("truncated")))
 
 
 def check_finite(logits: torch.Tensor) -> None:
@@ -61,8 +64,22 @@ def label_scores(logits: torch.Tensor, labels: Sequence[str]) -> dict[str, float
     return dict(zip(labels, [*values[:last], min(sum(values[last:]), 1.0)], strict=True))
 
 
+def task_scores(logits: torch.Tensor, config: Any) -> dict[str, float]:
+    """Return each label's probability, or in regression its value."""
+    if not config.is_regression and config.problem_type != MULTI_LABEL:
+        return label_scores(logits, config.answers)
+    check_finite(logits)
+    values = logits if config.is_regression else logits.sigmoid()
+    return dict(zip(config.labels, values.tolist(), strict=True))
+
+
 def prediction(output: RowOutput, config: Any) -> Row:
-    """Return `{"label", "scores"}`, and whatever the architecture adds."""
-    scores, describe = label_scores(output.logits, config.answers), config.definition.describe
+    """Return `{"label", "scores", "truncated"}`, and whatever the architecture adds.
+
+    In regression the label is the predicted value.
+    """
+    scores, describe = task_scores(output.logits, config), config.definition.describe
+    label: Any = max(scores, key=scores.__getitem__)
+    label = scores[label] if config.is_regression and len(scores) == 1 else label
     added = describe(output.details, config) if describe else {}
-    return {"label": max(scores, key=scores.__getitem__), "scores": scores, **added}
+    return {"label": label, "scores": scores, "truncated": output.truncated, **added}

@@ -1,16 +1,22 @@
 """Raw or annotated pairs to model inputs, by the same path as training."""
 
 import json
+import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Set
-from copy import deepcopy
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy, deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from transformers import AutoProcessor, AutoTokenizer, BatchFeature, ProcessorMixin
 
 from syntaxbert.data_collators.collator import SyntaxCollator
+from syntaxbert.inputs import as_inputs
+from syntaxbert.inputs import as_records as as_records
+from syntaxbert.inputs import as_row as as_row
+from syntaxbert.inputs import is_one_pair as is_one_pair
 from syntaxbert.modeling_syntaxbert.bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
 from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, register_carried
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig
@@ -18,72 +24,14 @@ from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, w
 from syntaxbert.preprocessing.annotators.registry import absolute
 from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.features import Featurizer, report_notes
-from syntaxbert.preprocessing.rows import SIDES, Record, Row, check_text, get_side, source_of
+from syntaxbert.preprocessing.rows import Record, Row, get_side, source_of
+from syntaxbert.preprocessing.tasks import Task
+
+logger = logging.getLogger("syntaxbert")
 
 CHECKPOINT_ANNOTATORS = ("parser", "parser_model", "srl")
-
-
-def as_row(pair: Any) -> Row:
-    """Accept a row, the text-classification pipeline's dict, or two strings. Labels are ignored."""
-    if isinstance(pair, Mapping) and "premise" in pair:
-        return {**pair, "label": None}
-    if isinstance(pair, Mapping) and "text_pair" in pair:
-        return {"premise": pair.get("text"), "hypothesis": pair["text_pair"]}
-    if isinstance(pair, list | tuple) and len(pair) == len(SIDES):
-        return dict(zip(SIDES, pair, strict=True))
-    raise InputError(
-        f'{str(pair)[:60]!r} is not a pair. Give (premise, hypothesis), or a dict with "premise" '
-        'and "hypothesis".'
-    )
-
-
-def is_one_pair(inputs: Any) -> bool:
-    """Tell a single pair from a collection of pairs."""
-    if isinstance(inputs, list | tuple):
-        return bool(inputs) and isinstance(inputs[0], str)
-    return isinstance(inputs, Mapping | str)
-
-
-def _texts(value: Any, side: str) -> list[Any]:
-    if isinstance(value, Mapping | Set | bytes) or not isinstance(value, Iterable):
-        raise InputError(
-            f"The {side} is of type {type(value).__name__}. Give text, or a list of it."
-        )
-    return list(value)
-
-
-def as_pairs(first: Any, second: Any = None) -> tuple[Iterable[Any], bool]:
-    """Return the pairs that a call stands for, and whether it was given a single one.
-
-    One text against a list means every pair. Two lists are paired in order.
-    """
-    if second is None:
-        if is_one_pair(first):
-            return [first], True
-        if isinstance(first, Set | bytes) or not isinstance(first, Iterable):
-            raise InputError(f"Got a {type(first).__name__}. Give a pair, or a list of pairs.")
-        return first, False
-    if isinstance(first, str) and isinstance(second, str):
-        return [(first, second)], True
-    if isinstance(first, str):
-        return [(first, each) for each in _texts(second, "hypothesis")], False
-    premises = _texts(first, "premise")
-    hypotheses = (
-        [second] * len(premises) if isinstance(second, str) else _texts(second, "hypothesis")
-    )
-    if len(premises) != len(hypotheses):
-        raise InputError(f"Got {len(premises)} premises and {len(hypotheses)} hypotheses.")
-    return list(zip(premises, hypotheses, strict=True)), False
-
-
-def as_records(pairs: Iterable[Any]) -> Iterator[Record]:
-    """Number and check pairs given in Python."""
-    for number, pair in enumerate(pairs, 1):
-        with located(f"pair {number}"):
-            row = as_row(pair)
-            for side in SIDES:
-                check_text(row.get(side), side)
-        yield Record(f"pair {number}", row | {side: row[side].strip() for side in SIDES})
+# The config's fields that can be changed as a processor is loaded.
+_READING = ("max_words", "max_length", "structure_control", "shuffle_words", "text_columns")
 
 
 def with_checkpoint_annotators(options: AnnotationOptions, config: Any) -> AnnotationOptions:
@@ -116,8 +64,11 @@ class SyntaxBertProcessor(ProcessorMixin):
         self, tokenizer: Any, config: SyntaxBertConfig, options: AnnotationOptions | None = None
     ) -> None:
         self.tokenizer, self.config = tokenizer, config
-        self.featurizer = (config.definition.featurizer or Featurizer)(tokenizer, config)
-        self.collator = SyntaxCollator(tokenizer.pad_token_id or 0, config.definition.inputs)
+        self._featurizer: Any = None
+        self._token_count = 0
+        self._read_label = Task.of(config).target
+        padding = tokenizer.pad_token_id or 0
+        self.collator = SyntaxCollator(padding, config.definition.inputs, self._read_label)
         self.options = with_checkpoint_annotators(options or AnnotationOptions(), config)
         layers = ("words", *config.layers) if config.uses_words else ()
         self.annotation = Annotation(layers, self.options, self.featurizer.needs_layers)
@@ -127,6 +78,18 @@ class SyntaxBertProcessor(ProcessorMixin):
         return f"SyntaxBertProcessor({self.config.architecture}, parser={self.options.parser})"
 
     @property
+    def featurizer(self) -> Any:
+        """What turns an annotated row into features. It follows tokens that are added."""
+        if self._token_count != (count := len(self.tokenizer.added_tokens_decoder) + 1):
+            kind = self.config.definition.featurizer or Featurizer
+            self._featurizer, self._token_count = kind(self.tokenizer, self.config), count
+        return self._featurizer
+
+    @featurizer.setter
+    def featurizer(self, value: Any) -> None:
+        self._featurizer = value
+
+    @property
     def model_input_names(self) -> list[str]:
         """The input that the Trainer measures rows by."""
         return ["input_ids"]
@@ -134,39 +97,85 @@ class SyntaxBertProcessor(ProcessorMixin):
     def featurize(self, records: Iterable[Record], name: str = "input") -> Iterator[Row]:
         """Yield the features of annotated rows, and report on them at the end."""
         notes: Counter[str] = Counter()
-        count = 0
+        count, featurizer = 0, self.featurizer
         for count, (place, row) in enumerate(records, 1):  # noqa: B007
             with located(place):
-                features, own = self.featurizer(row)
+                features, own = featurizer(row)
             notes.update(own)
-            if self.featurizer.needs_layers(row):
+            if featurizer.needs_layers(row):
                 self._check_sources(row, name)
             del features["labels"]
-            yield features
-        report_notes(name, notes, count)
+            yield features | {"truncated": bool(own["truncated"])}
+        report_notes(name, notes, count, len(featurizer.sides))
 
     def _check_sources(self, row: Row, name: str) -> None:
         """Warn, once for each, about annotators that the training rows did not use."""
         for layer, trained in (self.config.layer_sources or {}).items():
-            for source in {source_of(get_side(row, side), layer) for side in SIDES}:
+            for source in {
+                source_of(get_side(row, side), layer) for side in self._featurizer.sides
+            }:
                 if source not in trained and (layer, source) not in self._sources_seen:
                     self._sources_seen.add((layer, source))
                     warn_if_mixed({"training": {layer: trained}, name: {layer: [source]}})
 
+    def _features(self, inputs: list[Any]) -> list[Row]:
+        if not inputs:
+            raise InputError("Got no pairs. Give at least one.")
+        return list(self.featurize(self.annotation(as_records(inputs, self.config.text_columns))))
+
+    def _add_labels(self, inputs: list[Any], features: list[Row]) -> None:
+        given = [each if isinstance(each, Mapping) else {} for each in inputs]
+        if any("label" in row or "labels" in row for row in given):
+            targets = [self._read_label(row.get("label", row.get("labels"))) for row in given]
+            for row, target in zip(features, targets, strict=True):
+                row["labels"] = target
+
+    def encode(self, rows: Mapping[str, Any]) -> Row:
+        """Be the function of `datasets.map`, batched or not: add unpadded features and `labels`."""
+        columns = dict(rows)
+        is_batch = all(isinstance(column, list) for column in columns.values())
+        cells = zip(*columns.values(), strict=True) if is_batch else [columns.values()]
+        inputs = [dict(zip(columns, each, strict=True)) for each in cells]
+        features = self._features(inputs)
+        self._add_labels(inputs, features)
+        for row in features:
+            # Arrays carry their type, which Arrow could not tell from an empty list.
+            for name in self.collator.fields.keys() & row.keys():
+                row[name] = np.asarray(row[name], type(self.collator.fields[name][1]))
+            row["length"] = len(row["input_ids"])
+        return {k: [row[k] for row in features] for k in features[0]} if is_batch else features[0]
+
     def __call__(  # type: ignore[override]
-        self, premise: Any, hypothesis: Any = None, *, return_tensors: str = "pt"
+        self,
+        premise: Any,
+        hypothesis: Any = None,
+        *,
+        return_tensors: str | None = "pt",
+        padding: bool | str = True,
+        truncation: bool | str = True,
+        max_length: int | None = None,
     ) -> BatchFeature:
-        """Make a padded batch.
+        """Make a padded batch, with `labels` if the rows have any.
 
         Args:
             premise: a string or a list of strings, as is `hypothesis`. Alone, it is one
                 pair or a list of pairs, each a row or a (premise, hypothesis) tuple.
+            padding: with `truncation`, it is taken as a tokenizer's is. Both are always done.
+            max_length: fewer wordpieces than the model's own limit.
         """
-        pairs = list(as_pairs(premise, hypothesis)[0])
-        if not pairs:
-            raise InputError("Got no pairs. Give at least one.")
-        batch = self.collator(list(self.featurize(self.annotation(as_records(pairs)))))
-        return BatchFeature(batch, tensor_type=return_tensors)
+        if max_length and max_length < self.config.max_length:
+            (config := deepcopy(self.config)).max_length = max_length
+            shorter = copy(self)  # It shares the loaded parser.
+            shorter.config, shorter._token_count = config, 0
+            return shorter(premise, hypothesis, return_tensors=return_tensors)
+        inputs = list(as_inputs(premise, hypothesis, self.config.text_columns)[0])
+        features = self._features(inputs)
+        if any(isinstance(row, Mapping) and row.get("label") is not None for row in inputs):
+            try:
+                self._add_labels(inputs, features)
+            except InputError as error:
+                logger.warning(f"The batch has no labels: {error}")
+        return BatchFeature(self.collator(features), tensor_type=return_tensors)
 
     def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> Any:
         """Write the tokenizer, the processor's settings, and the code from text to prediction."""
@@ -195,12 +204,16 @@ class SyntaxBertProcessor(ProcessorMixin):
 
         Args:
             kwargs: Hub options, and `parser`, `parser_model`, `srl`, `reparse` or `num_proc` to
-                annotate differently from the checkpoint. `config` replaces the saved config.
+                annotate differently from the checkpoint. `config` replaces the saved config,
+                and `max_words` or `max_length` its limits.
         """
         name = pretrained_model_name_or_path
         register_carried(name, kwargs)
         hub = {key: kwargs[key] for key in HUB_OPTIONS if kwargs.get(key) is not None}
         config = kwargs.get("config") or SyntaxBertConfig.from_pretrained(name, **hub)
+        if changes := {key: kwargs[key] for key in _READING if key in kwargs}:
+            (config := deepcopy(config)).update(changes)
+            config.check_settings()
         settings, _ = cls.get_processor_dict(name, **hub)
         tokenizer = AutoTokenizer.from_pretrained(name, config=config.encoder_config, **hub)
         if len(tokenizer) <= len(tokenizer.all_special_ids):

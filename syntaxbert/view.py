@@ -11,7 +11,7 @@ from syntaxbert.prediction import split_rows
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.bio import tags_to_spans
 from syntaxbert.preprocessing.meaning.marks import Marks, mark_sentence
-from syntaxbert.preprocessing.rows import SIDES, Sentence, get_side
+from syntaxbert.preprocessing.rows import SIDES, Sentence, get_side, sides_of
 from syntaxbert.processor import as_records
 from syntaxbert.tables import Table
 
@@ -65,7 +65,7 @@ class View:
     def tables(self) -> list[Table]:
         """Return the scores, each side's layers, and the affinities."""
         ranked = [[each["label"], f"{each['score']:.3f}"] for each in self.scores]
-        header, best = ["Label", "Probability"], self.scores[0]
+        header, best = ["Label", "Probability" if ranked[1:] else "Value"], self.scores[0]
         if base := best.get("base_scores"):
             header, ranked = [*header, "Base"], [[*row, f"{base[row[0]]:.3f}"] for row in ranked]
         stands = f" (the base's answer: {best['base_stands']})" if best.get("base_stands") else ""
@@ -133,18 +133,20 @@ def show(
         options: `parser`, `parser_model`, `srl` or `trust_remote_code` for a checkpoint. An `srl`
             also adds roles to the view of a model that reads none.
     """
-    trust = options.pop("trust_remote_code", False)
+    settings = {k: v for k in ("trust_remote_code", "base_labels") if (v := options.pop(k, None))}
     pipeline = (
         model
         if isinstance(model, SyntaxNliPipeline)
-        else load_pipeline(str(model), AnnotationOptions(**options), trust_remote_code=trust)
+        else load_pipeline(str(model), AnnotationOptions(**options), **settings)
     )
     processor = pipeline.processor
     layers = [*processor.annotation.layers, *(["frames"] if options.get("srl") else [])]
     if processor.config.uses_words and isinstance(premise, str):
         layers += ["dependencies", "tree"]  # The parser gives both anyway.
     pair = premise if hypothesis is None else (premise, hypothesis)
-    ((_, row),) = Annotation(layers, processor.options)(as_records([pair]))
+    ((_, row),) = Annotation(layers, processor.options)(
+        as_records([pair], processor.config.text_columns)
+    )
     inputs = dict(processor(row))
     result = pipeline.forward(inputs, output_readout=True)
     output = result["readout"]
@@ -156,8 +158,8 @@ def show(
         )
     return View(
         pipeline.postprocess(split_rows(result["logits"], result.get("details"))[0], top_k=None),
-        {side: get_side(row, side) for side in SIDES},
-        output["coattention"][0].tolist() if "coattention" in output else None,
+        {side: get_side(row, side) for side in sides_of(row)},
+        output["coattention"][0].tolist() if "coattention" in output and SIDES[1] in row else None,
         alignment,
         processor.config.meaning_version,
     )

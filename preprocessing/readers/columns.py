@@ -3,11 +3,11 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.options import ModelColumns, ReadOptions
 from syntaxbert.preprocessing.rows import COLUMNS, SIDES
 
 # Each list runs from the most to the least telling name.
@@ -56,21 +56,45 @@ def _key(name: str) -> str:
     return squash(name)
 
 
+def _wanted(role: str, options: ReadOptions, keys: Collection[str]) -> tuple[bool, list[str]]:
+    """Return whether a flag names a role's column, and the names to look for, best first."""
+    texts = dict(zip(SIDES, options.text_names(), strict=False))
+    if role == SIDES[1] and len(texts) == 1:
+        return False, []
+    if not (chosen := texts.get(role) or getattr(options, f"{role}_column", None)):
+        return False, ALIASES[role].split()
+    wanted = [squash(chosen)]
+    # `annotate` has given the columns the row format's names.
+    if (
+        texts
+        and role != "id"
+        and "formatversion" in keys
+        and (SIDES[1] in keys) == (len(texts) > 1)
+    ):
+        wanted.append(role)
+    if role in texts and isinstance(options, ModelColumns):
+        wanted += ALIASES[role].split() if len(texts) > 1 else ["sentence", "text"]
+    return True, wanted
+
+
 def match_columns(names: Iterable[str], options: ReadOptions) -> dict[str, str]:
     """Map each of a file's columns to its name in the row format."""
     names = list(names)
     keys = {_key(name): name for name in reversed(names)}
-    chosen = {role: getattr(options, f"{role}_column", None) for role in ALIASES}
+    wanted = {role: _wanted(role, options, keys) for role in ALIASES}
     mapping: dict[str, str] = {}
-    for role in sorted(ALIASES, key=lambda role: not chosen[role]):
-        wanted = [squash(chosen[role])] if chosen[role] else ALIASES[role].split()
-        found = [keys[key] for key in wanted if key in keys and keys[key] not in mapping]
+    for role in sorted(ALIASES, key=lambda role: not wanted[role][0]):
+        found = [keys[key] for key in wanted[role][1] if key in keys and keys[key] not in mapping]
         if found:
             mapping[found[0]] = role
+    # Parses belong to the side that they are named for, and not to a text that takes its place.
+    usual = {role for name, role in mapping.items() if squash(name) in ALIASES[role].split()}
+    foreign = tuple(f"{side}_" for side in SIDES if options.text_columns and side not in usual)
+    mapping = {name: role for name, role in mapping.items() if not role.startswith(foreign)}
     for name in names:
         if name not in mapping:
             plain = SPELLINGS.get(squash(name), name.strip())
-            taken = plain in ALIASES or plain in mapping.values()
+            taken = plain in ALIASES or plain in mapping.values() or plain.startswith(foreign)
             mapping[name] = f"original_{plain}" if taken else plain
     return mapping
 
@@ -87,18 +111,24 @@ def unused_labels(raw: Mapping[str, Any], mapping: Mapping[str, str]) -> list[st
 
 
 def is_header(cells: Sequence[str], options: ReadOptions) -> bool:
-    """Whether these cells name both a premise and a hypothesis."""
-    return set(SIDES) <= set(match_columns(cells, options).values())
+    """Whether these cells name every column of text."""
+    return set(options.sides) <= set(match_columns(cells, options).values())
 
 
-def no_columns(cells: Iterable[str], role: str = "premise and hypothesis") -> InputError:
+def no_columns(
+    cells: Iterable[str], role: str = "premise and hypothesis", options: ReadOptions | None = None
+) -> InputError:
     """Explain that a column was not found."""
     flags = " and ".join(f"--{each}_column" for each in role.split(" and "))
     found = ", ".join(f'"{cell[:30]}"' for cell in list(cells)[:12])
+    example = ",".join((options and options.text_names()) or SIDES)
+    if options and options.text_columns and role not in ("label", "id"):
+        role, flags = " and ".join(options.text_names()), "--text_columns"
     return InputError(
         f"found no {role} column among {found}. If the header has other names, "
         f"say which they are with {flags}. If there is no header, name every column in order, as "
-        "in --columns premise,hypothesis,label."
+        f"in --columns {example},label."
+        + ("" if "--text" in flags else " For a task other than NLI, pass --text_columns.")
     )
 
 

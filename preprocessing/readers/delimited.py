@@ -59,11 +59,16 @@ def find_header(path: Path, options: ReadOptions) -> tuple[int, str, list[str]]:
     if not tries:
         raise InputError(f"{path} is empty. Give a file with a header and at least one row.")
     with located(str(path)):
+        # Under --columns, a row whose one text happens to be the word "text" is no header.
+        least = len(options.column_names()) if len(options.sides) == 1 else 0
         for number, separator, cells in tries:
+            if least and list(map(squash, cells)) != list(map(squash, options.column_names())):
+                continue
             if len(cells) <= MAX_COLUMNS and is_header(cells, options):
                 return number, separator, name_cells(cells)
         if not (names := given_names(options)):
-            raise no_columns(max(tries[: 3 * len(SEPARATORS)], key=lambda each: len(each[2]))[2])
+            widest = max(tries[: 3 * len(SEPARATORS)], key=lambda each: len(each[2]))
+            raise no_columns(widest[2], options=options)
     # A sentence may well hold as many commas as its row has tabs.
     if any("\t" in line for line in lines) and ".csv" not in path.suffixes:
         return 0, "\t", names
@@ -81,7 +86,9 @@ def given_names(options: ReadOptions) -> list[str]:
     """Return the checked names of --columns, or none without that flag."""
     names = options.column_names()
     if names and not is_header(names, options):
-        raise InputError("--columns must name a premise and a hypothesis. Add them.")
+        raise InputError(
+            "--columns must name a premise and a hypothesis, or --text_columns. Add them."
+        )
     return name_cells(names)
 
 
@@ -92,7 +99,7 @@ def _row_test(names: list[str], separator: str, options: ReadOptions) -> Callabl
 
     def is_row(line: str) -> bool:
         cells = [cell for cell, _ in split(line, separator)]
-        if len(cells) != len(names) or label is None:
+        if len(cells) != len(names) or label is None or options.text_columns:
             return len(cells) == len(names) and separator == "\t"
         return squash(cells[label]) in ("", *NAMES) or squash(cells[label]).isdigit()
 

@@ -34,7 +34,7 @@ def _choose_sheet(book: Any, options: ReadOptions) -> tuple[Any, int, list[str]]
     if not found and (names := given_names(options)):
         found = [(sheet, 0, names) for sheet in sheets if next(_lines(sheet), None)]
     if not found:
-        raise no_columns(next(_lines(sheets[0]), (0, ["an empty sheet"]))[1])
+        raise no_columns(next(_lines(sheets[0]), (0, ["an empty sheet"]))[1], options=options)
     if len(found) > 1:
         titles = ", ".join(sheet.title for sheet, _, _ in found)
         raise InputError(f"has pairs in several sheets ({titles}). Choose one with --sheet.")

@@ -1,12 +1,13 @@
 """Labels by name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.rows import LABELS
+from syntaxbert.preprocessing.tasks import NLI, Task, class_key
 
 NAMES = {
     **{squash(label): label for label in LABELS},
@@ -62,3 +63,26 @@ class LabelReader:
             f'label "{shown}" is not one of {", ".join(LABELS)}. '
             f"Map it with --label_map {shown}=LABEL."
         )
+
+
+def task_reader(task: Task | None, label_map: Sequence[str] | None) -> Callable[[Any], str | None]:
+    """Return a reader of a task's labels. Without a task, labels are only mapped and stripped."""
+    if task and task.kind == NLI:
+        return LabelReader(label_map)
+    mapping = {}
+    for pair in (pair for entry in label_map or () for pair in entry.split(",")):
+        written, equals, meant = pair.rpartition("=")
+        if not equals:
+            raise InputError(f'--label_map "{pair}" must be VALUE=LABEL, or VALUE=none.')
+        mapping[class_key(written)] = None if meant.casefold() == "none" else meant
+
+    def read(value: Any) -> str | None:
+        if isinstance(value, list | dict):
+            raise InputError(
+                "has several labels. Commands take one; Python takes multi-label tasks."
+            )
+        value = mapping.get(class_key(value), value) if mapping else value
+        text = "" if value is None else " ".join(str(value).split())
+        return task.spell(text) if task else None if text.casefold() in ("", "nan") else text
+
+    return read

@@ -1,6 +1,10 @@
 """What a file cannot say for itself."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import SIDES
 
 
 @dataclass(kw_only=True)
@@ -32,7 +36,48 @@ class ReadOptions:
         default=None,
         metadata={"help": "For a file without a header, its columns: premise,hypothesis,label."},
     )
+    text_columns: list[str] | None = field(
+        default=None,
+        metadata={"help": "For any task: its column of text, or its two. The labels are its own."},
+    )
+    problem_type: str | None = field(
+        default=None,
+        metadata={
+            "help": "regression or single_label_classification. By default, fractions mean values."
+        },
+    )
+
+    def text_names(self) -> list[str]:
+        """Return the names that `text_columns` gives."""
+        names = [name.strip() for each in self.text_columns or () for name in each.split(",")]
+        if len(names) > len(SIDES) or (names and (self.premise_column or self.hypothesis_column)):
+            raise InputError(
+                "--text_columns takes one column or two, in place of --premise_column and "
+                "--hypothesis_column."
+            )
+        return names
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """The sides that rows will have."""
+        return SIDES[: len(self.text_names())] or SIDES
 
     def column_names(self) -> list[str]:
         """Return the names that `columns` gives, in order."""
         return [name.strip() for each in self.columns or () for name in each.split(",")]
+
+    def for_model(self, text_columns: list[str] | None) -> "Self | ModelColumns":
+        """Read the columns that a model was trained on, unless a flag names others."""
+        is_named = self.text_columns or self.premise_column or self.hypothesis_column
+        if text_columns and not is_named:
+            return replace(ModelColumns(**vars(self)), text_columns=text_columns)
+        wanted = len(text_columns or SIDES)
+        if len(self.sides) != wanted:
+            raise InputError(
+                f"The model reads {wanted} text columns. Name that many in --text_columns."
+            )
+        return self
+
+
+class ModelColumns(ReadOptions):
+    """Options whose `text_columns` came from a model, so that the usual names will do too."""

@@ -27,7 +27,7 @@ from syntaxbert.preprocessing.readers.columns import (
 )
 from syntaxbert.preprocessing.readers.conllu_files import index_parses, text_key
 from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, readable
-from syntaxbert.preprocessing.readers.labels import LabelReader
+from syntaxbert.preprocessing.readers.labels import task_reader
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import (
     FORMAT_VERSION,
@@ -44,11 +44,10 @@ from syntaxbert.preprocessing.rows import (
     read_tree,
     set_side,
 )
+from syntaxbert.preprocessing.tasks import NLI, Task
 from syntaxbert.preprocessing.writing import note_input
 
 logger = logging.getLogger("syntaxbert")
-
-_FIRST_COLUMNS = dict.fromkeys(("id", *SIDES, "label"))
 
 
 class Source:
@@ -121,14 +120,32 @@ class Source:
         with readable("--conllu"):
             return index_parses(self.options.conllu or ())
 
+    @cached_property
+    def task(self) -> Task | None:
+        """What the labels mean. It may be set, and None takes any label as it is written."""
+        if self.options.problem_type and not self.options.text_columns:
+            raise InputError("--problem_type is for a task other than NLI. Add --text_columns.")
+        if not self.options.text_columns:
+            return Task()
+        return Task.infer(self.written_labels(), self.options.problem_type)
+
+    def written_labels(self) -> set[str]:
+        """Return every label, as it is written or mapped."""
+        return {row["label"] for _, row in self._read(None)} - {None}
+
     def __iter__(self) -> Iterator[Record]:
-        known, options = self.known or NamedSet(""), self.options
-        own_labels = known.label_map if self.known and not self.is_file else ()
-        read_label = LabelReader([*own_labels, *(options.label_map or ())])
+        return self._read(self.task)
+
+    def _read(self, task: Task | None) -> Iterator[Record]:
+        known, options, sides = self.known or NamedSet(""), self.options, self.options.sides
+        is_nli = bool(task and task.kind == NLI)
+        is_own = self.known and not self.is_file and (is_nli or not options.label_column)
+        own_labels = known.label_map if is_own else ()
+        read_label = task_reader(task, [*own_labels, *(options.label_map or ())])
         if known.numbered and not self.is_file:
             options = replace(options, id_column=options.id_column or "none")
         layouts: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}
-        swapped, self.skipped = known.swapped and not self.is_file, []
+        swapped, self.skipped = known.swapped and not (self.is_file or options.text_columns), []
         listing: set[str] = set()  # The side whose cells may spell a list of sentences.
         count = 0
         for count, (line, raw) in enumerate(self.raw_rows(), 1):
@@ -144,17 +161,21 @@ class Source:
                     }
                 mapping, two_way = layouts[names]
                 row = {mapping[name]: value for name, value in raw.items()}
-                for side in SIDES:
+                for side in sides:
                     if isinstance(row.get(side), list) or side in listing:
                         row[side] = _joined(row.get(side))
                 if swapped:
                     row["premise"], row["hypothesis"] = row["hypothesis"], row["premise"]
-                if options.skip_blank and any(is_blank(str(row.get(s) or "")) for s in SIDES):
+                if options.skip_blank and any(is_blank(str(row.get(s) or "")) for s in sides):
                     self.skipped.append(str(count))
                     continue
                 label = read_label(row.get("label"))
                 # MED and HELP write "neutral" for non-entailment.
-                if label == "neutral" and (two_way or "_monotone" in str(row.get("genre"))):
+                if (
+                    is_nli
+                    and label == "neutral"
+                    and (two_way or "_monotone" in str(row.get("genre")))
+                ):
                     label = "non-entailment"
                 row = self._finish(row, count, label)
             except InputError as error:
@@ -181,11 +202,11 @@ class Source:
         self, names: tuple[str, ...], options: ReadOptions, first: bool
     ) -> tuple[dict[str, str], bool]:
         mapping = match_columns(names, options)
-        wanted = [*SIDES, *(r for r in ("label", "id") if getattr(options, f"{r}_column"))]
+        wanted = [*options.sides, *(r for r in ("label", "id") if getattr(options, f"{r}_column"))]
         absent = [role for role in wanted if role not in mapping.values()]
         absent = [role for role in absent if getattr(options, f"{role}_column") != "none"]
         if first and absent:
-            raise no_columns(names, " and ".join(absent))
+            raise no_columns(names, " and ".join(absent), options)
         is_help = "orisentence" in map(squash, names)
         return mapping, is_help or bool(self.known and self.known.two_way)
 
@@ -205,13 +226,14 @@ class Source:
                     raise InputError(f"{name} must be a JSON list. Correct it.") from None
                 if row[name] is None:
                     del row[name]
-        for side in SIDES:
-            check_text(row.get(side), side)
+        sides = self.options.sides
+        for side in sides:
+            check_text(row.get(side), side if sides == SIDES else "the text")
             row[side] = row[side].strip()
             if self.options.conllu or f"{side}_srl" in row:
                 self._import_layers(row, side)
         row.update(id=count if row.get("id") in (None, "") else row["id"], label=label)
-        return _FIRST_COLUMNS | row
+        return dict.fromkeys(("id", *sides, "label")) | row
 
     def _import_layers(self, row: Row, side: str) -> None:
         """Add the parse from --conllu and AllenNLP's frames, on one list of words."""
@@ -253,7 +275,8 @@ class Source:
         labels: Counter[str | None] = Counter()
         for place, row in self:
             labels[row["label"]] += 1
-            for side in SIDES if check_structure and STRUCTURE_COLUMNS.intersection(row) else ():
+            has_structure = check_structure and STRUCTURE_COLUMNS.intersection(row)
+            for side in self.options.sides if has_structure else ():
                 if len(sentence := get_side(row, side)) > 1:
                     check_lists(sentence, f"{place}: {side}_")
                 if "tree" in sentence:

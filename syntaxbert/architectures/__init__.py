@@ -7,5 +7,5 @@ from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
 __all__ = ["ARCHITECTURES"]
 
 # In the order in which messages and tables list them.
-for _name in ("bert", "graphs", "roles", "align", "graft"):
+for _name in ("bert", "graphs", "roles", "align", "graft", "stock"):
     import_module(f"{__name__}.{_name}")

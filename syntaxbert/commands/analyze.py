@@ -9,7 +9,7 @@ from syntaxbert.analysis import studies
 from syntaxbert.analysis.agreement import parser_agreement
 from syntaxbert.analysis.operators import count_operators
 from syntaxbert.analysis.studies import Findings
-from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.commands.flags import Parser, collect, nli_options
 from syntaxbert.evaluation.predictions import join_by_id
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
@@ -26,7 +26,7 @@ def parsed(
     """Read a file, and add the layers that it lacks."""
     options = collect(AnnotationOptions, flags)
     options = replace(options, reparse=options.reparse or reparse)
-    source = Source(path, collect(ReadOptions, flags))
+    source = Source(path, nli_options(flags))
     total = source.survey(check_structure=not options.reparse)
     return [row for _, row in Annotation(layers, options)(source, total, "Annotating")]
 
@@ -67,7 +67,7 @@ def accuracy(flags: argparse.Namespace) -> Findings:
 
 def operators(flags: argparse.Namespace) -> Findings:
     """FILE: counts of downward-monotone operators."""
-    rows = Source(flags.file, collect(ReadOptions, flags)).rows()
+    rows = Source(flags.file, nli_options(flags)).rows()
     return {"operators": count_operators(f"{row['premise']}\n{row['hypothesis']}" for row in rows)}
 
 
@@ -77,7 +77,7 @@ def hard(flags: argparse.Namespace) -> Findings:
 
     if not flags.other:
         raise InputError("Give the file to write too: syntaxbert analyze hard FILE OUT.")
-    source = Source(flags.file, collect(ReadOptions, flags), "train")
+    source = Source(flags.file, nli_options(flags), "train")
     check_output(flags.other)
     rows = [row for row in source.rows() if row["label"]]
     kept = hard_rows(rows, flags.seed)

@@ -11,7 +11,7 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import lacks_frames, report_frameless
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.rows import FORMAT_VERSION, SIDES, Record, Row, get_side, source_of
+from syntaxbert.preprocessing.rows import FORMAT_VERSION, Record, Row, get_side, sides_of, source_of
 from syntaxbert.preprocessing.writing import check_jsonl_name, check_output, write_jsonl
 
 
@@ -19,7 +19,7 @@ def reported(records: Iterable[Record], layers: Sequence[str], name: str) -> Ite
     """Stamp rows with the format version, and at the end report on their sources and frames."""
     sources, frameless = defaultdict(set), []
     for _, row in records:
-        for side in SIDES:
+        for side in sides_of(row):
             sentence = get_side(row, side)
             for layer in layers:
                 sources[layer].add(source_of(sentence, layer))

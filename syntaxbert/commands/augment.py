@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.commands.flags import Parser, collect, nli_options
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, RULES, Augmenter
 from syntaxbert.preprocessing.errors import InputError
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str]) -> None:
     flags = parser.parse_args(arguments)
     check_jsonl_name(flags.output)
     augmenter = Augmenter(flags.transforms, flags.seed)
-    source = Source(flags.input, collect(ReadOptions, flags), "train")
+    source = Source(flags.input, nli_options(flags), "train")
     if source.known and not source.known.for_training:
         raise InputError(f"{source.title} is an evaluation set. Augment a training set.")
     check_output(flags.output)

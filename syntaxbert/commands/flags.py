@@ -1,12 +1,14 @@
 """Argument parsing that the subcommands share, without importing Transformers."""
 
 import argparse
+import json
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, get_type_hints
 
 from syntaxbert.plugins import FLAG, HELP
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.writing import note_input
 
 Options = TypeVar("Options")
@@ -32,7 +34,10 @@ class Parser(argparse.ArgumentParser):
 
     def add_checkpoint(self) -> None:
         """Take a checkpoint, and leave to run the plugin that it may carry."""
-        self.add_argument("checkpoint", metavar="CHECKPOINT")
+        self.add_argument("checkpoint", metavar="MODEL", help="Ours, or any stock NLI classifier.")
+        self.add_argument(
+            "--base_labels", help="What a stock model's outputs mean, in order, joined by commas."
+        )
         self.add_argument(
             "--trust_remote_code", action="store_true", help="Run the plugin that it carries."
         )
@@ -48,6 +53,31 @@ def note_checkpoint(name: str) -> None:
     note_input(*(path for each in patterns for path in Path(name).glob(each)))
 
 
+def saved_config(name: str) -> dict[str, Any]:
+    """Read a model's config.json without importing Transformers. Loading reports any fault."""
+    from huggingface_hub import hf_hub_download
+
+    try:
+        path = (
+            Path(name, "config.json")
+            if Path(name).exists()
+            else hf_hub_download(name, "config.json")
+        )
+        return dict(json.loads(Path(path).read_bytes()))
+    except Exception:
+        return {}
+
+
 def collect(kind: type[Options], flags: argparse.Namespace) -> Options:
     """Fill a dataclass from parsed flags."""
     return kind(**{each.name: getattr(flags, each.name) for each in fields(kind)})  # type: ignore[arg-type]
+
+
+def nli_options(flags: argparse.Namespace) -> ReadOptions:
+    """Return the reading flags of a command that knows no other task."""
+    if flags.text_columns:
+        raise InputError(
+            "This command is for NLI pairs. Name their columns with --premise_column and "
+            "--hypothesis_column."
+        )
+    return collect(ReadOptions, flags)

@@ -1,11 +1,12 @@
-"""Label pairs: one line of {"id", "label", "scores"} per row, in order."""
+"""Label pairs: one line of {"id", "label", "scores", "truncated"} per row, in order."""
 
 from collections.abc import Sequence
 
-from syntaxbert.commands.flags import Parser, collect, note_checkpoint
+from syntaxbert.commands.flags import Parser, collect, note_checkpoint, saved_config
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import Record
 from syntaxbert.preprocessing.writing import check_output, to_line, write_jsonl
 
 
@@ -21,19 +22,36 @@ def main(arguments: Sequence[str]) -> None:
     )
     parser.add_argument("--structure_control", help="random, chain, unlabelled or none.")
     parser.add_argument("--shuffle_words", action="store_true", help="Shuffle each side's words.")
+    parser.add_argument("--max_words", type=int, help="Words read on each side.")
     flags = parser.parse_args(arguments)
-    source = Source(flags.file, collect(ReadOptions, flags))
+    saved, reading = saved_config(flags.checkpoint), collect(ReadOptions, flags)
+    source = Source(flags.file, reading.for_model(saved.get("text_columns")) if saved else reading)
+    if saved.get("model_type") == "syntaxbert" and "entailment" not in saved.get(
+        "label2id", ["entailment"]
+    ):
+        source.task = None  # Its labels are not needed.
     note_checkpoint(flags.checkpoint)
     check_output(flags.output)
     with source.checked() as (records, ids):
         from syntaxbert.loading import load_pipeline
         from syntaxbert.prediction import prediction
 
-        names = ("structure_control", "shuffle_words", "trust_remote_code")
-        settings = {name: value for name in names if (value := getattr(flags, name))}
+        names = (
+            "structure_control",
+            "shuffle_words",
+            "trust_remote_code",
+            "max_words",
+            "base_labels",
+        )
+        settings = {
+            name: value
+            for name in names
+            if (value := getattr(flags, name)) is not None and value is not False
+        }
         options = collect(AnnotationOptions, flags)
         pipeline = load_pipeline(flags.checkpoint, options, flags.device, **settings)
-        annotated = pipeline.processor.annotation(records, len(ids), "Predicting")
+        unlabelled = (Record(place, row | {"label": None}) for place, row in records)
+        annotated = pipeline.processor.annotation(unlabelled, len(ids), "Predicting")
         features = pipeline.processor.featurize(annotated, source.title)
         outputs = zip(ids, pipeline.outputs(features, flags.batch_size), strict=True)
         lines = [{"id": key, **prediction(each, pipeline.model.config)} for key, each in outputs]

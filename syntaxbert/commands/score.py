@@ -7,31 +7,40 @@ from typing import Any
 from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.evaluation.metrics import TWO_WAY_RULES, decide, report
 from syntaxbert.evaluation.predictions import join_by_id, write_hans
+from syntaxbert.evaluation.task_metrics import METRICS, task_report
+from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.tasks import NLI
 from syntaxbert.tables import Table, print_tables
 
 
 def group_table(name: str, groups: dict[str, Any]) -> Table:
-    """Tabulate accuracy by group."""
-    rows = [[key, f"{each['n']:,}", f"{each['accuracy']:.4f}"] for key, each in groups.items()]
-    return Table(f"By {name.replace('_', ' ')}", [name, "Rows", "Accuracy"], rows)
+    """Tabulate accuracy by group, or in regression the correlation."""
+    metric = next(iter(next(iter(groups.values()))))
+    rows = [[key, f"{each['n']:,}", f"{each[metric]:.4f}"] for key, each in groups.items()]
+    return Table(f"By {name.replace('_', ' ')}", [name, "Rows", METRICS[metric]], rows)
 
 
 def report_tables(scores: dict[str, Any]) -> list[Table]:
     """Lay a report out as tables."""
+    shown = {key: title for key, title in {**METRICS, "mse": "MSE"}.items() if key in scores}
+    cells = [f"{scores['n']:,}", *(f"{scores[key]:.4f}" for key in shown)]
+    overall = Table("Overall", ["Rows", *shown.values()], [cells])
+    groups = [group_table(name, groups) for name, groups in scores["by"].items()]
+    if "classes" not in scores:
+        return [overall, *groups]
     measures = ("precision", "recall", "f1")
     classes = [
         [label, f"{each['n']:,}", *(f"{each[measure]:.4f}" for measure in measures)]
         for label, each in scores["classes"].items()
     ]
     confusion = [[gold, *map(str, row.values())] for gold, row in scores["confusion"].items()]
-    overall = [f"{scores['n']:,}", f"{scores['accuracy']:.4f}", f"{scores['macro_f1']:.4f}"]
     return [
-        Table("Overall", ["Rows", "Accuracy", "Macro F1"], [overall]),
+        overall,
         Table("By class", ["Class", "Rows", "Precision", "Recall", "F1"], classes),
         Table("Confusion", ["Gold \\ predicted", *scores["confusion"]], confusion),
-        *(group_table(name, groups) for name, groups in scores["by"].items()),
+        *groups,
     ]
 
 
@@ -50,9 +59,14 @@ def main(arguments: Sequence[str]) -> None:
     flags = parser.parse_args(arguments)
     source = Source(flags.gold, collect(ReadOptions, flags))
     rows, predictions = join_by_id(
-        source.rows(), source.title, flags.predictions, flags.prediction_column
+        source.rows(), source.title, flags.predictions, flags.prediction_column, source.task
     )
-    scores = report(rows, predictions, flags.by, flags.two_way_rule)
+    if source.task and source.task.kind != NLI:
+        if flags.write_hans:
+            raise InputError("--write_hans is for NLI. Drop the flag.")
+        scores = task_report(rows, predictions, source.task, flags.by)
+    else:
+        scores = report(rows, predictions, flags.by, flags.two_way_rule)
     if flags.write_hans:
         labels = decide([row["label"] for row in rows], predictions, flags.two_way_rule)
         write_hans(flags.write_hans, rows, labels)

@@ -12,17 +12,20 @@ def main(arguments: Sequence[str]) -> None:
     """Print the evidence, and draw it if asked."""
     parser = Parser("show", __doc__, AnnotationOptions)
     parser.add_checkpoint()
-    for name in ("premise", "hypothesis"):
-        parser.add_argument(name, metavar=name.upper())
+    parser.add_argument("premise", metavar="PREMISE")
+    parser.add_argument(
+        "hypothesis", metavar="HYPOTHESIS", nargs="?", help="Unless it reads one text."
+    )
     parser.add_argument("--html", metavar="FILE", help="Also write a page of pictures.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_intermixed_args(arguments)
     note_checkpoint(flags.checkpoint)
     check_output(flags.html)
 
     from syntaxbert.view import show
 
     options = vars(collect(AnnotationOptions, flags)) | {
-        "trust_remote_code": flags.trust_remote_code
+        "trust_remote_code": flags.trust_remote_code,
+        "base_labels": flags.base_labels,
     }
     view = show(flags.checkpoint, flags.premise, flags.hypothesis, **options)
     if flags.html:

@@ -2,22 +2,24 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from syntaxbert.evaluation.changes import changed_rows, group_scores
 from syntaxbert.evaluation.identity import shared_by_seeds
-from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
+from syntaxbert.evaluation.outcomes import FILE_NAME, answers, having, read_run, row_values
+from syntaxbert.evaluation.outcomes import Run as Run
 from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
 from syntaxbert.preprocessing.annotation import warn_if_mixed
 from syntaxbert.preprocessing.errors import InputError
 
 logger = logging.getLogger("syntaxbert")
 
-Run = dict[str, Any]
+CORRELATIONS = ("pearson", "spearmanr")
 # A system's name, such as dc+random, already says that these are what it varies.
 _IN_THE_NAME = (
     *("architecture", "structure_control", "num_graph_layers", "augment"),
@@ -37,13 +39,13 @@ def find_runs(paths: Iterable[str]) -> list[Path]:
 
 
 def check_same_rows(first: Run, other: Run) -> None:
-    """Refuse two runs that were not scored on the same rows, and name the difference."""
+    """Refuse two runs that were scored on different rows of one set, and name the difference."""
     start = f"{first['folder']} and {other['folder']} were scored on different"
     fix = "Evaluate them on the same data."
-    if odd := sorted(first["sets"].keys() ^ other["sets"].keys()):
-        raise InputError(f"{start} sets: only one has {', '.join(odd)}. {fix}")
-    for name, own in first["sets"].items():
-        theirs = other["sets"][name]
+    for name in (each for each in first["sets"] if each in other["sets"]):
+        own, theirs = first["sets"][name], other["sets"][name]
+        if own.get("metric") != theirs.get("metric"):
+            raise InputError(f"{start} metrics of {name}. Evaluate them with one --metric_name.")
         if own["ids"] != theirs["ids"]:
             odd = sorted(set(own["ids"]) ^ set(theirs["ids"]))
             raise InputError(
@@ -72,8 +74,8 @@ def _varied(settings: Sequence[dict[str, Any]]) -> list[str]:
 
 def setting_differences(systems: dict[str, list[Run]]) -> dict[str, dict[str, Any]]:
     """Map each setting in which two systems differ to its value in each system that has it."""
-    firsts = [runs[0] for runs in systems.values()]
-    settings = {name: _settings(runs[0], firsts) for name, runs in systems.items()}
+    firsts = {name: runs[0] for name, runs in systems.items() if not runs[0].get("is_given")}
+    settings = {name: _settings(run, list(firsts.values())) for name, run in firsts.items()}
     return {
         key: {name: own[key] for name, own in settings.items() if key in own}
         for key in _varied(list(settings.values()))
@@ -99,14 +101,6 @@ def group_runs(runs: Sequence[Run]) -> dict[str, list[Run]]:
     return {name: sorted(each, key=lambda run: run["seed"]) for name, each in systems.items()}
 
 
-def _matrix(runs: Sequence[Run], name: str, key: str) -> np.ndarray:
-    return np.array([np.frombuffer(run["sets"][name][key].encode(), np.uint8) for run in runs])
-
-
-def _correct(runs: Sequence[Run], name: str) -> np.ndarray:
-    return (_matrix(runs, name, "correct") == ord("1")).astype(float)
-
-
 def _mean(values: list[float]) -> float | None:
     return float(np.mean(values)) if values else None
 
@@ -116,29 +110,44 @@ def _agreement(pairs: Iterable[tuple[np.ndarray, np.ndarray]]) -> float | None:
 
 
 def _scores(runs: Sequence[Run], name: str) -> dict[str, Any]:
-    correct, predicted = _correct(runs, name), _matrix(runs, name, "predicted")
+    values = row_values(runs, name)
     scores = {
-        "accuracies": correct.mean(1).tolist(),
-        "mean": correct.mean(),
-        "std": correct.mean(1).std(ddof=1) if len(runs) > 1 else None,
+        "accuracies": values.mean(1).tolist(),
+        "mean": values.mean(),
+        "std": values.mean(1).std(ddof=1) if len(values) > 1 else None,
     }
-    if runs[0]["sets"][name]["two_way"]:
-        entailed = (predicted[0] == ord("e")) == correct[0]
-        scores["entailed"] = correct[:, entailed].mean()
-        scores["non_entailed"] = correct[:, ~entailed].mean()
+    if having(runs, name)[0]["sets"][name]["two_way"]:
+        entailed = (answers(runs, name)[0] == "entailment") == values[0]
+        scores["entailed"] = values[:, entailed].mean()
+        scores["non_entailed"] = values[:, ~entailed].mean()
     return scores
 
 
 def _contrast(runs: Sequence[Run], baseline: Sequence[Run], name: str) -> dict[str, Any]:
-    own, base = _correct(runs, name), _correct(baseline, name)
-    value, interval, p = difference(own, base)
-    tests = [mcnemar(*pair) for pair in zip(own, base, strict=False)]
+    own, base = row_values(runs, name), row_values(baseline, name)
+    # A given model has no seeds. Standing twice, it adds no variance to that of the rows.
+    both = ((runs, own), (baseline, base))
+    value, interval, p = difference(*(v.repeat(1 + r[0].get("is_given", 0), 0) for r, v in both))
+    is_accuracy = _metric(runs, name) == "accuracy"
+    tests = [mcnemar(*pair) for pair in zip(own, base, strict=False) if is_accuracy]
     return {
         "difference": value,
         "interval": interval,
         "p": p,
         "mcnemar": [{"statistic": statistic, "p": each} for statistic, each in tests],
     }
+
+
+def _metric(runs: Sequence[Run], name: str) -> str:
+    return having(runs, name)[0]["sets"][name].get("metric", "accuracy")
+
+
+def _pairs(first: Sequence[Run], second: Sequence[Run], sets: Sequence[str]) -> Iterator[Any]:
+    """Yield the answers of each two runs on the sets that both have. Values have no agreement."""
+    for pair in combinations(first, 2) if first is second else product(first, second):
+        shared = [name for name in sets if all(name in run["sets"] for run in pair)]
+        if shared:
+            yield tuple(np.hstack([answers([run], name) for name in shared]) for run in pair)
 
 
 def _correct_for_multiplicity(tests: list[dict[str, Any]]) -> None:
@@ -157,31 +166,31 @@ def _verdict(contrast: dict[str, Any]) -> str:
 
 def compare_outcomes(runs: Sequence[Run], baseline: str | None = None) -> dict[str, Any]:
     """Build the comparison, which is also its JSON report."""
-    for run in runs:
-        check_same_rows(runs[0], run)
-    if not runs[0]["sets"]:
+    holders = {name: run for run in reversed(runs) for name in run["sets"]}
+    for holder, run in product({id(each): each for each in holders.values()}.values(), runs):
+        check_same_rows(holder, run)
+    if not holders:
         raise InputError("The runs were not evaluated. Give --validation_file or --eval_sets.")
     systems = group_runs(runs)
     baseline = baseline or ("bert" if "bert" in systems else next(iter(systems)))
     if baseline not in systems:
         raise InputError(f'--baseline "{baseline}" is not one of {", ".join(systems)}.')
     systems = {baseline: systems[baseline], **systems}
-    sets = {name: len(each["ids"]) for name, each in runs[0]["sets"].items()}
+    sets = {name: len(each["ids"]) for run in runs for name, each in run["sets"].items()}
+    metrics = {name: _metric(runs, name) for name in sets}
+    classified = [name for name in sets if metrics[name] not in CORRELATIONS]
     contrasts = [
         {"system": system, "set": name, **_contrast(own, systems[baseline], name)}
         for name in sets
         for system, own in systems.items()
-        if system != baseline
+        if system != baseline and having(own, name) and having(systems[baseline], name)
     ]
     _correct_for_multiplicity(contrasts)
     _correct_for_multiplicity([test for each in contrasts for test in each["mcnemar"]])
-    labels = {
-        system: np.hstack([_matrix(own, name, "predicted") for name in sets])
-        for system, own in systems.items()
-    }
     return {
         "baseline": baseline,
         "sets": sets,
+        "metrics": metrics,
         "differences": setting_differences(systems),
         "systems": {
             system: {
@@ -190,26 +199,39 @@ def compare_outcomes(runs: Sequence[Run], baseline: str | None = None) -> dict[s
                 "train_seconds": _mean(
                     [run["train_runtime"] for run in own if run["train_runtime"]]
                 ),
-                "scores": {name: _scores(own, name) for name in sets},
+                "scores": {name: _scores(own, name) for name in sets if having(own, name)},
             }
             for system, own in systems.items()
         },
         "contrasts": [each | {"verdict": _verdict(each)} for each in contrasts],
         "agreement": {
             first: {
-                second: _agreement(combinations(own, 2) if first == second else product(own, other))
-                for second, other in labels.items()
+                second: _agreement(_pairs(own, other, classified))
+                for second, other in systems.items()
             }
-            for first, own in labels.items()
+            for first, own in systems.items()
         },
+        "breakdowns": group_scores(systems, classified),
+        "changes": [
+            change
+            for each in contrasts
+            if each["set"] in classified
+            for change in changed_rows(systems, each["system"], baseline, each["set"])
+        ],
     }
 
 
 def compare_runs(folders: Sequence[Path], baseline: str | None = None) -> dict[str, Any]:
     """Compare the finished runs in these folders."""
-    runs = [{**read_outcomes(folder), "folder": folder} for folder in folders]
+    return compare_checked([read_run(folder) for folder in folders], baseline)
+
+
+def compare_checked(runs: Sequence[Run], baseline: str | None = None) -> dict[str, Any]:
+    """Compare runs, and warn of whatever else could explain a difference between them."""
     warn_if_mixed({run["system"]: run.get("layer_sources") or {} for run in runs})
-    if older := [run["folder"] for run in runs if "identity" not in run]:
+    if older := [
+        run["folder"] for run in runs if "identity" not in run and not run.get("is_given")
+    ]:
         logger.warning(
             f"{len(older)} runs, such as {older[0]}, were written by an earlier release. Their "
             "main settings are checked. Their training data, encoder and other settings cannot be."

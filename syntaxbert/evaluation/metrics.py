@@ -89,11 +89,13 @@ def accuracy(correct: Sequence[bool]) -> dict[str, Any]:
     return {"accuracy": sum(correct) / len(correct), "n": len(correct)}
 
 
-def class_scores(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, Any]:
+def class_scores(
+    gold: Sequence[str], predicted: Sequence[str], order: Sequence[str] = LABELS
+) -> dict[str, Any]:
     """Return per-class precision, recall and F1, and the confusion matrix as gold -> predicted."""
     pairs = Counter(zip(gold, predicted, strict=True))
     expected, found = Counter(gold), Counter(predicted)
-    labels = [label for label in LABELS if label in expected or label in found]
+    labels = [label for label in order if label in expected or label in found]
     classes = {
         label: {
             "precision": pairs[label, label] / max(found[label], 1),
@@ -110,6 +112,23 @@ def class_scores(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, Any
     }
 
 
+def breakdowns(
+    rows: Sequence[Row], by: Sequence[str], score: Callable[[list[int]], Any]
+) -> dict[str, dict[str, Any]]:
+    """Score each group of each breakdown that applies, given the numbers of its rows."""
+    groups = {}
+    for name, group_of in {**BREAKDOWNS, **{column: _column(column) for column in by}}.items():
+        members = defaultdict(list)
+        for number, row in enumerate(rows):
+            for value in set(group_of(row)):
+                members[value].append(number)
+        if members:
+            groups[name] = {value: score(members[value]) for value in sorted(members)}
+        elif name in by:
+            raise InputError(f'No row has a "{name}". The columns are {", ".join(rows[0])}.')
+    return groups
+
+
 def report(
     rows: Sequence[Row],
     predictions: Iterable[Prediction],
@@ -124,14 +143,5 @@ def report(
     gold = [row["label"] for row in rows]
     predicted = decide(gold, predictions, rule)
     correct = [truth == label for truth, label in zip(gold, predicted, strict=True)]
-    groups = {}
-    for name, group_of in {**BREAKDOWNS, **{column: _column(column) for column in by}}.items():
-        members = defaultdict(list)
-        for row, right in zip(rows, correct, strict=True):
-            for value in set(group_of(row)):
-                members[value].append(right)
-        if members:
-            groups[name] = {value: accuracy(members[value]) for value in sorted(members)}
-        elif name in by:
-            raise InputError(f'No row has a "{name}". The columns are {", ".join(rows[0])}.')
+    groups = breakdowns(rows, by, lambda members: accuracy([correct[n] for n in members]))
     return {**accuracy(correct), **class_scores(gold, predicted), "by": groups}

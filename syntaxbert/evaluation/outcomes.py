@@ -6,21 +6,31 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from syntaxbert.evaluation.metrics import BREAKDOWNS, Prediction, as_predicted, decide, report
+from syntaxbert.evaluation.task_metrics import decisions, metrics_of, row_shares, task_report
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.limits import MAX_JSON
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.text import open_text
-from syntaxbert.preprocessing.rows import Row
+from syntaxbert.preprocessing.rows import LABELS, SIDES, Row
+from syntaxbert.preprocessing.tasks import NLI, Task
 from syntaxbert.preprocessing.writing import write_jsonl
 
 FILE_NAME = "outcomes.json.gz"
+# The scored rows, for `compare` to show. The underscore keeps the file out of a push to the Hub.
+ROWS_FILE = "_rows.jsonl.gz"
 FORMAT_VERSION = 1
+_LETTERS = {"x" if label == "non-entailment" else label[0]: label for label in LABELS}
+
+Run = dict[str, Any]
 
 
 def set_outcomes(rows: Sequence[Row], predicted: Sequence[str]) -> dict[str, Any]:
     """Record each labelled row's id and result, with a digest that stands for its text."""
     ordered = sorted(zip(rows, predicted, strict=True), key=lambda pair: str(pair[0]["id"]))
-    content = ascii([(row["premise"], row["hypothesis"], row["label"]) for row, _ in ordered])
+    content = ascii([(row["premise"], row.get("hypothesis"), row["label"]) for row, _ in ordered])
     return {
         "ids": [str(row["id"]) for row, _ in ordered],
         "digest": hashlib.sha256(content.encode()).hexdigest()[:16],
@@ -28,6 +38,38 @@ def set_outcomes(rows: Sequence[Row], predicted: Sequence[str]) -> dict[str, Any
         "predicted": "".join("x" if each == "non-entailment" else each[0] for _, each in ordered),
         "correct": "".join(str(int(row["label"] == each)) for row, each in ordered),
     }
+
+
+def task_outcomes(
+    rows: Sequence[Row], predicted: Sequence[Any], task: Task, metric: str
+) -> dict[str, Any]:
+    """The same for a task other than NLI. `values` are the rows' shares of its `metric`."""
+    order = sorted(range(len(rows)), key=lambda n: str(rows[n]["id"]))
+    gold, predicted = [rows[n]["label"] for n in order], [predicted[n] for n in order]
+    record = set_outcomes(rows, ["-"] * len(rows)) | {"metric": metric, "answers": predicted}
+    record["values"] = row_shares(metric, gold, predicted, task).round(6).tolist()
+    record["correct"] = "".join(str(int(a == b)) for a, b in zip(gold, predicted, strict=True))
+    return record
+
+
+def score_rows(
+    rows: Sequence[Row],
+    predictions: Sequence[Prediction],
+    task: Task,
+    rule: str,
+    metric: str | None,
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the report and the outcomes of labelled rows."""
+    if task.kind != NLI:
+        if metric not in (None, *metrics_of(task)):
+            raise InputError(f"The metric must be {' or '.join(metrics_of(task))} for this task.")
+        found = task_outcomes(
+            rows, decisions(predictions, task), task, metric or metrics_of(task)[0]
+        )
+        return task_report(rows, predictions, task), found
+    scored = as_predicted(rows, predictions)
+    found = set_outcomes(scored, decide([row["label"] for row in scored], predictions, rule))
+    return report(scored, predictions, rule=rule), found
 
 
 def write_outcomes(folder: str | Path, outcomes: dict[str, Any]) -> None:
@@ -51,3 +93,48 @@ def read_outcomes(folder: str | Path) -> dict[str, Any]:
     if is_newer:
         raise InputError(f"{path} was written by a newer release. Upgrade syntaxbert.")
     return outcomes
+
+
+def shown_rows(rows: Sequence[Row]) -> dict[str, Row]:
+    """Map ids to what `compare` shows of labelled rows: their text, label and groups."""
+    return {
+        str(row["id"]): {
+            **{name: row.get(name) for name in (*SIDES, "label")},
+            "groups": {kind: found for kind, of in BREAKDOWNS.items() if (found := of(row))},
+        }
+        for row in rows
+        if row["label"]
+    }
+
+
+def read_run(folder: Path) -> Run:
+    """Read a finished run's record, with its `rows` and `reports` if it has them."""
+    run, rows, reports = read_outcomes(folder), folder / ROWS_FILE, folder / "breakdowns.json"
+    try:
+        if rows.exists():
+            with readable(rows), open_text(rows, MAX_JSON) as stream:
+                run["rows"] = {name: dict(each) for name, each in map(json.loads, stream)}
+        if reports.exists():
+            run["reports"] = dict(json.loads(reports.read_bytes()))
+    except (ValueError, TypeError):
+        raise InputError(f"{folder} has a damaged file. Evaluate that run again.") from None
+    return run | {"folder": folder}
+
+
+def having(runs: Sequence[Run], name: str) -> list[Run]:
+    """Return the runs that were scored on a set."""
+    return [run for run in runs if name in run["sets"]]
+
+
+def row_values(runs: Sequence[Run], name: str, key: str = "values") -> np.ndarray:
+    """Return `[runs, rows]` shares of a set's metric, or 1 where a run was right."""
+    sets = (run["sets"][name] for run in having(runs, name))
+    return np.array([list(map(float, each.get(key) or each["correct"])) for each in sets])
+
+
+def answers(runs: Sequence[Run], name: str) -> np.ndarray:
+    """Return the `[runs, rows]` labels that were given."""
+    sets = (run["sets"][name] for run in having(runs, name))
+    return np.array(
+        [each.get("answers") or [_LETTERS[c] for c in each["predicted"]] for each in sets]
+    )

@@ -16,6 +16,7 @@ from syntaxbert.preprocessing.readers.labels import NAMES, LabelReader
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import LABELS, Row
+from syntaxbert.preprocessing.tasks import CLASSES, NLI, REGRESSION, Task, class_key, number
 from syntaxbert.preprocessing.writing import note_input
 
 _ID_COLUMNS = ("id", "pairid", "uid")
@@ -37,14 +38,14 @@ def _raw_rows(path: Path) -> list[Row]:
             return [row for _, row in read_json(path)]
         with open_text(path) as stream:
             lines = [line for line in stream if line.strip(SEPARATORS + ' "\n')]
-    for number, line in enumerate(lines[:HEADER_SEARCH_LINES]):
+    for start, line in enumerate(lines[:HEADER_SEARCH_LINES]):
         separator = max(SEPARATORS, key=line.count)
         names = [name for name in map(squash, line.split(separator)) if name]
         if set(names) & set(_ID_COLUMNS):
             if len(set(names)) < len(names):
                 raise InputError(f"{path} has two columns of one name. Rename one of them.")
             try:
-                rows = csv.DictReader(lines[number:], delimiter=separator, skipinitialspace=True)
+                rows = csv.DictReader(lines[start:], delimiter=separator, skipinitialspace=True)
                 return [{k: k and v and from_spreadsheet(v) for k, v in r.items()} for r in rows]
             except csv.Error as error:
                 raise InputError(f"{path} is not valid CSV ({error}). Correct it.") from None
@@ -94,7 +95,21 @@ def _checked(scores: Any, label: str | None) -> Prediction:
     return scores
 
 
-def read_prediction_file(path: str | Path, column: str | None = None) -> PredictionFile:
+def _task_prediction(value: Any, task: Task) -> str:
+    """Read a class or a value. A class that no gold row has is kept, and is wrong."""
+    known = {class_key(label): label for label in task.labels}
+    if value is None or not str(value).strip():
+        raise InputError("needs an id and a label. Add them.")
+    if task.kind != REGRESSION:
+        return known.get(class_key(value), str(value).strip())
+    if number(value) is None:
+        raise InputError(f'the prediction "{str(value)[:60]}" is not a finite number. Correct it.')
+    return str(number(value))
+
+
+def read_prediction_file(
+    path: str | Path, column: str | None = None, task: Task | None = None
+) -> PredictionFile:
     """Read JSON Lines or CSV that has an id, and a predicted label or `scores`."""
     note_input(path)
     rows = [{squash(k or ""): v for k, v in raw.items()} for raw in _raw_rows(Path(path))]
@@ -102,11 +117,15 @@ def read_prediction_file(path: str | Path, column: str | None = None) -> Predict
         return PredictionFile([], False)
     with located(str(path)):
         chosen = _choose_column(rows, column)
-    read_label, predictions = LabelReader(), []
-    for number, row in enumerate(rows, 1):
-        with located(f"{path}, row {number}"):
+    read_label = LabelReader()
+    predictions: list[tuple[str, Prediction]] = []
+    for place, row in enumerate(rows, 1):
+        with located(f"{path}, row {place}"):
             identifier = next((row[name] for name in _ID_COLUMNS if name in row), None)
             value, scores = row.get(chosen or "label"), None if column else row.get("scores")
+            if task and task.kind != NLI and identifier is not None:
+                predictions.append((str(identifier).strip(), _task_prediction(value, task)))
+                continue
             try:
                 label = read_label(value if chosen else None)
             except InputError:
@@ -118,6 +137,12 @@ def read_prediction_file(path: str | Path, column: str | None = None) -> Predict
                 raise InputError("needs an id and a label. Add them.")
             found = _checked(scores, label) if scores else str(label)
             predictions.append((str(identifier).strip(), found))
-    has_text = is_header(list(rows[0]), ReadOptions())
+    is_other = bool(task and task.kind != NLI)
+    if task and task.kind == CLASSES and {each for _, each in predictions}.isdisjoint(task.labels):
+        raise InputError(
+            f"{path} predicts none of the gold classes, {', '.join(task.labels[:20])}. Rename "
+            "those with --label_map, or pass --problem_type regression."
+        )
+    has_text = len(rows[0]) > 2 if is_other else is_header(list(rows[0]), ReadOptions())
     is_bare = chosen == "label" and not column and "scores" not in rows[0]
     return PredictionFile(predictions, has_text and is_bare)

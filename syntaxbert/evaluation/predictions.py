@@ -11,6 +11,7 @@ from syntaxbert.evaluation.prediction_files import read_prediction_file
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import spreadsheet_text
 from syntaxbert.preprocessing.rows import LABELS, Row
+from syntaxbert.preprocessing.tasks import Task
 from syntaxbert.preprocessing.writing import atomic_text
 
 
@@ -33,10 +34,14 @@ def _refuse(ids: Iterable[str], problem: str, fix: str) -> None:
 
 
 def join_by_id(
-    rows: Sequence[Row], gold_name: str, path: str | Path, column: str | None = None
+    rows: Sequence[Row],
+    gold_name: str,
+    path: str | Path,
+    column: str | None = None,
+    task: Task | None = None,
 ) -> tuple[list[Row], list[Prediction]]:
     """Return the labelled rows and their predictions. An unlabelled row needs no prediction."""
-    predictions, may_be_gold = read_prediction_file(path, column)
+    predictions, may_be_gold = read_prediction_file(path, column, task)
     known = Counter(str(row["id"]).strip() for row in rows)
     given = Counter(identifier for identifier, _ in predictions)
     labelled = [row for row in rows if row["label"]]

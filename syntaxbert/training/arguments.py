@@ -9,6 +9,7 @@ from transformers import TrainingArguments
 from transformers.utils import is_torch_tf32_available
 
 from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.evaluation.task_metrics import METRICS
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.plugins import HELP, load_plugins, take_plugins
 from syntaxbert.preprocessing.annotation import AnnotationOptions
@@ -49,6 +50,13 @@ class ModelSettings:
     reading_loss: float | None = flag("For align: weight of the encoder's own loss (1).")
     dropout: float | None = flag("Dropout in the new layers. By default, the encoder's.")
     max_words: int | None = flag("Words kept for each side (100).")
+    keep_classifier: bool | None = field(
+        default=None,
+        metadata={
+            "help": "Start at the logits of a fine-tuned --model_name_or_path.",
+            **{"nargs": "?", "const": True},
+        },
+    )
     max_length: int | None = field(
         default=None,
         metadata={"help": "Wordpieces kept for each pair.", "aliases": ["--max_seq_length"]},
@@ -90,6 +98,10 @@ class DataArguments:
     eval_structure_control: str | None = flag("A control for evaluation only, or none.")
     eval_shuffle_words: bool = flag("Shuffle each side's words in evaluation.", False)
     two_way_rule: Literal["sum", "argmax"] = flag("How two-way sets are scored.", "sum")
+    metric_name: str | None = flag(
+        "For a task other than NLI, the one to compare by: accuracy (the default), f1, macro_f1 or "
+        "matthews_correlation; in regression, pearson (the default) or spearmanr."
+    )
 
 
 @dataclass(kw_only=True)
@@ -105,6 +117,9 @@ class RunArguments:
     head_milestones: list[float] | None = flag("Epochs after which the rate steps down (1).")
     head_decay: float = flag("The factor of each step.", 0.1)
     overwrite_output_dir: bool = flag("Replace the run that --output_dir holds.", False)
+    ignore_mismatched_sizes: bool = flag(
+        "Give a checkpoint a new classifier, for other labels.", False
+    )
     plugins: list[str] | None = flag(HELP)
     trust_remote_code: bool = flag("Run the plugin that the starting checkpoint carries.", False)
 
@@ -197,12 +212,12 @@ def parse_arguments(arguments: Sequence[str]) -> Arguments:
         values["do_eval"] = None  # If there is a validation set.
         values["do_predict"] = bool(values["test_file"])
     if values["load_best_model_at_end"] and not values["metric_for_best_model"]:
-        values["metric_for_best_model"] = "accuracy"
+        values["metric_for_best_model"] = values["metric_name"] or "accuracy"
     best = str(values["metric_for_best_model"] or "loss").removeprefix("eval_")
-    if best not in ("accuracy", "loss"):
+    if best not in (*METRICS, "loss"):
         raise InputError(
-            f"--metric_for_best_model is {best}. Use accuracy or loss: checkpoints are selected on "
-            "the validation set alone."
+            f"--metric_for_best_model is {best}. Use accuracy or loss, or the task's own metric: "
+            "checkpoints are selected on the validation set alone."
         )
     for name in (f"max_{use}_samples" for use in ("train", "augmented", "eval", "predict")):
         if values[name] is not None and values[name] < 1:

@@ -66,9 +66,9 @@ class BaseScores:
         table, count = prepared.features.data, self.base.config.num_labels
         answers = torch.zeros(len(table), len(QUESTIONS), count)
         for number, prefix in enumerate(QUESTIONS):
-            names = [name for name in BASE_INPUTS if name in table.column_names]
+            names = [name for name in BASE_INPUTS if prefix + name in table.column_names]
             columns = {name: table[prefix + name].to_pylist() for name in names}
-            sizes = list(map(sum, columns["attention_mask"]))
+            sizes = list(map(sum, columns.get("attention_mask", ())))
             if rows := [row for row, size in enumerate(sizes) if size]:
                 questions = [{k: v[row][: sizes[row]] for k, v in columns.items()} for row in rows]
                 answers[rows, number] = torch.tensor(self.answers(questions, prepared.name))

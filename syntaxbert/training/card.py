@@ -12,6 +12,7 @@ from syntaxbert.preprocessing.escaping import markdown_text, python_text
 from syntaxbert.preprocessing.writing import write_text
 from syntaxbert.tables import Table, accuracy_table
 from syntaxbert.training.arguments import Arguments, settings_for
+from syntaxbert.training.scoring import main_metric
 
 TRAINING_SETTINGS = (
     "learning_rate",
@@ -57,14 +58,15 @@ def write_card(
     config, training, start = model.config, arguments.training, arguments.run.model_name_or_path
     folder = Path(str(training.output_dir))
     name = (training.hub_model_id or folder.resolve().name).split("/")[-1]
+    metric = main_metric(config, arguments.data.metric_name)
     results = [
         EvalResult(
             task_type="text-classification",
-            task_name="Natural Language Inference",
+            task_name="Natural Language Inference" if config.is_nli else "Text Classification",
             dataset_type=_hub_id(key),
             dataset_name=key,
-            metric_type="accuracy",
-            metric_value=scores["accuracy"],
+            metric_type=metric,
+            metric_value=scores[metric],
         )
         for key, scores in reports.items()
     ]
@@ -72,10 +74,10 @@ def write_card(
         language="en",
         library_name="transformers",
         pipeline_tag="text-classification",
-        tags=["syntaxbert", "nli", "custom_code", config.architecture],
+        tags=["syntaxbert", *["nli"] * config.is_nli, "custom_code", config.architecture],
         base_model=None if Path(start).exists() else start,
         datasets=[DATASETS[each].hub_id for each in train_names if each in DATASETS] or None,
-        metrics=["accuracy"],
+        metrics=[metric],
         model_name=re.sub(r"[^\w.+-]", "-", name) if results else None,
         eval_results=results or None,
         inference=False,
@@ -101,13 +103,14 @@ def write_card(
         description=_description(config),
         start=markdown_text(public_name(start)),
         config=config,
+        labels=markdown_text(", ".join(config.answers)),
         srl=config.srl and markdown_text(public_name(config.srl)),
         sources={k: markdown_text(", ".join(v)) for k, v in config.layer_sources.items()},
         parameters=f"{model.num_parameters():,}",
         train_names=markdown_text(", ".join(train_names)),
         train_rows=f"{metrics['train_samples']:,}",
         in_domain=bool(arguments.data.few_shot),
-        scores=accuracy_table("Accuracy of this one run", reports).markdown() if reports else "",
+        scores=accuracy_table("Scores of this one run", reports).markdown() if reports else "",
         settings=Table(
             "Settings", ["Name", "Value"], [[k, str(v)] for k, v in settings.items()]
         ).markdown(),

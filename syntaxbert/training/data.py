@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from filelock import FileLock
 
@@ -19,16 +18,15 @@ from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, Augmenter
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import Featurizer
 from syntaxbert.preprocessing.map_stage import PreparedSet, prepare
-from syntaxbert.preprocessing.readers.arrow import MissingSplitError
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.rows import SIDES, Record, Row
+from syntaxbert.preprocessing.rows import Record, Row, sides_of
 from syntaxbert.preprocessing.sampling import sample_per_group, sample_rows
 from syntaxbert.processor import SyntaxBertProcessor
 from syntaxbert.training.arguments import Arguments
+from syntaxbert.training.sources import VALIDATION as VALIDATION
+from syntaxbert.training.sources import SourceFinder
 
 logger = logging.getLogger("syntaxbert")
-
-VALIDATION = "validation"
 
 
 @dataclass
@@ -43,7 +41,8 @@ class RunData:
 
 def pair_key(row: Row) -> int:
     """Identify a pair whatever its case, spacing and punctuation."""
-    return hash(tuple(re.sub(r"\W+", "", row[side].casefold()) or row[side] for side in SIDES))
+    texts = (row[side] for side in sides_of(row))
+    return hash(tuple(re.sub(r"\W+", "", text.casefold()) or text for text in texts))
 
 
 def evaluation_config(config: Any, control: str | None, shuffle_words: bool) -> Any:
@@ -58,85 +57,14 @@ def evaluation_config(config: Any, control: str | None, shuffle_words: bool) -> 
     return config
 
 
-class RunSources(NamedTuple):
-    """Where a run's rows come from."""
-
-    train: list[Source]
-    evaluation: dict[str, Source]
-    test: Source | None
-
-
-class RunDataLoader:
+class RunDataLoader(SourceFinder):
     """Reads, annotates and featurises everything that a run's flags name."""
 
     def __init__(self, arguments: Arguments, processor: SyntaxBertProcessor, folder: Path) -> None:
-        self.arguments, self.data = arguments, arguments.data
+        super().__init__(arguments, processor.config)
         self.processor, self.folder = processor, folder
-        self.sample_sizes: dict[Source, int] = {}
-        names = [name for each in self.data.dataset_name or () for name in each.split(",")]
-        self.named = [self._source(name, "train") for name in names]
-
-    def _source(self, spec: str, use: str) -> Source:
-        sized = re.fullmatch(r"(.+)@([1-9]\d*)", spec)
-        if sized and use == "train" and not Path(spec).exists():
-            source = self._source(sized[1], use)
-            self.sample_sizes[source] = int(sized[2])
-            return source
-        source = Source(spec, self.arguments.reading, use)
-        if use != "any":
-            source.subset = source.subset or self.data.dataset_config_name
-        return source
-
-    def _held_out(self, path: str | None, use: str, required: bool) -> Source | None:
-        """Return the given file, or else that split of the first named set."""
-        if path:
-            return self._source(path, use)
-        if self.named and not self.named[0].is_file:
-            source = deepcopy(self.named[0])
-            source.use, source.split, source.title = use, None, f"{source.name} {use}"
-            try:
-                if not any(Path(source.location).glob("state.json")):
-                    next(source.raw_rows(), None)
-                    return source
-            except MissingSplitError:
-                pass
-        if required:
-            raise InputError(f"There is no {use} set. Give one with --{use}_file.")
-        return None
-
-    def _evaluation_sources(self) -> dict[str, Source]:
-        training, sources = self.arguments.training, {}
-        if training.do_eval is not False:
-            during = training.eval_strategy != "no"
-            required = during or bool(training.do_eval and not self.data.eval_sets)
-            if validation := self._held_out(self.data.validation_file, VALIDATION, required):
-                sources[VALIDATION] = validation
-        for spec in self.data.eval_sets or ():
-            source = self._source(spec, "any")
-            name = source.name + (f"_{source.split}" if source.split and "=" not in spec else "")
-            if name in (*sources, VALIDATION) or not re.fullmatch(r"[\w.+-]+", name):
-                raise InputError(
-                    f'--eval_sets cannot use the name "{name}": it is taken, or is not made of '
-                    "letters, digits and underscores. Give another as NAME=PATH."
-                )
-            sources[name] = source
-        return sources
-
-    def _training_sources(self) -> list[Source]:
-        if not (self.arguments.training.do_train or self.data.few_shot):
-            return []
-        sources = self.named + [self._source(each, "train") for each in self.data.train_file or ()]
-        if not sources:
-            raise InputError("There is nothing to train on. Give --train_file or --dataset_name.")
-        for source in sources:
-            if source.known and not source.known.for_training:
-                if not self.data.few_shot:
-                    raise InputError(
-                        f"{source.title} is an evaluation set. To train on a few of its rows, as "
-                        "an in-domain experiment, pass --few_shot N."
-                    )
-                source.use = "any"
-        return sources
+        if self.data.augment and (not processor.config.is_nli or processor.config.single_text):
+            raise InputError("--augment makes NLI pairs, and this task is another. Drop the flag.")
 
     def _without_overlap(
         self, records: Iterable[Record], held_out: dict[str, set[int]], kind: str = "training"
@@ -155,8 +83,9 @@ class RunDataLoader:
     def _learnable(self, records: Iterable[Record], kind: str) -> Iterator[Record]:
         """Leave out the rows whose layers the model does not read, as they can teach it nothing."""
         counts: Counter[bool] = Counter()
+        needs_layers = self.processor.featurizer.needs_layers
         for record in records:
-            counts[is_read := self.processor.featurizer.needs_layers(record.row)] += 1
+            counts[is_read := needs_layers(record.row)] += 1
             if is_read:
                 yield record
         if counts[False]:
@@ -210,19 +139,6 @@ class RunDataLoader:
         ):
             yield from records
 
-    @cached_property
-    def sources(self) -> RunSources:
-        """The sets that the flags name."""
-        data, training = self.data, self.arguments.training
-        train, evaluation = self._training_sources(), self._evaluation_sources()
-        test = self._held_out(data.test_file, "test", True) if training.do_predict else None
-        if not (train or evaluation or test):
-            raise InputError(
-                "There is nothing to do. Give --train_file, --dataset_name, --validation_file, "
-                "--eval_sets or --test_file."
-            )
-        return RunSources(train, evaluation, test)
-
     def load(self) -> RunData:
         """Check every file, then prepare every set."""
         data, training, (train, evaluation, test) = self.data, self.arguments.training, self.sources
@@ -250,7 +166,7 @@ class RunDataLoader:
             kept = (each for each in source if not pool or pair_key(each.row) not in pool)
             rows = islice(kept, data.max_eval_samples)
             result.evaluation[name] = self._prepare(name, rows, sizes[source], featurizer)
-            if max(result.evaluation[name].features.data["labels"].to_numpy()) < 0:
+            if not any(row["label"] for row in result.evaluation[name].rows()):
                 raise InputError(
                     f"{source.title} has no labels to score. Give it as --test_file, or name the "
                     "column with --label_column."

@@ -20,7 +20,7 @@ from syntaxbert.training.arguments import parse_arguments, parse_flags
 from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.identity import changes_since, identify
 from syntaxbert.training.output_folder import last_checkpoint
-from syntaxbert.training.run import load_model
+from syntaxbert.training.start import load_model
 
 logger = logging.getLogger("syntaxbert")
 

@@ -28,8 +28,9 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS
 from syntaxbert.training.arguments import Arguments
-from syntaxbert.training.data import RunDataLoader, RunSources
+from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.output_folder import RESULTS_FILE, STATE_FILE
+from syntaxbert.training.sources import RunSources
 
 logger = logging.getLogger("syntaxbert")
 
@@ -47,6 +48,7 @@ _MODEL = (
     *("architecture", "num_graph_layers", "dependency_labels", "graph_order", "carry"),
     *("num_frames", "role_size", "word_pooling", "dropout", "max_words", "max_length"),
     *("structure_control", "control_seed", "comparison_size", "reading_loss", "meaning_version"),
+    "keep_classifier",
 )
 _HEAD = ("head_learning_rate", "head_schedule", "head_milestones", "head_decay")
 _DATA = ("max_train_samples", "augment", "drop_overlap", "few_shot")
@@ -130,6 +132,8 @@ def identify(arguments: Arguments, model: Any, loader: RunDataLoader) -> Identit
     else:
         identity |= {k: v for k, v in (earlier or {}).items() if not k.startswith(SET_PREFIX)}
     identity |= _model_settings(vars(config), config.definition.settings) | {"weights": weights}
+    if not config.is_nli:
+        identity |= {"labels": config.labels, "metric_name": data.metric_name}
     if config.plugin and config.definition.source:
         identity["plugin code"] = fingerprint(config.definition.source)
     if config.uses_words or data.augment:

@@ -40,10 +40,14 @@ class TwoRateTrainer(Trainer):
         if self.optimizer is not None or self.head_learning_rate is None:
             return super().create_optimizer(model)
         optimizer = super().create_optimizer(model)
-        base = self.accelerator.unwrap_model(self.model).base_model
-        readout: Any = getattr(base, "readout", None)
-        layers = readout.slow_layers(base.config) if hasattr(readout, "slow_layers") else ()
-        slow = {id(each) for module in (base.encoder, *layers) for each in module.parameters()}
+        ours: Any = self.accelerator.unwrap_model(self.model)
+        has_own = hasattr(ours, "pretrained_parameters")
+        slow = set(
+            map(
+                id,
+                ours.pretrained_parameters() if has_own else ours.base_model.encoder.parameters(),
+            )
+        )
         for group in list(optimizer.param_groups):
             new = [each for each in group["params"] if id(each) not in slow]
             group["params"] = [each for each in group["params"] if id(each) in slow]

@@ -8,7 +8,7 @@ from typing import Any
 
 from transformers import TrainerCallback, TrainingArguments
 
-from syntaxbert.evaluation.outcomes import FILE_NAME
+from syntaxbert.evaluation.outcomes import FILE_NAME, ROWS_FILE
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.writing import check_output, locked
 from syntaxbert.signals import uninterrupted
@@ -19,6 +19,7 @@ RESULTS = (
     "predictions.jsonl",
     "predictions_*.jsonl",
     "breakdowns.json",
+    ROWS_FILE,
     FILE_NAME,
 )
 RUN_FILES = (

@@ -23,4 +23,5 @@ def find_recipe(name: str, beside: Path = Path()) -> Path | None:
         as_in_a_clone = {f"configs/{key}.yaml": path for key, path in shipped.items()}
         return own if own.exists() else as_in_a_clone.get(name, own)
     matches = [path for key, path in shipped.items() if name in (key, path.stem)]
+    matches = [path for path in matches if len(matches) == 1 or path.parent.name != "glue"]
     return matches[0] if len(matches) == 1 else None

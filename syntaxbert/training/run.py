@@ -10,20 +10,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoTokenizer, set_seed
+from transformers import set_seed
 
 from syntaxbert.console import command_line
 from syntaxbert.evaluation.identity import SET_PREFIX, Identity
 from syntaxbert.evaluation.outcomes import write_outcomes
-from syntaxbert.loading import is_checkpoint, loading
-from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
-from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import LABELS
+from syntaxbert.preprocessing.tasks import Task
 from syntaxbert.preprocessing.writing import write_json
 from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 from syntaxbert.tables import accuracy_table, print_tables
-from syntaxbert.training.arguments import Arguments, parse_arguments, settings_for
+from syntaxbert.training.arguments import Arguments, parse_arguments
 from syntaxbert.training.base_scores import with_base_scores
 from syntaxbert.training.card import write_card
 from syntaxbert.training.data import VALIDATION, RunData, RunDataLoader
@@ -43,20 +41,10 @@ from syntaxbert.training.output_folder import (
     own_folder,
     staged,
 )
-from syntaxbert.training.scoring import predict, score_sets, trainer_metrics
+from syntaxbert.training.scoring import main_metric, predict, score_sets, trainer_metrics
+from syntaxbert.training.start import FIXED_SETTINGS, keep_reading_loss, load_model
 
 logger = logging.getLogger("syntaxbert")
-
-# A checkpoint's weights are tied to these, so continuing from one cannot change them.
-FIXED_SETTINGS = (
-    "architecture",
-    "num_graph_layers",
-    "dependency_labels",
-    "graph_order",
-    "num_frames",
-    "role_size",
-    "word_pooling",
-)
 
 
 class NliTrainer(FiniteTrainer):
@@ -71,66 +59,11 @@ class NliTrainer(FiniteTrainer):
         """Do nothing: the run has written its card."""
 
 
-def load_model(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
-    """Continue from one of our checkpoints, or put new layers on an encoder."""
-    name, settings = arguments.run.model_name_or_path, arguments.model.given()
-    if not is_checkpoint(name):
-        if not arguments.training.do_train:
-            raise InputError(
-                f"{name} is a plain encoder, so its new layers would be random. Pass --do_train, "
-                "or give a trained checkpoint as --model_name_or_path."
-            )
-        with loading(name):
-            model = SyntaxBertForSequenceClassification.from_encoder(
-                name,
-                control_seed=arguments.training.seed,
-                meaning_version=arguments.annotation.meaning_version,
-                **settings_for(settings.get("architecture", "dc"), settings),
-            )
-            tokenizer = AutoTokenizer.from_pretrained(name)
-            return model, SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
-    with loading(name):
-        settings = settings_for(SyntaxBertConfig.get_config_dict(name)[0]["architecture"], settings)
-        free = {key: value for key, value in settings.items() if key not in FIXED_SETTINGS}
-        model = SyntaxBertForSequenceClassification.from_pretrained(
-            name, trust_remote_code=arguments.run.trust_remote_code, **free
-        )
-        model.config.check_settings()
-        model.origin = None  # The Trainer saves the processor itself.
-        for key in set(settings) - set(free):
-            if settings[key] != getattr(model.config, key):
-                raise InputError(
-                    f"{name} has {key} {getattr(model.config, key)}, and its weights do not fit "
-                    f"--{key} {settings[key]}. Drop the flag, or start from a plain encoder."
-                )
-        options = arguments.annotation
-        return model, SyntaxBertProcessor.from_pretrained(
-            name, config=model.config, options=options
-        )
-
-
-def keep_reading_loss(config: Any, checkpoint: str, given: float | None) -> None:
-    """Resume as the run began, since its optimiser's groups depend on this setting.
-
-    A checkpoint whose config does not name it was trained without it.
-    """
-    with loading(checkpoint):
-        saved = config.get_config_dict(checkpoint)[0].get("reading_loss", 0.0)
-    if given not in (None, saved):
-        raise InputError(
-            f"{checkpoint} has reading_loss {saved}, and cannot resume with {given}. Drop the flag."
-        )
-    config.reading_loss = saved
-
-
 def build_trainer(
     arguments: Arguments, model: Any, processor: SyntaxBertProcessor, data: RunData
 ) -> NliTrainer:
     """Hand everything to the Trainer."""
     run, validation = arguments.run, data.evaluation.get(VALIDATION)
-    smoothed = data.train if arguments.training.label_smoothing_factor else None
-    if smoothed and LABELS.index("non-entailment") in smoothed.features.unique("labels"):
-        raise InputError("Label smoothing is not defined for two-way labels. Drop the flag.")
     try:
         return NliTrainer(
             model=model,
@@ -140,7 +73,10 @@ def build_trainer(
             data_collator=processor.collator,
             processing_class=processor,
             compute_metrics=partial(
-                trainer_metrics, rule=arguments.data.two_way_rule, labels=model.config.answers
+                trainer_metrics,
+                rule=arguments.data.two_way_rule,
+                labels=model.config.answers,
+                task=Task.of(model.config),
             ),
             head_learning_rate=run.head_learning_rate,
             head_milestones=(run.head_milestones or [1]) if run.head_schedule == "step" else None,
@@ -152,11 +88,25 @@ def build_trainer(
 
 def _is_two_way(model: Any, data: RunData) -> bool:
     """Whether the model will never have learnt to tell neutral from contradiction."""
+    if not model.config.is_nli:
+        return False
     config, seen = model.config, {LABELS[n] for n in data.train.features.unique("labels")}  # type: ignore[union-attr]
-    knows_three = isinstance(config.definition.backbone, FrozenBase) or (
-        config.layer_sources is not None and not config.two_way
+    knows_three = (
+        config.definition.backbone.is_frozen
+        or config.keep_classifier
+        or (config.layer_sources is not None and not config.two_way)
     )
     return not knows_three and seen - {LABELS[0]} == {LABELS[3]}
+
+
+def _choose_metrics(arguments: Arguments, config: Any) -> None:
+    """Check the metrics that were named against the task, and select checkpoints by one of its."""
+    training, metric = arguments.training, main_metric(config, arguments.data.metric_name)
+    best = str(training.metric_for_best_model or "loss").removeprefix("eval_")
+    if best == "accuracy" and config.is_regression:
+        training.metric_for_best_model = metric
+    elif best != "loss":
+        main_metric(config, best)
 
 
 def run(arguments: Arguments) -> dict[str, float]:
@@ -168,6 +118,7 @@ def run(arguments: Arguments) -> dict[str, float]:
         model, processor = load_model(arguments)
         if checkpoint:
             keep_reading_loss(model.config, checkpoint, arguments.model.reading_loss)
+        _choose_metrics(arguments, model.config)
         loader = RunDataLoader(arguments, processor, Path(scratch))
         identity = identify(arguments, model, loader)
         check_no_input_is_replaced(folder)
@@ -197,7 +148,7 @@ def _carry_out(
     training, folder = arguments.training, Path(str(arguments.training.output_dir))
     data = loader.load()
     identity |= annotator_versions(loader)
-    if isinstance(config.definition.backbone, FrozenBase):
+    if config.definition.backbone.is_frozen:
         data = with_base_scores(data, model, processor, training)
     if data.train:
         config.update({key: getattr(processor.options, key) for key in CHECKPOINT_ANNOTATORS})
@@ -219,7 +170,9 @@ def _carry_out(
             if is_writer:
                 trainer.state.save_to_json(str(into / STATE_FILE))
         rule = arguments.data.two_way_rule
-        scores, reports, outcomes = score_sets(trainer, data.evaluation, rule, into)
+        scores, reports, outcomes = score_sets(
+            trainer, data.evaluation, rule, into, arguments.data.metric_name
+        )
         metrics |= scores
         if data.test:
             metrics |= predict(trainer, data.test, "predict", str(into / "predictions.jsonl"))[2]
@@ -247,6 +200,14 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
     marks += [f"test-{data.eval_structure_control}"] if data.eval_structure_control else []
     marks += ["test-shuffled"] if data.eval_shuffle_words else []
     own = {key: getattr(config, key) for key in config.definition.settings}
+    is_stock = config.architecture == "stock"
+    system = (
+        Path(arguments.run.model_name_or_path).resolve().name if is_stock else config.architecture
+    )
+    is_given = is_stock or (
+        config.definition.backbone.is_frozen
+        and not (arguments.training.do_train or config.run_identity)
+    )
     training = ("learning_rate", "num_train_epochs", "max_steps", "train_batch_size")
     return {
         "settings": {
@@ -264,8 +225,9 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
             "augment": data.augment,
             "max_augmented_samples": data.max_augmented_samples if data.augment else None,
         },
-        "system": "+".join([config.architecture, *marks]),
-        "seed": arguments.training.seed,
+        "system": "+".join([system, *marks]),
+        "seed": None if is_given else arguments.training.seed,
+        "is_given": is_given,
         "parameters": model.num_parameters(),
         "layer_sources": config.layer_sources,
     }

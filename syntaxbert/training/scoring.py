@@ -1,38 +1,69 @@
 """Score a trained model on a run's evaluation sets, and write its predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from transformers import EvalPrediction, Trainer
+from transformers.trainer_pt_utils import nested_concat
 
-from syntaxbert.evaluation.metrics import as_predicted, decide, report
-from syntaxbert.evaluation.outcomes import set_outcomes
-from syntaxbert.prediction import label_scores, prediction, split_rows
+from syntaxbert.evaluation.metrics import report
+from syntaxbert.evaluation.outcomes import ROWS_FILE, score_rows, shown_rows
+from syntaxbert.evaluation.task_metrics import METRICS, metrics_of, task_report
+from syntaxbert.prediction import RowOutput, label_scores, prediction, split_rows
+from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.preprocessing.rows import LABELS, Row
+from syntaxbert.preprocessing.tasks import NLI, REGRESSION, Task
 from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.data import VALIDATION
 
+NLI_TASK = Task()
 
-def _predictions(output: Any, config: Any) -> list[Row]:
-    """Return the prediction for each row that the Trainer gathered."""
-    parts = output.predictions if isinstance(output.predictions, tuple) else (output.predictions,)
-    return [prediction(row, config) for row in split_rows(*parts)]
+
+def _joined(parts: Any) -> Any:
+    """Join the batches that --eval_do_concat_batches false leaves in a list."""
+    return reduce(nested_concat, parts) if isinstance(parts, list) else parts
+
+
+def _outputs(output: Any) -> list[RowOutput]:
+    """Return each row of what the Trainer gathered."""
+    parts = _joined(output.predictions)
+    logits, *rest = parts if isinstance(parts, tuple) else (parts,)
+    return split_rows(logits, *(each for each in rest if isinstance(each, Mapping)))
+
+
+def main_metric(config: Any, wanted: str | None) -> str:
+    """Return the metric that a run is compared by, if it fits the model's task."""
+    fitting = ["accuracy"] if config.is_nli else metrics_of(Task.of(config))
+    if wanted not in (None, *fitting):
+        raise InputError(
+            f"The metric {wanted} does not fit this task. Choose {' or '.join(fitting)}."
+        )
+    return wanted or fitting[0]
 
 
 def trainer_metrics(
-    output: EvalPrediction, *, rule: str, labels: Sequence[str] = LABELS[:3]
+    output: EvalPrediction, *, rule: str, labels: Sequence[str] = LABELS[:3], task: Task = NLI_TASK
 ) -> dict[str, float]:
-    """The Trainer's `compute_metrics`: accuracy on the labelled rows. `labels` are the model's."""
-    gold = np.asarray(output.label_ids)
-    if not (gold >= 0).any():
+    """The Trainer's `compute_metrics`, on the labelled rows. `labels` are the model's."""
+    gold = np.asarray(_joined(output.label_ids))
+    known = (~np.isnan(gold) if task.kind == REGRESSION else gold >= 0).nonzero()[0]
+    if not len(known):
         return {}
-    logits = output.predictions[0] if isinstance(output.predictions, tuple) else output.predictions
-    scores = [label_scores(row.logits, labels) for row in split_rows(np.asarray(logits)[gold >= 0])]
-    rows = [{"label": LABELS[label]} for label in gold[gold >= 0]]
-    return {"accuracy": report(rows, scores, rule=rule)["accuracy"]}
+    outputs = _outputs(output)
+    if task.kind == REGRESSION:
+        scores: list[Any] = [{"value": float(outputs[n].logits)} for n in known]
+        rows = [{"label": each} for each in gold[known]]
+    else:
+        scores = [label_scores(outputs[n].logits, labels) for n in known]
+        rows = [{"label": task.labels[each]} for each in gold[known]]
+    if task.kind == NLI:
+        return {"accuracy": report(rows, scores, rule=rule)["accuracy"]}
+    found = task_report(rows, scores, task)
+    return {name: value for name, value in found.items() if name in (*METRICS, "mse")}
 
 
 def predict(
@@ -47,32 +78,41 @@ def predict(
     trainer.args.dataloader_drop_last = False
     features, restore = prepared.by_length()
     output = trainer.predict(features, metric_key_prefix=prefix)
-    rows, found = list(prepared.rows()), _predictions(output, trainer.model.config)
-    lines = [{"id": row["id"], **found[place]} for row, place in zip(rows, restore, strict=True)]
+    rows, found, config = list(prepared.rows()), _outputs(output), trainer.model.config
+    lines = [
+        {"id": row["id"], **prediction(found[place]._replace(truncated=bool(is_cut)), config)}
+        for row, place, is_cut in zip(rows, restore, prepared.truncated, strict=True)
+    ]
     if trainer.is_world_process_zero():
         write_jsonl(Path(str(trainer.args.output_dir), file_name), lines)
     return rows, lines, dict(output.metrics or {})
 
 
 def score_sets(
-    trainer: Trainer, sets: dict[str, PreparedSet], rule: str, into: Path = Path()
+    trainer: Trainer,
+    sets: dict[str, PreparedSet],
+    rule: str,
+    into: Path = Path(),
+    metric: str | None = None,
 ) -> tuple[dict[str, float], dict[str, Any], dict[str, Any]]:
     """Return the flat metrics, each set's full report, and each set's row-by-row outcomes.
 
     Predictions go to the run's folder, or to `into` if that is absolute.
     """
     metrics: dict[str, float] = {}
-    reports, outcomes = {}, {}
+    reports, outcomes, shown, task = {}, {}, {}, Task.of(trainer.model.config)
     for name, prepared in sets.items():
         prefix = "eval" if name == VALIDATION else f"eval_{name}"
         rows, lines, own = predict(
             trainer, prepared, prefix, str(into / f"predictions_{name}.jsonl")
         )
         scores = [line["scores"] for row, line in zip(rows, lines, strict=True) if row["label"]]
-        rows = list(as_predicted([row for row in rows if row["label"]], scores))
-        reports[name] = report(rows, scores, rule=rule)
-        outcomes[name] = set_outcomes(rows, decide([row["label"] for row in rows], scores, rule))
+        rows = [row for row in rows if row["label"]]
+        reports[name], outcomes[name] = score_rows(rows, scores, task, rule, metric)
         own[f"{prefix}_samples"] = len(rows)
         trainer.log(dict(own))
         metrics |= own
+        shown[name] = shown_rows(rows)
+    if shown and trainer.is_world_process_zero():
+        write_jsonl(Path(str(trainer.args.output_dir), into, ROWS_FILE), shown.items())
     return metrics, reports, outcomes

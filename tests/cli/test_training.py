@@ -12,10 +12,13 @@ from transformers import TrainingArguments
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.optimization import TwoRateTrainer
 from tests.data.hub_copies import SCHEMAS, write_copy
+from tests.graft.conftest import saved
 from tests.helpers import ARCHITECTURES, ROOT, lines, pairs, plain, python, tiny, weights, write
 
 RECIPES = sorted(
-    path for path in (ROOT / "configs").rglob("*.yaml") if path.parent.name != "accelerate"
+    path
+    for path in (ROOT / "configs").rglob("*.yaml")
+    if path.parent.name not in ("accelerate", "glue")
 )
 
 
@@ -274,6 +277,8 @@ def test_every_recipe_runs_two_steps(recipe, workspace, encoder, cli, tmp_path, 
     flags += ["--data_dir", "data", "--parser", "spacy", "--srl", "rules", "--save_strategy", "no"]
     if not parsed.run.model_name_or_path.startswith("runs/"):
         flags += ["--model_name_or_path", encoder]
+    if parsed.model.architecture == "graft":
+        flags += ["--model_name_or_path", saved(tmp_path / "base")]
     if not parsed.training.do_train:
         flags += ["--dataset_name", "sick"]
     if parsed.data.drop_overlap and parsed.data.dataset_name:

@@ -1,0 +1,99 @@
+"""The metrics of tasks other than NLI.
+
+Each is computed as one value per row. Their mean is the metric, and their spread gives its standard
+error, by the delta method. So `compare` tests a correlation just as it tests an accuracy.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from syntaxbert.evaluation.metrics import Prediction, breakdowns, class_scores
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Row
+from syntaxbert.preprocessing.tasks import REGRESSION, Task
+
+METRICS = {
+    "accuracy": "Accuracy",
+    "f1": "F1",
+    "macro_f1": "Macro F1",
+    "matthews_correlation": "Matthews",
+    "pearson": "Pearson",
+    "spearmanr": "Spearman",
+}
+
+
+def metrics_of(task: Task) -> list[str]:
+    """Return the metrics that fit a task, its default first."""
+    if task.kind == REGRESSION:
+        return ["pearson", "spearmanr"]
+    return ["accuracy", *(["f1"] * (len(task.labels) == 2)), "macro_f1", "matthews_correlation"]
+
+
+def _correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Correlate `[rows, size]` arrays. Where one is constant the correlation counts as 0."""
+    if not (np.ptp(first, axis=0).any() and np.ptp(second, axis=0).any()):
+        return np.zeros(len(first))
+    first, second = ((each - each.mean(0)) / each.var(0).sum() ** 0.5 for each in (first, second))
+    products = (first * second).sum(1)
+    return products + products.mean() * (1 - (first**2 + second**2).sum(1) / 2)
+
+
+def _f1(gold: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    both, either = 2 * gold * predicted, gold + predicted
+    value = both.sum() / max(either.sum(), 1)
+    return value + (both - value * either) / (either.mean() or 1)
+
+
+def row_shares(
+    metric: str, gold: Sequence[Any], predicted: Sequence[Any], task: Task
+) -> np.ndarray:
+    """Return each row's share of a metric."""
+    if task.kind == REGRESSION:
+        from scipy.stats import rankdata
+
+        values = np.array([gold, predicted], float)
+        return _correlation(
+            *(rankdata(values, axis=1) if metric == "spearmanr" else values)[..., None]
+        )
+    classes = [task.labels[-1]] if metric == "f1" else sorted({*gold, *predicted})
+    first, second = (
+        (np.array(each)[:, None] == np.array(classes)) * 1.0 for each in (gold, predicted)
+    )
+    if metric == "accuracy":
+        return (first * second).sum(1)
+    if metric == "matthews_correlation":
+        return _correlation(first, second)
+    return np.mean([_f1(*each) for each in zip(first.T, second.T, strict=True)], axis=0)
+
+
+def decisions(predictions: Sequence[Prediction], task: Task) -> list[Any]:
+    """Return each row's likeliest class, or its value."""
+    if task.kind == REGRESSION:
+        return [float(p if isinstance(p, str) else next(iter(p.values()))) for p in predictions]
+    return [p if isinstance(p, str) else max(p, key=p.__getitem__) for p in predictions]
+
+
+def task_report(
+    rows: Sequence[Row], predictions: Sequence[Prediction], task: Task, by: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Score labelled rows by every metric that fits: overall, by class and by `by`."""
+    if not rows:
+        raise InputError("There are no labelled rows to score. Give a file with labels.")
+    gold, predicted = [row["label"] for row in rows], decisions(predictions, task)
+
+    def scores(members: Sequence[int], names: Sequence[str]) -> dict[str, Any]:
+        own = [[each[n] for n in members] for each in (gold, predicted)]
+        found = {name: float(row_shares(name, own[0], own[1], task).mean()) for name in names}
+        return {**found, "n": len(members)}
+
+    result = scores(range(len(rows)), metrics_of(task))
+    if task.kind == REGRESSION:
+        result["mse"] = float(np.square(np.array(gold, float) - predicted).mean())
+    else:
+        result |= class_scores(
+            gold, predicted, [*task.labels, *sorted({*predicted} - {*task.labels})]
+        )
+    return result | {"by": breakdowns(rows, by, partial(scores, names=metrics_of(task)[:1]))}
