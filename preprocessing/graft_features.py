@@ -18,6 +18,7 @@ OBSTACLES = {
     "length": "the pair is past the word limit",
     "sentences": "the pair turns on more than one sentence",
     "wording": "the two sentences share too few words",
+    "or": 'the pair turns on an "or" that may only rename',
 }
 
 

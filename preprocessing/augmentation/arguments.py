@@ -14,18 +14,18 @@ from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, 
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 
 # Swapping their arguments may keep the truth.
-_MUTUAL = frozenset(
+MUTUAL = frozenset(
     """
     meet marry date kiss hug embrace fight wrestle battle face resemble touch join match equal
     border greet accompany cross pass share talk chat dance play compete
 """.split()
 )
-_NO_PASSIVE = frozenset(
+NO_PASSIVE = frozenset(
     "be have get lack resemble cost weigh become go come look seem stand sit "
     "fit mean walk run jump wait pose smile".split()
 )
 _ONE_WAY_PREPOSITIONS = {"on", "onto", "under", "behind", "over", "into", "inside", "toward", "at"}
-_NOT_THINGS = frozenset(
+NOT_THINGS = frozenset(
     """
     day night time morning evening week year today way fun part place front top side lot break
 """.split()
@@ -36,7 +36,7 @@ def _is_thing(noun: Phrase) -> bool:
     """Whether a noun phrase can serve as a subject or an object anywhere."""
     is_whole = noun.children("det", "nummod", "nmod:poss") or noun.tag in ("NNS", "NNP")
     has_relative = noun.has("acl:relcl", "conj")
-    is_noun = noun.tag.startswith("NN") and noun.lemma not in _NOT_THINGS
+    is_noun = noun.tag.startswith("NN") and noun.lemma not in NOT_THINGS
     return bool(is_noun and is_whole and not has_relative)
 
 
@@ -54,7 +54,7 @@ def _transitive(material: Material) -> tuple[Phrase, Phrase, Phrase]:
 
 def _swapped(clause: Phrase, target: Phrase) -> Phrase:
     """Exchange the subject and another argument. A preposition stays where it was."""
-    need(clause.lemma not in _MUTUAL or (clause.lemma == "play" and target.relation == "obj"))
+    need(clause.lemma not in MUTUAL or (clause.lemma == "play" and target.relation == "obj"))
     moved = clause.child(*SUBJECTS).as_(target.relation).prepend(*target.children("case"))
     return with_subject(clause.swap(target, moved), target.without("case"))
 
@@ -116,7 +116,7 @@ def swap_inner_noun(material: Material) -> Iterator[Pair]:
 def change_voice(material: Material) -> Iterator[Pair]:
     """A passive says what its active says, and not what the swapped active says."""
     clause, _, target = _transitive(material)
-    need(clause.lemma not in _NO_PASSIVE)
+    need(clause.lemma not in NO_PASSIVE)
     clause, swapped = _either_order(material, clause, target)
     if material.chance(0.2):
         yield Pair(clause, grammar.passive(clause, agent=False), ENTAILED, "no agent")
@@ -136,7 +136,7 @@ def _relativised(material: Material, clause: Phrase) -> tuple[Phrase, Phrase, Ph
     if kind == "subject":
         return with_relative(subject, predicate_of(clause), "that/WDT"), subject, target
     if kind == "participle":
-        need(clause.lemma not in _NO_PASSIVE and clause.tag == "VBG" and not target.after)
+        need(clause.lemma not in NO_PASSIVE and clause.tag == "VBG" and not target.after)
         rest = predicate_of(grammar.passive(clause)).without("aux")
         return target.append(rest.as_("acl")), target, subject
     pronoun = "that/WDT" if kind == "object" else None
@@ -169,7 +169,7 @@ def embed_relative(material: Material) -> Iterator[Pair]:
 
 def _nouns(clause: Phrase) -> list[Phrase]:
     """Return the common nouns that head a whole phrase, if none may stand for another."""
-    need(not clause.has("conj") and clause.lemmas().isdisjoint(_MUTUAL - {"play"}))
+    need(not clause.has("conj") and clause.lemmas().isdisjoint(MUTUAL - {"play"}))
     nouns = [each for each in clause if each.tag in ("NN", "NNS") and _is_thing(each)]
     nouns = [each for each in nouns if each.relation != "compound"]
     need(len({each.lemma for each in nouns}) == len(nouns) > 1)

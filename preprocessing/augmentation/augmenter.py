@@ -21,6 +21,8 @@ from syntaxbert.preprocessing.augmentation import (
     quantifiers,
     scope,
 )
+from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
+from syntaxbert.preprocessing.augmentation.ordinary import statements
 from syntaxbert.preprocessing.augmentation.grammar import plain_clause, simple_past
 from syntaxbert.preprocessing.augmentation.pairs import Material, Pair, Rule
 from syntaxbert.preprocessing.augmentation.phrases import (
@@ -82,7 +84,16 @@ BY_NAME_ONLY: dict[str, Sequence[Rule]] = {
         garden_paths.bare_complement,
     ),
 }
-RULES = TRANSFORMS | BY_NAME_ONLY
+# These take a statement out of any sentence, and are `audit`'s constructions. They are named too.
+ORDINARY: dict[str, Sequence[Rule]] = {
+    name: [rule for each in kinds.split(", ") for rule in CONSTRUCTIONS[each]]
+    for name, kinds in {
+        "ordinary_order": "word order, passives, relative clauses",
+        "ordinary_scope": "negation, quantifiers, modifiers",
+        "ordinary_clauses": "conditionals, coordination, attitudes, hedges",
+    }.items()
+}
+RULES = TRANSFORMS | BY_NAME_ONLY | ORDINARY
 OF_WHOLE_ROWS = ("contraposition",)
 LAYERS = ("dependencies", "xpos")
 ATTEMPTS = 3
@@ -155,12 +166,14 @@ class Augmenter:
         for side, sentence, phrase in zip(SIDES, sentences, phrases, strict=True):
             is_new = hash(sentence["text"]) not in self._sentences
             self._sentences.add(hash(sentence["text"]))
+            is_wanted = is_new and not ORDINARY.keys().isdisjoint(transforms)
+            statement = next(statements(sentence), None) if is_wanted else None
             for name in transforms:
-                whole = name in OF_WHOLE_ROWS
-                if phrase and (side == "premise" if whole else is_new):
+                whole, own = name in OF_WHOLE_ROWS, statement if name in ORDINARY else phrase
+                if own and (side == "premise" if whole else is_new):
                     texts = [each["text"] for each in (sentences if whole else [sentence])]
                     generator = random.Random(f"{self.seed} {name} {texts}")
-                    material = Material(phrase, None, generator, phrases[1], row.get("label"))
+                    material = Material(own, None, generator, phrases[1], row.get("label"))
                     origin = {"source_id": row["id"], "source_side": "both" if whole else side}
                     if rows := self._apply(name, material, sentence, origin):
                         yield [Record(f"{place}, as {new['id']}", new) for new in rows]
@@ -178,7 +191,7 @@ class Augmenter:
             spare_id, spare = given.pick(self._spares or [(None, None)])
             material = replace(given, spare=spare)
             with suppress(UnsureError):
-                if name not in OF_WHOLE_ROWS and material.chance(PAST_SHARE):
+                if name not in (*OF_WHOLE_ROWS, *ORDINARY) and material.chance(PAST_SHARE):
                     material.sentence = simple_past(material.clause())
                     material.spare = spare and simple_past(spare)
                 pairs = list(material.pick(RULES[name])(material))

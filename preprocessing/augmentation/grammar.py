@@ -10,7 +10,7 @@ from syntaxbert.preprocessing.meaning import lexicon
 SUBJECTS = ("nsubj", "nsubj:pass")
 AUXILIARIES = ("aux", "aux:pass", "cop")
 _BE = {"VBZ": "is", "VBP": "are", "VBG": "being", "VBN": "been", "VB": "be"}
-_PLURALS = {"people", "police", "cattle"}
+_PLURALS = {"people", "police", "cattle", "I", "you", "we", "they", "these", "those"}
 # Said of a group, and not of each member.
 COLLECTIVE = frozenset(
     """
@@ -107,7 +107,10 @@ def _in_form(verb: Phrase, tag: str) -> Phrase:
 def agree(predicate: Phrase, noun: Phrase) -> Phrase:
     """Make the tensed verb agree with a noun phrase."""
     verb = finite_verb(predicate)
-    return predicate.swap(verb, _agreeing(verb, is_plural(noun)))
+    agreeing = _agreeing(verb, is_plural(noun))
+    if noun.word == "I" and verb.lemma == "be" and not noun.children("conj"):
+        agreeing = replace(agreeing, word="was" if verb.tag == "VBD" else "am")
+    return predicate.swap(verb, agreeing)
 
 
 def predicate_of(clause: Phrase) -> Phrase:

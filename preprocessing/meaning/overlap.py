@@ -13,6 +13,8 @@ from syntaxbert.preprocessing.meaning.parse import lemma
 
 LONGEST_REPLACEMENT = 6  # Words, on either side.
 MOST_SCATTERED = 1  # Content words that may be new on both sides, outside a single phrase.
+LONGEST_WITH_OR = 15
+_RENAMING = re.compile(r"[,(] ?or\b|\d or\b|\bor \d|\w \W?[A-Z]\S* or \W?[A-Z]")
 _FUNCTION_WORDS = frozenset(
     """
     a an the this that these those be do have will would can could may might must shall should get
@@ -49,9 +51,23 @@ def _sentences(text: str) -> list[list[str]]:
     ]
 
 
+def _turns_on_loose_or(premise: str, hypothesis: str) -> bool:
+    """Whether one text has an extra "or" that may only rename, as in "the puma, or cougar".
+
+    People read that "or" as they like. It is the likelier beside names, figures and commas.
+    """
+    counts = [len(re.findall(r"\bor\b", text)) for text in (premise, hypothesis)]
+    longer = (premise, hypothesis)[counts[1] > counts[0]]
+    if counts[0] == counts[1] or re.match(r"(?i)either\b", longer):
+        return False
+    return bool(_RENAMING.search(longer)) or len(longer.split()) > LONGEST_WITH_OR
+
+
 @lru_cache(32_768)  # It is asked before annotating a row, and again for the row's features.
 def obstacle(premise: str, hypothesis: str) -> str | None:
-    """Return "sentences" or "wording" if that keeps the parses from deciding, and else None."""
+    """Return "or", "sentences" or "wording" if that keeps the parses from deciding, or None."""
+    if _turns_on_loose_or(premise, hypothesis):
+        return "or"
     sentences, (claim, *more) = _sentences(premise), _sentences(hypothesis)
     if more:
         return "sentences"
