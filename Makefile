@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The release that the tests run on, where the platform has it.
+TORCH ?= 2.13.0
 # allennlp-models 2.10.1 needs Python 3.10.
 ALLENNLP_PYTHON ?= $(firstword $(wildcard $(HOME)/.pyenv/versions/3.10.*/bin/python) python3.10)
 # The public data that the benchmarks read. docs/results.md describes the folder.
@@ -11,7 +13,7 @@ install: .venv/installed
 
 .venv/installed: setup.cfg
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet torch==$(TORCH) || echo "Taking another torch that setup.cfg allows."
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	$(BIN)/python scripts/install_spacy_model.py
 	touch $@

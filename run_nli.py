@@ -1,6 +1,9 @@
-"""Train and evaluate: `accelerate launch run_nli.py [RECIPE.yaml] [flags]`. See --help."""
+"""Train and evaluate: `accelerate launch run_nli.py [RECIPE] [flags]`. See --help."""
 
-from syntaxbert.training.run import main
+from syntaxbert.console import command_line
+
+with command_line():  # A package that is missing gets one message.
+    from syntaxbert.training.run import main
 
 if __name__ == "__main__":
     main()

@@ -49,11 +49,14 @@ class SyntaxCollator:
     Args:
         inputs: an architecture's own features, as in `FIELDS`. A float as padding gives floats.
         read_label: turns a row's `label` into `labels`, where the row has only the first.
+        config: the model's. With it, a batch also holds the sizes that spare the model from
+            reading any back from the device.
     """
 
     pad_token_id: int = 0
     inputs: Mapping[str, tuple[str, int | float]] = field(default_factory=dict)
     read_label: Callable[[Any], Any] | None = None
+    config: Any = None
 
     @property
     def fields(self) -> dict[str, tuple[str, int | float]]:
@@ -79,10 +82,12 @@ class SyntaxCollator:
         }
         if "role_tags" in batch:
             batch["role_tags"] = batch["role_tags"].view(*batch["word_sides"].shape, -1)
-        if "labels" in features[0]:
-            labels = torch.tensor(np.array([row["labels"] for row in features]))
+        if key := next((name for name in ("labels", "label_ids") if name in features[0]), None):
+            labels = torch.tensor(np.array([row[key] for row in features]))
             labels = labels.reshape(len(features), -1).squeeze(1)
             batch["labels"] = labels.float() if labels.is_floating_point() else labels.long()
         elif self.read_label and "label" in features[0]:
             batch["labels"] = torch.tensor([self.read_label(row["label"]) for row in features])
+        if self.config:
+            batch |= self.config.definition.backbone.measure(batch, self.config)
         return batch

@@ -13,7 +13,7 @@ from torch.nn.functional import normalize, one_hot
 
 from .losses import task_loss
 from .vocabularies import POLARITIES, STANCES
-from .words import Dense, LabelEmbedding, WordPooling, find_words, pad_words, sum_into
+from .words import Dense, LabelEmbedding, WordPooling, pad_words, sum_into, words_of
 
 NEEDS = 2  # A word or link needs a counterpart, or may go without.
 # Where the alignment starts: the weights of a shared lemma, of two words that both lack one, of
@@ -241,7 +241,7 @@ class ComparisonReadout(nn.Module):
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Summarise `[batch, pieces, hidden]` states. `batch` also holds the pieces' embeddings."""
         sides = batch["word_sides"]
-        words = find_words(batch["word_ids"], sides)
+        words = words_of(batch)
         context = pad_words(self.pooling(states, words), words, sides.shape)
         pieces = batch["embeddings"].flatten(0, 1).index_select(0, words.pieces)
         static = pad_words(
@@ -259,8 +259,17 @@ class ComparisonReadout(nn.Module):
         needs = one_hot((polarities == sides).long(), NEEDS)
         link_evidence, unsupported = self.links(batch, links, alignment.match)
         shift_evidence, shifted = self.shifts(batch, alignment)
+        # An explanation takes evidence away with these three.
+        missing, unsupported, shifted = (
+            gate * batch[name].to(gate.dtype) if name in batch else gate
+            for name, gate in (
+                ("kept_words", alignment.missing),
+                ("kept_links", unsupported),
+                ("kept_shifts", shifted),
+            )
+        )
         evidence = [
-            pool(self.words(static, batch, links, alignment), alignment.missing[..., None] * needs),
+            pool(self.words(static, batch, links, alignment), missing[..., None] * needs),
             pool(link_evidence, unsupported[..., None] * take(needs, links.governors)),
             pool(shift_evidence, shifted[..., None]),
         ]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from torch import nn
 
 from .backbone import Backbone
+from .layout import LAYOUT_INPUTS
 
 # The model inputs that each annotation layer gives.
 LAYER_INPUTS: dict[str, tuple[str, ...]] = {
@@ -20,7 +21,8 @@ LAYER_INPUTS: dict[str, tuple[str, ...]] = {
 }
 _LAYERS = tuple(LAYER_INPUTS)
 _OWN_INPUTS = {"input_ids", "attention_mask", "token_type_ids", "word_ids", "word_sides", "labels"}
-_OWN_INPUTS |= {"length", "embeddings", *(name for each in LAYER_INPUTS.values() for name in each)}
+_OWN_INPUTS |= {"length", "embeddings", "truncated", *LAYOUT_INPUTS}
+_OWN_INPUTS |= {*(name for each in LAYER_INPUTS.values() for name in each)}
 
 
 class Architecture(NamedTuple):
@@ -40,6 +42,7 @@ class Architecture(NamedTuple):
         extra_loss: `extra_loss(model, output, batch)` is added to the loss in training.
         describe: `describe(details, config)` returns more keys for one row's prediction, given
             that row of each other tensor that the readout returned.
+        explain: `explain(pipeline, row, features, output)` returns the reasons for one prediction.
         card: Markdown for the model card.
         graph_stack: `num_graph_layers` is its depth, and at 0 it reads no structure.
         backbone: how it holds and runs the pretrained model.
@@ -57,6 +60,7 @@ class Architecture(NamedTuple):
     derive: Callable[..., Mapping[str, Sequence[Any]]] | None = None
     extra_loss: Callable[..., Any] | None = None
     describe: Callable[..., dict[str, Any]] | None = None
+    explain: Callable[..., list[dict[str, Any]]] | None = None
     card: str | None = None
     graph_stack: bool = False
     backbone: Backbone = Backbone()

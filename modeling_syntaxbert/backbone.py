@@ -6,7 +6,8 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from .encoders import first_position
-from .packing import run_encoder, run_padded
+from .layout import measure_words
+from .packing import measure_packing, run_encoder, run_padded
 from .stock_weights import start_from
 
 
@@ -36,10 +37,16 @@ class Backbone:
         """Return a new model around the weights of a stock checkpoint."""
         return start_from(model_class, name_or_path, settings)
 
+    def measure(self, batch: dict[str, Tensor], config: Any) -> dict[str, Tensor]:
+        """Return the `LAYOUT_INPUTS` that the collator adds to a batch."""
+        is_packed = config.pack_rows and not self.is_frozen and "attention_mask" in batch
+        layout = measure_packing(batch, config.encoder_config) if is_packed else {}
+        return layout | (measure_words(batch) if {"word_sides", "word_ids"} <= set(batch) else {})
+
     def run(self, encoder: Any, batch: dict[str, Any], config: Any) -> Tensor:
         """Return the `states` that the readout is given."""
         inputs = (batch[name] for name in ("input_ids", "attention_mask", "token_type_ids"))
-        return run_encoder(encoder, *inputs, pack=config.pack_rows)
+        return run_encoder(encoder, *inputs, pack=config.pack_rows, layout=batch)
 
     def inspect(
         self, encoder: Any, batch: dict[str, Any], config: Any, **requests: bool

@@ -123,6 +123,8 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
                 "SyntaxBertForSequenceClassification.from_encoder."
             )
         model.config.check_settings()
+        if model.config.definition.backbone.is_frozen:
+            model.base_model.encoder.requires_grad_(False)  # Loading has made it trainable.
         if name is not None:
             source = str(Path(name).resolve()) if Path(name).is_dir() else str(name)
             model.origin = source, {key: kwargs[key] for key in HUB_OPTIONS if key in kwargs}

@@ -3,22 +3,22 @@
 import torch
 from torch import Tensor, nn
 
+from .layout import places
 from .words import Words, sum_into
 
 
 class Side:
     """Moves one side's words between the flat list and a padded `[batch, words, ...]` grid."""
 
-    @torch.compiler.disable
     def __init__(self, words: Words, side: int) -> None:
-        self.shape = torch.Size((len(words.lengths), int(words.lengths[:, side].max())))
-        self.members = (words.sides == side).nonzero().squeeze(1)
+        self.shape = (words.lengths.shape[0], words.longest(side))
+        self.members = places(words.sides == side, words.sizes[side])
         self.rows = words.rows[self.members]
         self.cells = self.rows * self.shape[1] + words.positions[self.members]
 
     def pad(self, values: Tensor, fill: float = 0.0) -> Tensor:
         """Map `[side's words, ...]` to the grid."""
-        grid = values.new_full((self.shape.numel(), *values.shape[1:]), fill)
+        grid = values.new_full((self.shape[0] * self.shape[1], *values.shape[1:]), fill)
         return grid.index_copy_(0, self.cells, values).unflatten(0, self.shape)
 
     def unpad(self, grid: Tensor) -> Tensor:

@@ -68,6 +68,7 @@ class GraftReadout(nn.Module):
             "pooler_output": torch.where(obstacle[:, None] > 0, base, corrected),
             "last_hidden_state": None,
             "base_logits": base,
+            "answers": states.float(),
             "obstacle": obstacle,
         }
 

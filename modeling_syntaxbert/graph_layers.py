@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from .coattention import CoAttention
-from .words import LabelEmbedding, WordPooling, Words, find_words, pad_words, sum_into
+from .layout import places
+from .words import LabelEmbedding, WordPooling, Words, pad_words, sum_into, words_of
 
 # A word's score for itself beats its score for a neighbour by about sqrt(hidden) / 2. An arc's
 # label adds std^2 * sqrt(hidden) to the neighbour's. With smaller labels the softmax would start
@@ -21,7 +22,7 @@ class Tree(NamedTuple):
     """A batch of trees, flattened.
 
     Attributes:
-        children: `[edges]` every node that has a parent. `parents` holds those parents.
+        children: `[edges]` every node. `parents` holds their parents, and for a root itself.
         labels: `[nodes]`
         starts: `[nodes]` first word of each constituent, and `ends` its last. For dependency trees
             the nodes are the words, and both are empty.
@@ -33,31 +34,32 @@ class Tree(NamedTuple):
     starts: Tensor
     ends: Tensor
 
+    def barred(self, scores: Tensor) -> Tensor:
+        """Shut the roots' edges out of `[2 * edges]` scores. Dropping them would need a count."""
+        return scores.masked_fill((self.children == self.parents).repeat(2), -torch.inf)
 
-@torch.compiler.disable
+
+def _edges(parents: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor]:
+    children = torch.arange(parents.shape[0], device=parents.device)
+    return children, torch.where(parents >= 0, parents + offsets, children)
+
+
 def dependency_trees(batch: dict[str, Tensor], words: Words) -> Tree:
     """Flatten `heads` and `deprels`."""
-    heads = batch["heads"].take(words.cells)
-    children = (heads >= 0).nonzero().squeeze(1)
-    parents = (heads + words.offsets[words.rows])[children]
-    return Tree(children, parents, batch["deprels"].take(words.cells), heads[:0], heads[:0])
+    heads, labels = (batch[name].flatten()[words.cells] for name in ("heads", "deprels"))
+    return Tree(*_edges(heads, words.offsets[words.rows]), labels, *[heads.new_empty(0)] * 2)
 
 
-@torch.compiler.disable
 def constituency_trees(batch: dict[str, Tensor], words: Words) -> Tree:
     """Flatten the four `node_` inputs."""
     real = batch["node_starts"] >= 0
-    rows, columns = real.nonzero(as_tuple=True)
-    offsets = real.sum(1).cumsum(0) - real.sum(1)
-    parents = batch["node_parents"][rows, columns]
-    children = (parents >= 0).nonzero().squeeze(1)
-    return Tree(
-        children=children,
-        parents=(parents + offsets[rows])[children],
-        labels=batch["node_types"][rows, columns],
-        starts=batch["node_starts"][rows, columns] + words.offsets[rows],
-        ends=batch["node_ends"][rows, columns] + words.offsets[rows],
+    cells = places(real, words.sizes.nodes)
+    rows, offsets = cells // real.shape[1], real.sum(1).cumsum(0) - real.sum(1)
+    parents, labels, starts, ends = (
+        batch[f"node_{name}"].flatten()[cells] for name in ("parents", "types", "starts", "ends")
     )
+    first = words.offsets[rows]
+    return Tree(*_edges(parents, offsets[rows]), labels, starts + first, ends + first)
 
 
 def scaled_dot(left: Tensor, right: Tensor) -> Tensor:
@@ -130,11 +132,11 @@ class ConstituencyLayer(GraphLayer):
         nodes = attend(
             scaled_dot(keys, keys),
             messages,
-            scores.repeat(2),
+            tree.barred(scores.repeat(2)),
             messages.index_select(0, torch.cat([tree.parents, tree.children])),
             torch.cat([tree.children, tree.parents]),
         )
-        return sum_into(nodes, tree.starts, len(states)).index_add_(0, tree.ends, nodes)
+        return sum_into(nodes, tree.starts, states.shape[0]).index_add_(0, tree.ends, nodes)
 
 
 class DependencyLayer(GraphLayer):
@@ -153,7 +155,7 @@ class DependencyLayer(GraphLayer):
         """Pass messages both ways along each arc."""
         targets = torch.cat([tree.children, tree.parents])
         sources = torch.cat([tree.parents, tree.children])
-        relations = 2 * tree.labels[tree.children]
+        relations = 2 * tree.labels
         arcs = torch.cat([relations, relations + 1])
         labels = self.labels(arcs)
         scores = scaled_dot(
@@ -165,7 +167,7 @@ class DependencyLayer(GraphLayer):
         return attend(
             scaled_dot(states, states),
             messages + label_messages[-1],
-            scores,
+            tree.barred(scores),
             messages.index_select(0, sources).add_(label_messages.index_select(0, arcs)),
             targets,
         )
@@ -213,7 +215,7 @@ class GraphReadout(nn.Module):
 
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Summarise `[batch, pieces, hidden]` states."""
-        words = find_words(batch["word_ids"], batch["word_sides"])
+        words = words_of(batch)
         trees = {name: LAYERS[name][1](batch, words) for name in self.layer_names}
         states = self.pooling(states, words)
         for block in self.blocks:

@@ -13,6 +13,8 @@ from .backbone import Backbone
 from .checkpoints import SyntaxBertPreTrainedModel
 from .configuration_syntaxbert import SyntaxBertConfig
 from .first_token import KeptClassifier
+from .layout import LAYOUT_INPUTS
+from .losses import nli_loss as nli_loss
 from .losses import task_loss
 from .words import ZeroLinear
 
@@ -221,6 +223,7 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         inputs_embeds: Tensor | None = None,
         output_hidden_states: bool | None = None,
         output_attentions: bool | None = None,
+        label_ids: Tensor | None = None,
         **derived: Tensor,
     ) -> SyntaxBertClassifierOutput:
         """Classify a batch. Words and constituents count from 0, through premise then hypothesis.
@@ -239,9 +242,12 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             link_words: `[batch, links]` the word that plays a role, -1 for padding.
             link_governors: the word that it plays the role for. `link_roles` holds ids.
             output_readout: also return the word states, alignments and the like.
-            derived: the architecture's own `inputs`.
+            label_ids: the labels that the processor found in its rows. `labels` overrides them.
+            derived: the architecture's own `inputs`, and the sizes that the collator measured.
         """
-        if unknown := sorted(set(derived) - set(self.config.definition.inputs)):
+        if unknown := [
+            name for name in derived if name not in (*self.config.definition.inputs, *LAYOUT_INPUTS)
+        ]:
             raise TypeError(f"forward() got an unexpected keyword argument '{unknown[0]}'")
         batch = {
             "input_ids": input_ids,
@@ -278,6 +284,7 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             states = output.last_hidden_state
             mask = torch.ones_like(states[..., 0]) if attention_mask is None else attention_mask
             logits = logits + self.kept_classifier(states, {"attention_mask": mask})["logits"]
+        labels = label_ids if labels is None else labels
         if labels is not None:
             loss = task_loss(logits, labels, self.config, self.label_smoothing)
         if self.training and definition.extra_loss:

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from .encoders import family_of, first_position
+from .layout import carried, carry
 
 # The widths tried, as multiples of the longest row. Wider sequences fill better but attend more.
 WIDTH_FACTORS = (1.0, 1.05, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2.0)
@@ -44,24 +45,53 @@ def fill(lengths: list[int], width: int) -> tuple[int, list[int]]:
     return len(used), offsets
 
 
-@torch.compiler.disable
-def plan(attention_mask: Tensor, hidden_size: int, single_sequence: bool) -> Packing:
-    """Choose the cheapest packing. This reads the rows' lengths back from the device, once."""
-    real = attention_mask.bool().cpu()
-    lengths = real.sum(1).tolist()
+def choose(
+    lengths: list[int], hidden_size: int, single_sequence: bool
+) -> tuple[int, int, list[int]]:
+    """Return the cheapest packing's width, its number of sequences, and each row's offset."""
     widths = [sum(lengths)] if single_sequence else [int(max(lengths) * f) for f in WIDTH_FACTORS]
     # A slot costs 12 h^2 in the dense layers and 2 h for each slot that it attends to. Attention
     # runs at about a third of their speed, which gives 12 h^2 + 6 h * width.
-    width, count, offsets = min(
+    return min(
         ((width, *fill(lengths, width)) for width in sorted(set(widths))),
         key=lambda option: option[0] * option[1] * (2 * hidden_size + option[0]),
     )
-    slots = (torch.tensor(offsets)[:, None] + real.cumsum(1) - 1) * real
-    rows, columns = real.nonzero(as_tuple=True)
-    table = torch.tensor([[0], [-1], [0]]).repeat(1, count * width)
-    table[:, slots[real]] = torch.stack([rows * real.shape[1] + columns, rows, columns])
-    sources, owners, positions = table.view(3, count, width).to(attention_mask.device)
-    return Packing(sources, owners, positions, slots.flatten().to(attention_mask.device))
+
+
+def lay_out(attention_mask: Tensor, width: int, count: int, offsets: Tensor) -> Packing:
+    """Index a chosen packing, on the mask's device."""
+    real, size = attention_mask.bool(), count * width
+    slots = (offsets[:, None] + real.cumsum(1) - 1) * real
+    cells = torch.arange(real.numel(), device=real.device)
+    # Padding goes to one more slot, which is then dropped.
+    sources = cells.new_full((size + 1,), -1).scatter(0, slots.where(real, size).flatten(), cells)
+    sources = sources[:size].view(count, width)
+    owners, sources = sources // real.shape[1], sources.clamp(min=0)
+    return Packing(sources, owners, sources % real.shape[1], slots.flatten())
+
+
+@torch.compiler.disable
+def plan(attention_mask: Tensor, hidden_size: int, single_sequence: bool) -> Packing:
+    """Choose and index a packing. This reads the rows' lengths back from the device, once."""
+    lengths = attention_mask.bool().sum(1).tolist()
+    width, count, offsets = choose(lengths, hidden_size, single_sequence)
+    return lay_out(
+        attention_mask, width, count, torch.tensor(offsets, device=attention_mask.device)
+    )
+
+
+def _is_variable_length(config: Any) -> bool:
+    return family_of(config).variable_length and "flash" in (config._attn_implementation or "")
+
+
+def measure_packing(batch: dict[str, Tensor], encoder_config: Any) -> dict[str, Tensor]:
+    """Choose a packing on the CPU, for the collator."""
+    lengths, single = batch["attention_mask"].sum(1).tolist(), _is_variable_length(encoder_config)
+    width, count, offsets = choose(lengths, encoder_config.hidden_size, single)
+    return {
+        "pack_offsets": torch.tensor(offsets),
+        "pack_shape": carry(len(lengths), width, count, int(single)),
+    }
 
 
 def block_mask(encoder: Any, packing: Packing, style: str) -> Any:
@@ -109,15 +139,20 @@ def run_encoder(
     token_type_ids: Tensor | None,
     *,
     pack: bool,
+    layout: dict[str, Any] | None = None,
 ) -> Tensor:
-    """Encode a padded batch.
+    """Encode a padded batch. `layout` may hold what `measure_packing` gave.
 
     Returns:
         `[batch, pieces, hidden]`, zero for padding.
     """
     config, family = encoder.config, family_of(encoder.config)
     attention = config._attn_implementation
-    variable_length = family.variable_length and "flash" in attention
+    variable_length = _is_variable_length(config)
+    shape = carried(layout, "pack_shape") if layout else ()
+    shape = shape if shape and shape[2] == variable_length else ()
+    # A graph for export cannot hold the search for a packing.
+    pack = pack and bool(shape or not torch.compiler.is_compiling())
     # Attribution tools hook the embeddings, and expect the batch's own shape there.
     pack = pack and not encoder.embeddings._forward_hooks
     if not (pack and family.packing and (variable_length or attention in ("sdpa", "eager"))):
@@ -125,7 +160,10 @@ def run_encoder(
         output = run_padded(encoder, batch | {"token_type_ids": token_type_ids})
         return output.last_hidden_state * attention_mask[..., None]
 
-    packing = plan(attention_mask, config.hidden_size, variable_length)
+    if shape and layout:
+        packing = lay_out(attention_mask, shape[0], shape[1], layout["pack_offsets"])
+    else:
+        packing = plan(attention_mask, config.hidden_size, variable_length)
     embedded = encoder.get_input_embeddings()(input_ids).flatten(0, 1)
     inputs = {
         "inputs_embeds": torch.nn.functional.embedding(packing.sources, embedded),

@@ -4,9 +4,8 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import PackedSequence
 
-from .words import LabelEmbedding, WordPooling, Words, find_words, max_into, pad_words, sum_into
+from .words import LabelEmbedding, WordPooling, Words, max_into, pad_words, sum_into, words_of
 
 
 class RoleReadout(nn.Module):
@@ -28,7 +27,7 @@ class RoleReadout(nn.Module):
 
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Summarise `[batch, pieces, hidden]` states."""
-        words = find_words(batch["word_ids"], batch["word_sides"])
+        words = words_of(batch)
         tags = batch["role_tags"].flatten(0, 1).index_select(0, words.cells)
         fused = self.fuse(self.pooling(states, words), tags, words)
         return {
@@ -47,15 +46,18 @@ def read_frames(gru: nn.GRU, embedded: Tensor, tags: Tensor, words: Words) -> Te
     Returns:
         `[words, frames, 2 * size]`, zero for padding frames.
     """
-    word, frame = tags.nonzero(as_tuple=True)
-    lengths = words.lengths.to(tags.device)[words.rows, words.sides][word]
-    steps, sentence = words.positions[word], 2 * words.rows[word] + words.sides[word]
-    # A packed sequence lists its items step by step, and within a step by falling length.
-    order = (sentence * tags.shape[1] + frame).argsort(stable=True)
-    order = order[(steps * (len(tags) + 1) - lengths)[order].argsort(stable=True)]
-    cells = (word * tags.shape[1] + frame)[order]
-    packed = PackedSequence(embedded.flatten(0, 1).index_select(0, cells), steps.bincount().cpu())
-    return sum_into(gru(packed)[0].data, cells, tags.numel()).unflatten(0, tags.shape)
+    steps, size = max(words.longest(0), words.longest(1)), gru.hidden_size
+    sentences, lengths = 2 * words.rows + words.sides, words.lengths.flatten()
+    # Each sentence is laid out twice, flush left for the forward direction and flush right for the
+    # backward one. Neither then meets padding first, and no length has to be read back.
+    left = (words.positions * len(lengths) + sentences) * 2
+    right = left + (steps - lengths[sentences]) * len(lengths) * 2 + 1
+    grid = sum_into(embedded.repeat(2, 1, 1), torch.cat([left, right]), steps * len(lengths) * 2)
+    read = gru(grid.view(steps, -1, grid.shape[-1]))[0].reshape(*grid.shape[:2], 2 * size)
+    both = torch.cat(
+        [read[..., :size].index_select(0, left), read[..., size:].index_select(0, right)], dim=-1
+    )
+    return both * (tags > 0)[..., None]
 
 
 class SemBertReadout(RoleReadout):

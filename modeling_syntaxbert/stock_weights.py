@@ -140,10 +140,11 @@ def start_from(model_class: Any, name_or_path: str, settings: dict[str, Any]) ->
         settings.setdefault("text_columns", encoder_config.text_columns)
         settings.setdefault("two_way", bool(meanings and encoder_config.two_way))
         encoder_config = encoder_config.encoder_config
+    encoder_config.dtype = torch.float32  # However it was saved: small updates vanish in half.
     config = model_class.config_class(encoder_config=encoder_config, **settings)
     missing: set[str] = set()
     if is_ours:
-        stock = model_class.from_pretrained(name_or_path)
+        stock = model_class.from_pretrained(name_or_path, dtype=torch.float32)
     elif meanings:
         stock = load_trained_classifier(name_or_path)
     else:

@@ -20,7 +20,8 @@ _RELATIONS = """
     fixed=fixed/mod flat=fixed/mod obl:unmarked=obl/obl iobj=iobj/obj cc:preconj=cc/null
     det:predet=det/det csubj=csubj/subj discourse=punct/null dep=conj/mod nmod:unmarked=nmod/mod
     list=conj/mod vocative=mod/null orphan=obj/obj dislocated=conj/mod reparandum=conj/mod
-    goeswith=fixed/mod csubj:pass=nsubj:pass/nsubj:pass
+    goeswith=fixed/mod csubj:pass=nsubj:pass/nsubj:pass nsubj:outer=nsubj/subj
+    csubj:outer=csubj/subj
 """
 _CONSTITUENTS = """
     ROOT S SBAR SBARQ SINV SQ ADJP ADVP CONJP FRAG INTJ LST NAC NML NP NX PP PRN PRT QP RRC UCP VP
@@ -28,7 +29,9 @@ _CONSTITUENTS = """
     POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB . , : `` '' -LRB-
     -RRB- $ # HYPH NFP ADD AFX GW XX
 """
-_MODIFIERS = "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR REC TMP"
+_MODIFIERS = """
+    ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR PRX REC TMP
+"""
 
 LABEL_SETS = ("fine", "mid", "coarse", "none")
 

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from .layout import Sizes, places, sizes_of
+
 
 class Words(NamedTuple):
     """The real words of a batch, row by row, each premise before its hypothesis.
@@ -16,9 +18,10 @@ class Words(NamedTuple):
         cells: `[words]` index into a flattened `[batch, words]` input.
         rows: `[words]` each word's row. `sides` is 0 or 1, and `positions` counts within the side.
         offsets: `[batch]` index of each row's first word.
-        lengths: `[batch, 2]` words on each side, on the CPU.
+        lengths: `[batch, 2]` words on each side.
         pieces: `[pieces]` index into the flattened `[batch, pieces]` of each piece of a word.
         piece_words: `[pieces]` the word of each of those.
+        sizes: the counts that the collator gave. `width` is that of the `[batch, words]` inputs.
     """
 
     cells: Tensor
@@ -29,26 +32,42 @@ class Words(NamedTuple):
     lengths: Tensor
     pieces: Tensor
     piece_words: Tensor
+    sizes: Sizes = Sizes()
+    width: int = 0
+
+    def longest(self, side: int) -> int:
+        """Return a number of words that no text on that side exceeds."""
+        known = (self.sizes.longest_premise, self.sizes.longest_hypothesis)[side]
+        if known is not None:
+            return known
+        return self.width if torch.compiler.is_compiling() else int(self.lengths[:, side].max())
 
 
-@torch.compiler.disable
-def find_words(word_ids: Tensor, word_sides: Tensor) -> Words:
+def find_words(word_ids: Tensor, word_sides: Tensor, sizes: Sizes | None = None) -> Words:
     """Index the real words, given `[batch, pieces]` word ids and `[batch, words]` sides."""
+    sizes, width = sizes or Sizes(), word_sides.shape[1]
     lengths = torch.stack([(word_sides == side).sum(1) for side in (0, 1)], dim=1)
     offsets = lengths.sum(1).cumsum(0) - lengths.sum(1)
-    rows, columns = (word_sides >= 0).nonzero(as_tuple=True)
-    sides = word_sides[rows, columns]
-    pieces = (word_ids >= 0).flatten().nonzero().squeeze(1)
+    count = sizes.premise_words and sizes.premise_words + (sizes.hypothesis_words or 0)
+    cells, pieces = places(word_sides >= 0, count), places(word_ids >= 0, sizes.pieces)
+    rows, sides = cells // width, word_sides.flatten()[cells]
     return Words(
-        cells=rows * word_sides.shape[1] + columns,
+        cells=cells,
         rows=rows,
         sides=sides,
-        positions=columns - sides * lengths[rows, 0],
+        positions=cells - rows * width - sides * lengths[:, 0][rows],
         offsets=offsets,
-        lengths=lengths.cpu(),
+        lengths=lengths,
         pieces=pieces,
-        piece_words=(word_ids + offsets[:, None]).take(pieces),
+        piece_words=(word_ids + offsets[:, None]).flatten()[pieces],
+        sizes=sizes,
+        width=width,
     )
+
+
+def words_of(batch: dict[str, Tensor]) -> Words:
+    """Index a batch's real words, by the collator's counts if it has them."""
+    return find_words(batch["word_ids"], batch["word_sides"], sizes_of(batch))
 
 
 def sum_into(values: Tensor, index: Tensor, count: int) -> Tensor:
@@ -65,7 +84,7 @@ def max_into(values: Tensor, index: Tensor, count: int) -> Tensor:
 
 def pad_words(states: Tensor, words: Words, shape: torch.Size) -> Tensor:
     """Lay `[words, hidden]` out as `[batch, words, hidden]`, zero for padding."""
-    return sum_into(states, words.cells, shape.numel()).unflatten(0, shape)
+    return sum_into(states, words.cells, shape[0] * shape[1]).unflatten(0, shape)
 
 
 def word_states(states: Tensor, batch: dict[str, Tensor]) -> Tensor:
@@ -86,7 +105,7 @@ class WordPooling(nn.Module):
     def forward(self, states: Tensor, words: Words) -> Tensor:
         """Map `[batch, pieces, hidden]` to `[words, hidden]`."""
         pieces = states.flatten(0, 1).index_select(0, words.pieces)
-        owners, count = words.piece_words, len(words.cells)
+        owners, count = words.piece_words, words.cells.shape[0]
         if self.convolution is None:
             sizes = sum_into(torch.ones_like(pieces[:, :1]), owners, count)
             return sum_into(pieces, owners, count) / sizes.clamp(min=1)

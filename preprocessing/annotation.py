@@ -107,6 +107,11 @@ class Annotation:
         """The role labeller. It need not exist unless some row lacks frames."""
         return get_labeller(self.options.srl)
 
+    def is_renamed(self, source: str, earlier: Sequence[str]) -> bool:
+        """Whether `source` is our parser in use, which `earlier` holds under its former name."""
+        is_ours = vars(self.parser).get("identity") == source
+        return is_ours and self.parser.former_identity in earlier
+
     def __call__(
         self, records: Iterable[Record], total: int | None = None, name: str | None = None
     ) -> Iterator[Record]:
@@ -210,6 +215,11 @@ class Annotation:
             keys = [cache_key(annotator.identity, request) for request in requests]
             distinct = dict(zip(keys, requests, strict=True))
             found = self.cache.get(distinct, annotator.is_sound)
+            if len(found) < len(distinct) and (former := annotator.former_identity):
+                old = {cache_key(former, each): k for k, each in distinct.items() if k not in found}
+                kept = {old[k]: each for k, each in self.cache.get(old, annotator.is_sound).items()}
+                self.cache.put(kept)
+                found |= kept
             todo = [key for key in distinct if key not in found]
             todo.sort(key=lambda key: len(distinct[key].get("words") or distinct[key]["text"]))
             size = max(1, min(annotator.batch_size, -(-len(todo) // self.workers.count)))

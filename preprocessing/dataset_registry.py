@@ -17,6 +17,7 @@ class NamedSet:
         swapped: the Hub's premise column holds the hypothesis, and the other way round.
         numbered: its own ids repeat, so rows are numbered instead.
         for_training: False for the sets that exist to be scored on.
+        unused: columns that are left out.
     """
 
     hub_id: str
@@ -29,10 +30,15 @@ class NamedSet:
     swapped: bool = False
     numbered: bool = False
     for_training: bool = True
+    unused: tuple[str, ...] = ()
 
 
 _MNLI = NamedSet(
-    "nyu-mll/multi_nli", {"train": "train", "validation": "validation_matched"}, numbered=True
+    "nyu-mll/multi_nli",
+    {"train": "train", "validation": "validation_matched"},
+    numbered=True,
+    # They are an older parser's, and no other set that is trained or scored beside it has them.
+    unused=("premise_parse", "hypothesis_parse"),
 )
 _ROUNDS = {"train": "train", "validation": "dev", "test": "test"}
 DATASETS = {

@@ -181,6 +181,11 @@ class Featurizer:
         shuffle = self.config.shuffle_words
         return self._generator(sentence).sample(words, len(words)) if shuffle else words
 
+    def as_read(self, row: Row, side: str, length: int | None = None) -> Sentence:
+        """Return one side of an annotated row as the model reads it, whole or cut to `length`."""
+        sentence = get_side(row, side)
+        return self._read(sentence, side, length or len(self._words(sentence, side)), Counter())
+
     def _read(self, sentence: Sentence, side: str, length: int, notes: Counter[str]) -> Sentence:
         """Return the layers as the model reads them: cut to `length` words, under any control."""
         layers, control = self.config.layers, self.config.structure_control

@@ -9,7 +9,7 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import Featurizer, label_id
 from syntaxbert.preprocessing.meaning.evidence import Clue, Evidence, find_evidence
 from syntaxbert.preprocessing.meaning.overlap import obstacle
-from syntaxbert.preprocessing.rows import SIDES, Row, get_side
+from syntaxbert.preprocessing.rows import SIDES, Row
 
 # Why the base's answer stands, in the order of the `obstacle` input. At 0 it need not.
 OBSTACLES = {
@@ -69,12 +69,8 @@ class GraftFeaturizer(StockFeaturizer):
 
     def evidence(self, row: Row) -> Evidence:
         """Return the clues of an annotated row, under any control."""
-        sentences = []
-        for side in SIDES:
-            sentence = get_side(row, side)
-            length = len(self._words(sentence, side))
-            sentences.append(self._read(sentence, side, length, Counter()))
-        return find_evidence(sentences[0], sentences[1], self.config.meaning_version)
+        premise, hypothesis = (self.as_read(row, side) for side in SIDES)
+        return find_evidence(premise, hypothesis, self.config.meaning_version)
 
     def clue_ids(self, clues: Iterable[Clue]) -> list[int]:
         """Number the values of the distinct clues, `clue_width` to each."""

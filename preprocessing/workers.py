@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from typing import Any
 
 from syntaxbert.preprocessing.annotators.base import Annotator
 from syntaxbert.preprocessing.errors import InputError
@@ -14,11 +15,15 @@ from syntaxbert.preprocessing.rows import Sentence
 _in_this_worker: dict[str, Annotator] = {}
 
 
-def _start(threads: int) -> None:
-    """Give the worker its share of the cores, and end it if its parent is killed."""
+def _start(threads: int, started: Any) -> None:
+    """Give the worker its share of the cores and the next GPU. End it if its parent dies."""
     import torch
 
     torch.set_num_threads(threads)
+    with started.get_lock():
+        number, started.value = started.value, started.value + 1
+    if torch.cuda.is_available():
+        torch.cuda.set_device(number % torch.cuda.device_count())
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -46,11 +51,12 @@ class Workers:
         if self.count == 1 or not batches:
             yield from map(annotator.run, batches)
             return
+        context = multiprocessing.get_context("spawn")
         self.pool = self.pool or ProcessPoolExecutor(
             self.count,
-            multiprocessing.get_context("spawn"),
+            context,
             _start,
-            (max(1, (os.cpu_count() or 1) // self.count),),
+            (max(1, (os.cpu_count() or 1) // self.count), context.Value("i", 0)),
         )
         try:
             yield from self.pool.map(_run, [annotator] * len(batches), batches)

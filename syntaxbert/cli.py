@@ -10,16 +10,18 @@ from syntaxbert.plugins import take_plugins
 from syntaxbert.version import __version__
 
 COMMANDS = {
+    "audit": "Find where an NLI model fails, on pairs made from your sentences.",
     "graft": "Put the trained head on a stock NLI classifier.",
     "train": "Train and evaluate a model, as run_nli.py does.",
     "read": "Print any supported input as rows.",
     "annotate": "Add the missing words, dependencies, trees and roles.",
     "augment": "Make new labelled pairs from parses.",
-    "predict": "Label pairs with a checkpoint.",
+    "predict": "Label pairs with a checkpoint or a stock model.",
     "score": "Score predictions, with breakdown tables.",
     "compare": "Train and compare architectures and controls over seeds.",
     "analyze": "Study parses, predictions and data sets.",
     "show": "Show one prediction with its evidence.",
+    "check": "Tell whether this machine is ready to train.",
     "train-srl": "Train a semantic role labeller.",
 }
 

@@ -56,6 +56,10 @@ def command_line() -> Iterator[None]:
         _drop_output()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+    except ModuleNotFoundError as error:
+        name = str(error.name).partition(".")[0]
+        package = {"sklearn": "scikit-learn", "yaml": "pyyaml"}.get(name, name)
+        _fail(f"This needs {package}, which is not installed. Run: pip install {package}")
     except MemoryError:
         _fail("There is not enough memory. Split the input, or use a smaller batch.")
     except RecursionError:

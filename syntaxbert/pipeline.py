@@ -20,7 +20,7 @@ from syntaxbert.preprocessing.rows import Record, Row
 from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 
 BATCH_SIZE = 32
-_OPTIONS = ("top_k", "candidate_labels", "hypothesis_template", "multi_label")
+_OPTIONS = ("top_k", "explain", "candidate_labels", "hypothesis_template", "multi_label")
 _ALWAYS_DONE = ("truncation", "padding")  # Callers of text classifiers pass these.
 
 
@@ -88,6 +88,7 @@ class SyntaxNliPipeline(Pipeline):
             scores, _ = added.pop("scores"), added.pop("label")
         else:
             scores, added = task_scores(model_outputs, self.model.config), {}
+        added |= {"reasons": options["reasons"]} if "reasons" in options else {}
         best_first = sorted(scores, key=lambda label: -scores[label])
         ranked = [{"label": label, "score": scores[label], **added} for label in best_first]
         return ranked[: options["top_k"]] if "top_k" in options else ranked[0]
@@ -98,6 +99,20 @@ class SyntaxNliPipeline(Pipeline):
         """Yield each row's logits and details, in order."""
         size = next(each for each in (batch_size, self._batch_size, BATCH_SIZE) if each is not None)
         return run_batches(lambda rows: self.forward(self.processor.collator(rows)), features, size)
+
+    def explained(
+        self, records: Iterable[Record], batch_size: int | None = None
+    ) -> Iterator[tuple[RowOutput, list[Row]]]:
+        """Yield each row's output, with the reasons for it."""
+        config = self.model.config
+        if not config.definition.explain:
+            raise InputError(f"{config.architecture} gives no reasons. align and graft do.")
+        annotated = list(self.processor.annotation(records))
+        features = list(self.processor.featurize(annotated))
+        for (_, row), own, output in zip(
+            annotated, features, self.outputs(features, batch_size), strict=True
+        ):
+            yield output, config.definition.explain(self, row, own, output)
 
     def logits(
         self, features: Iterable[Row], batch_size: int | None = None
@@ -114,8 +129,9 @@ class SyntaxNliPipeline(Pipeline):
             inputs: a pair is a row or a (premise, hypothesis) tuple. With `hypothesis`, it is
                 the premise. Either may be a list, and one text against a list means every pair.
                 A list of short names there, with no sentence in it, is `candidate_labels`.
-            kwargs: `top_k` (None for every label). For zero-shot classification of texts,
-                `candidate_labels`, `hypothesis_template` and `multi_label`.
+            kwargs: `top_k` (None for every label), and `explain` to add `reasons`. For
+                zero-shot classification of texts, `candidate_labels`, `hypothesis_template` and
+                `multi_label`.
 
         Returns:
             `{"label", "score", "truncated"}` for a pair, and a list of those for several.
@@ -132,14 +148,23 @@ class SyntaxNliPipeline(Pipeline):
             options.pop("top_k", None)
             if hypothesis is not None:
                 raise InputError("Give a hypothesis or candidate labels, and not both.")
+            if options.pop("explain", False):
+                raise InputError("Reasons are given for pairs, and not for candidate labels.")
             if not config.is_nli or config.single_text:
                 raise InputError("Zero-shot classification needs an NLI model. This is not one.")
             texts = [text for text, _ in as_pairs(inputs, "")[0]]
             results = self._zero_shot(texts, batch_size, **options)
             return results[0] if isinstance(inputs, str) else results
         pairs, single = as_inputs(inputs, hypothesis, config.text_columns)
-        features = self.preprocess(as_records(pairs, config.text_columns))
-        results = [self.postprocess(row, **options) for row in self.outputs(features, batch_size)]
+        records = as_records(pairs, config.text_columns)
+        if options.pop("explain", False):
+            results = [
+                self.postprocess(row, **options, reasons=why)
+                for row, why in self.explained(records, batch_size)
+            ]
+        else:
+            outputs = self.outputs(self.preprocess(records), batch_size)
+            results = [self.postprocess(row, **options) for row in outputs]
         return results[0] if single else results
 
     def _zero_shot(

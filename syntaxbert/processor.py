@@ -53,6 +53,17 @@ def with_checkpoint_annotators(options: AnnotationOptions, config: Any) -> Annot
     )
 
 
+class _Batch(BatchFeature):
+    """Holds its `labels` as `label_ids`, so that `model(**batch, labels=...)` stays valid."""
+
+    def __getitem__(self, name: Any) -> Any:
+        is_alias = name == "labels" and name not in self.data
+        return super().__getitem__("label_ids" if is_alias else name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.data or (name == "labels" and "label_ids" in self.data)
+
+
 class SyntaxBertProcessor(ProcessorMixin):
     """Annotates, featurises and pads pairs for one model.
 
@@ -68,7 +79,7 @@ class SyntaxBertProcessor(ProcessorMixin):
         self._token_count = 0
         self._read_label = Task.of(config).target
         padding = tokenizer.pad_token_id or 0
-        self.collator = SyntaxCollator(padding, config.definition.inputs, self._read_label)
+        self.collator = SyntaxCollator(padding, config.definition.inputs, self._read_label, config)
         self.options = with_checkpoint_annotators(options or AnnotationOptions(), config)
         layers = ("words", *config.layers) if config.uses_words else ()
         self.annotation = Annotation(layers, self.options, self.featurizer.needs_layers)
@@ -116,7 +127,8 @@ class SyntaxBertProcessor(ProcessorMixin):
             }:
                 if source not in trained and (layer, source) not in self._sources_seen:
                     self._sources_seen.add((layer, source))
-                    warn_if_mixed({"training": {layer: trained}, name: {layer: [source]}})
+                    if not self.annotation.is_renamed(source, trained):
+                        warn_if_mixed({"training": {layer: trained}, name: {layer: [source]}})
 
     def _features(self, inputs: list[Any]) -> list[Row]:
         if not inputs:
@@ -175,7 +187,9 @@ class SyntaxBertProcessor(ProcessorMixin):
                 self._add_labels(inputs, features)
             except InputError as error:
                 logger.warning(f"The batch has no labels: {error}")
-        return BatchFeature(self.collator(features), tensor_type=return_tensors)
+        batch = replace(self.collator, config=None)(features)
+        named = {"label_ids" if name == "labels" else name: each for name, each in batch.items()}
+        return _Batch(named, tensor_type=return_tensors)
 
     def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> Any:
         """Write the tokenizer, the processor's settings, and the code from text to prediction."""

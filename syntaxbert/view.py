@@ -1,9 +1,9 @@
 """One prediction with its evidence, for a terminal, a file or a notebook."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from syntaxbert.drawing import draw_dependencies, draw_tree
+from syntaxbert.drawing import draw_constituents, draw_dependencies
 from syntaxbert.loading import load_pipeline
 from syntaxbert.pages import page
 from syntaxbert.pipeline import SyntaxNliPipeline
@@ -11,7 +11,7 @@ from syntaxbert.prediction import split_rows
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.bio import tags_to_spans
 from syntaxbert.preprocessing.meaning.marks import Marks, mark_sentence
-from syntaxbert.preprocessing.rows import SIDES, Sentence, get_side, sides_of
+from syntaxbert.preprocessing.rows import SIDES, Record, Sentence, get_side, sides_of
 from syntaxbert.processor import as_records
 from syntaxbert.tables import Table
 
@@ -54,6 +54,7 @@ class View:
         scores: the labels with their probabilities, best first.
         coattention: `[premise words, hypothesis words]` affinities, for con, dep and dc.
         alignment: for align, each hypothesis word with its counterpart and the weight on that.
+        reasons: for align and graft, the evidence without which the best label's score falls.
     """
 
     scores: list[dict[str, Any]]
@@ -61,6 +62,7 @@ class View:
     coattention: list[list[float]] | None
     alignment: list[list[str]] | None = None
     meaning_version: int = 1
+    reasons: list[dict[str, Any]] = field(default_factory=list)
 
     def tables(self) -> list[Table]:
         """Return the scores, each side's layers, and the affinities."""
@@ -69,7 +71,11 @@ class View:
         if base := best.get("base_scores"):
             header, ranked = [*header, "Base"], [[*row, f"{base[row[0]]:.3f}"] for row in ranked]
         stands = f" (the base's answer: {best['base_stands']})" if best.get("base_stands") else ""
-        tables = [Table(f"Prediction: {best['label']}{stands}", header, ranked)]
+        cut = ", from text that was cut to fit" if best.get("truncated") else ""
+        tables = [Table(f"Prediction: {best['label']}{stands}{cut}", header, ranked)]
+        if self.reasons:
+            rows = [[each["text"], f"{each['score_without']:.3f}"] for each in self.reasons]
+            tables.append(Table("Reasons", ["Evidence", "Score without it"], rows))
         for side, sentence in self.sentences.items():
             if "heads" in sentence:
                 names = ["ROOT", *sentence["words"]]
@@ -102,7 +108,7 @@ class View:
                 **sentence,
                 "arcs": draw_dependencies(sentence) if "heads" in sentence else None,
                 "marks": marks_of(sentence, self.meaning_version),
-                "drawing": draw_tree(sentence) if "tree" in sentence else None,
+                "drawing": draw_constituents(sentence) if "tree" in sentence else None,
                 "roles": describe_frames(sentence) if "frames" in sentence else None,
             }
             for side, sentence in self.sentences.items()
@@ -111,6 +117,7 @@ class View:
             "view.html",
             title=f"Prediction: {self.scores[0]['label']}",
             scores=self.scores,
+            reasons=self.reasons,
             sides=sides,
             heat=self.coattention,
             alignment=self.alignment,
@@ -147,9 +154,14 @@ def show(
     ((_, row),) = Annotation(layers, processor.options)(
         as_records([pair], processor.config.text_columns)
     )
-    inputs = dict(processor(row))
-    result = pipeline.forward(inputs, output_readout=True)
-    output = result["readout"]
+    (features,) = processor.featurize([Record("the pair", row)])
+    inputs = processor.collator([features])
+    result, explain = (
+        pipeline.forward(inputs, output_readout=True),
+        processor.config.definition.explain,
+    )
+    output, (answer,) = result["readout"], split_rows(result["logits"], result.get("details"))
+    answer = answer._replace(truncated=features["truncated"])
     alignment = None
     if "alignment" in output:
         words = [row[f"{side}_words"] for side in SIDES]
@@ -157,9 +169,10 @@ def show(
             output["alignment"][0].tolist(), inputs["word_sides"][0].tolist(), words
         )
     return View(
-        pipeline.postprocess(split_rows(result["logits"], result.get("details"))[0], top_k=None),
+        pipeline.postprocess(answer, top_k=None),
         {side: get_side(row, side) for side in sides_of(row)},
         output["coattention"][0].tolist() if "coattention" in output and SIDES[1] in row else None,
         alignment,
         processor.config.meaning_version,
+        explain(pipeline, row, features, answer) if explain else [],
     )

@@ -13,7 +13,7 @@ from typing import Any
 from syntaxbert.preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
 from syntaxbert.preprocessing.annotators.allennlp_worker import SCRIPT
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError, require
 from syntaxbert.preprocessing.rows import Sentence
 
 PYTHON_VARIABLE = "SYNTAXBERT_ALLENNLP_PYTHON"
@@ -31,6 +31,8 @@ class Worker:
                 f"`make allennlp`, then set {PYTHON_VARIABLE} to its Python. Or pass "
                 "--srl allennlp, which needs no environment."
             )
+        cuda = require("torch").cuda
+        gpu = cuda.current_device() if cuda.is_available() else 0
         self.log = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         self.process: Any = subprocess.Popen(
             [python, "-I", SCRIPT, str(archive)],
@@ -38,6 +40,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=self.log,
             text=True,
+            env=os.environ | {"SYNTAXBERT_GPU": str(gpu)},
         )
         weakref.finalize(self, self.process.kill)
 

@@ -5,6 +5,7 @@ names in an import statement.
 """
 
 import json
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -17,7 +18,9 @@ def load(path: str) -> Any:
     """Load an archive, with the downloads that importing AllenNLP would start switched off."""
     vars(import_module("nltk"))["download"] = lambda *args, **kwargs: True
     import_module("allennlp_models.structured_prediction")
-    device = 0 if import_module("torch").cuda.is_available() else -1
+    cuda = import_module("torch").cuda
+    number = int(os.environ.get("SYNTAXBERT_GPU", 0))
+    device = number if cuda.is_available() else -1
     archive = import_module("allennlp.models.archival").load_archive(path, cuda_device=device)
     archive.model.eval()
     return archive

@@ -77,6 +77,11 @@ class Annotator(ABC):
         return self.identify()
 
     @cached_property
+    def former_identity(self) -> str | None:
+        """The name that an earlier release gave the same annotator, if that was another."""
+        return None
+
+    @cached_property
     def loaded(self) -> Any:
         """The model."""
         return self.load()

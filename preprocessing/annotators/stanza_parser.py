@@ -1,7 +1,10 @@
 """Stanza, the default parser."""
 
+import hashlib
+import json
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -60,35 +63,69 @@ class StanzaParser(Parser):
             return Path(self.model)
         return None
 
-    def identify(self) -> str:
-        """Name the release and the models. resources.json lists each model's checksum."""
-        if self.folder:
-            name, files = "folder", self.folder
-        else:
-            common = require("stanza.resources.common", "stanza")
-            name, files = self.model or "default", Path(common.DEFAULT_MODEL_DIR, "resources.json")
-            if not files.exists():
-                _ = self.loaded
+    def _resources(self) -> Path:
+        """Return resources.json, which lists the models. Loading downloads it."""
+        common = require("stanza.resources.common", "stanza")
+        return Path(self.folder or common.DEFAULT_MODEL_DIR, "resources.json")
+
+    def _packages(self) -> dict[str, str]:
+        """Map processors to packages. Few English ones have a constituency model of their own."""
+        name, path = "default" if self.folder else self.model or "default", self._resources()
+        packages = dict.fromkeys(("tokenize", *PROCESSORS.split(",")), name)
+        if name != "default" and path.exists():
+            english = json.loads(path.read_bytes())["en"]
+            if name not in (*english.get("packages", ()), *english["depparse"]):
+                raise InputError(
+                    f'Stanza has no English package "{name}". Give --parser_model one of '
+                    f"{', '.join(english.get('packages', english['depparse']))}."
+                )
+            own = english.get("packages", {}).get(name, {})
+            packages = {k: name if k in own or name in english[k] else "default" for k in packages}
+        return packages
+
+    def _name(self, digest: str) -> str:
         try:
             version = metadata.version("stanza")
         except metadata.PackageNotFoundError:
             version = require("stanza").__version__
-        return f"stanza {version} {name} {fingerprint(files)}"
+        return f"stanza {version} {'folder' if self.folder else self.model or 'default'} {digest}"
+
+    def identify(self) -> str:
+        """Name the release, and the checksums of the models that are used and of no others."""
+        if self.folder:
+            return self._name(fingerprint(self.folder))
+        if not self._resources().exists():
+            _ = self.loaded
+        common = require("stanza.resources.common", "stanza")
+        resources = json.loads(self._resources().read_bytes())
+        models = common.maintain_processor_list(resources, "en", None, self._packages())
+        used = common.flatten_processor_list(common.add_dependencies(resources, "en", models))
+        sums = sorted((k, resources["en"][k].get(name, {}).get("md5", name)) for k, name in used)
+        return self._name(hashlib.sha256(repr(sums).encode()).hexdigest()[:12])
+
+    @cached_property
+    def former_identity(self) -> str | None:
+        """Version 0.1 named the models by all of resources.json."""
+        is_same = self.folder or self.meaning_version > 1 or not self._resources().exists()
+        return None if is_same else self._name(fingerprint(self._resources()))
 
     def load(self) -> Any:
         """Build the pipeline, on a GPU if there is one, downloading only what is not on disk."""
-        stanza = require("stanza")
-        where = {"dir": str(self.folder)} if self.folder else {"package": self.model or "default"}
-        download = not (self.folder or is_offline())
+        stanza, download = require("stanza"), not (self.folder or is_offline())
         try:
-            return stanza.Pipeline(
+            if download and not self._resources().exists():
+                require("stanza.resources.common", "stanza").download_resources_json()
+            pipeline = stanza.Pipeline(
                 "en",
-                processors="tokenize," + PROCESSORS,
+                dir=str(self._resources().parent),
+                processors=self._packages(),
+                package=None,
                 tokenize_no_ssplit=True,
                 download_method=stanza.DownloadMethod.REUSE_RESOURCES if download else None,
                 logging_level="ERROR",
-                **where,
             )
+        except InputError:
+            raise
         except Exception as error:
             mode = " in offline mode" if is_offline() else ""
             raise InputError(
@@ -96,6 +133,12 @@ class StanzaParser(Parser):
                 "Download them with: python -c \"import stanza; stanza.download('en')\", give a "
                 "folder with --parser_model, or pass --parser spacy."
             ) from None
+        if "constituency" not in pipeline.processors:
+            raise InputError(
+                f"Stanza's {self.model or 'default'} has no constituency model. Give "
+                "--parser_model a package or folder that has one."
+            )
+        return pipeline
 
     def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
         """Parse texts in bulk, and given words without the tokeniser."""

@@ -22,8 +22,8 @@ from syntaxbert.preprocessing.augmentation import (
     scope,
 )
 from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
-from syntaxbert.preprocessing.augmentation.ordinary import statements
 from syntaxbert.preprocessing.augmentation.grammar import plain_clause, simple_past
+from syntaxbert.preprocessing.augmentation.ordinary import statements
 from syntaxbert.preprocessing.augmentation.pairs import Material, Pair, Rule
 from syntaxbert.preprocessing.augmentation.phrases import (
     Phrase,

@@ -46,7 +46,7 @@ def _with_subject(clause: Phrase, noun: Phrase) -> Phrase:
 def _plain(material: Material) -> Phrase:
     """Return the statement, if it has no operator but "will", and only one clause."""
     clause = material.sentence
-    bare = clause.swap(tensed(clause)) if tensed(clause).word == "will" else clause
+    bare = clause.swap(tensed(clause)) if clause.spelled("aux") == {"will"} else clause
     need(grammar.is_plain(bare) and not clause.has("ccomp", "xcomp", "conj", "acl:relcl"))
     need(clause.spelled("advmod").isdisjoint({"just", "even", "always", "still", "also"}))
     return clause

@@ -70,7 +70,7 @@ def _trimmed(phrase: Phrase) -> Phrase:
 def tensed(clause: Phrase) -> Phrase:
     """Return the modal, or else the word that carries the tense."""
     first = next(iter(clause.children(*AUXILIARIES)), clause)
-    return first if first.tag == "MD" else grammar.finite_verb(clause)
+    return first if first.tag == "MD" and first is not clause else grammar.finite_verb(clause)
 
 
 def _statement(clause: Phrase) -> Phrase:

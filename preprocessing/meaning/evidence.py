@@ -4,12 +4,13 @@ They are `align`'s three kinds, found by lemma, and changed numbers. Each is des
 alone and never by its words, so what the head learns holds for any words and any base model.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from syntaxbert.modeling_syntaxbert.vocabularies import LINK_ROLES, POLARITIES, STANCES, WORD_KINDS
 from syntaxbert.preprocessing.meaning import lexicon
 from syntaxbert.preprocessing.meaning.lexicon import DOWN, NEITHER, UP
+from syntaxbert.preprocessing.meaning.links import Link
 from syntaxbert.preprocessing.meaning.overlap import differing_spans
 from syntaxbert.preprocessing.meaning.polarity import NAMES
 from syntaxbert.preprocessing.meaning.probes import Probe, find_probe
@@ -56,11 +57,32 @@ FIELDS: dict[str, tuple[str, ...]] = {
 MOST_FIELDS = 12  # In one clue.
 
 
+class Difference(NamedTuple):
+    """A clue, and the words that gave it.
+
+    Attributes:
+        words: their places in the premise, and in the hypothesis.
+        about: what it shares with the differences that make one reason with it.
+        link: the link, for a clue of that type.
+    """
+
+    clue: Clue
+    words: tuple[Sequence[int], Sequence[int]] = ((), ())
+    about: object = None
+    link: Link | None = None
+
+
 class Evidence(NamedTuple):
-    """A pair's clues, and the question about a replaced phrase that the base is to be asked."""
+    """A pair's distinct clues, and what the base is to be asked about a replaced phrase."""
 
     clues: list[Clue]
     probe: Probe | None
+    differences: Sequence[Difference] = ()
+    readings: Sequence[Reading] = ()
+
+
+def _on(side: int, words: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
+    return ((), words) if side else (words, ())
 
 
 def _need(side: str, polarity: int) -> str:
@@ -145,14 +167,14 @@ def _phrase(
     return clue
 
 
-def _links(side: str, own: Reading, other: Reading) -> Iterator[Clue]:
+def _links(side: str, own: Reading, other: Reading) -> Iterator[Difference]:
     """Yield the links whose two words are in the other sentence, but are not linked so there."""
     theirs, keys = other.linked(), set(other.keys)
     filled = {(governor, role) for (_, governor), roles in theirs.items() for role in roles}
     for word, governor, role in own.marks.links:
         ends = own.keys[word], own.keys[governor]
         if keys.issuperset(ends) and role not in theirs.get(ends, ()):
-            yield {
+            clue = {
                 "type": "link",
                 "side": side,
                 "need": _need(side, own.polarity.words[governor]),
@@ -163,9 +185,10 @@ def _links(side: str, own: Reading, other: Reading) -> Iterator[Clue]:
                 "reversed": min(theirs.get(ends[::-1], ()), default="none"),
                 "filled": _yes((ends[1], role) in filled),
             }
+            yield Difference(clue, about=("link", ends[1]), link=Link(word, governor, role))
 
 
-def _shifts(premise: Reading, hypothesis: Reading) -> Iterator[Clue]:
+def _shifts(premise: Reading, hypothesis: Reading) -> Iterator[Difference]:
     """Yield the hypothesis's words that the premise has only under another polarity or stance."""
     before: dict[str, list[tuple[str, str]]] = {}
     for key, *marks in zip(premise.keys, *premise.marks[:2], strict=True):
@@ -173,7 +196,7 @@ def _shifts(premise: Reading, hypothesis: Reading) -> Iterator[Clue]:
     for word, key in enumerate(hypothesis.keys):
         now = hypothesis.marks.polarities[word], hypothesis.marks.stances[word]
         if key in before and now not in before[key] and hypothesis.is_content(word):
-            yield {
+            clue = {
                 "type": "shift",
                 "kind": hypothesis.marks.kinds[word],
                 "polarity": now[0],
@@ -182,6 +205,7 @@ def _shifts(premise: Reading, hypothesis: Reading) -> Iterator[Clue]:
                 "former_stance": before[key][0][1],
                 "is_root": _yes(hypothesis.parse.heads[word] < 0),
             }
+            yield Difference(clue, _on(1, [word]), "shift")
 
 
 def _number(first: Amount, second: Amount, polarity: int) -> Clue:
@@ -229,15 +253,19 @@ def _summary(premise: Reading, hypothesis: Reading, probe: Probe | None) -> Clue
     }
 
 
-def find_evidence(premise: Sentence, hypothesis: Sentence, version: int) -> Evidence:
-    """Compare the hypothesis with the sentence of the premise that it draws on."""
-    both = Reading(focus(premise, hypothesis), version), Reading(hypothesis, version)
+def find_evidence(
+    premise: Sentence, hypothesis: Sentence, version: int, whole: bool = False
+) -> Evidence:
+    """Compare the hypothesis with the premise's sentence that it draws on, or with the `whole`."""
+    premise = premise if whole else focus(premise, hypothesis)
+    both = Reading(premise, version), Reading(hypothesis, version)
     probe = find_probe(*both)
-    clues = [_summary(*both, probe)]
+    found = [Difference(_summary(*both, probe))]
     counted: tuple[set[int], set[int]] = set(), set()
     for first, second in _changed_amounts(*both):
         if first[2:] != second[2:]:
-            clues.append(_number(first, second, both[0].polarity.phrases[first.noun]))
+            clue = _number(first, second, both[0].polarity.phrases[first.noun])
+            found.append(Difference(clue, (first.words, second.words), first))
         counted[0].update(first.words)
         counted[1].update(second.words)
 
@@ -250,10 +278,14 @@ def find_evidence(premise: Sentence, hypothesis: Sentence, version: int) -> Evid
             is_replaced = top in (partners.values() if n else partners)
             replaced = "probed" if probe and top in probe.spans[n] else _yes(is_replaced)
             content = {word for word in kept[n] if both[n].is_content(word)}
-            clues.append(_phrase(side, both[n], top, words, replaced, content))
+            clue = _phrase(side, both[n], top, words, replaced, content)
+            about: object = "probe" if replaced == "probed" else (n, top)
+            about = _slot(both[n], top) if replaced == "yes" else about
+            found.append(Difference(clue, _on(n, words), about))
     for old, new in partners.items():
         both[1].keys[new] = both[0].keys[old]
     for n, side in enumerate(SIDES):
-        clues += _links(side, both[n], both[1 - n])
-    clues += _shifts(*both)
-    return Evidence(list({tuple(clue.items()): clue for clue in clues}.values()), probe)
+        found += _links(side, both[n], both[1 - n])
+    found += _shifts(*both)
+    clues = list({tuple(each.clue.items()): each.clue for each in found}.values())
+    return Evidence(clues, probe, found, both)

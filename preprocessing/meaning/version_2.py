@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from syntaxbert.preprocessing.annotators.arcs import Arcs
 from syntaxbert.preprocessing.annotators.spelling import respell
+from syntaxbert.preprocessing.meaning.conventions import standardise
 from syntaxbert.preprocessing.meaning.lexicon import DOWN, PRONOUNS, QUANTIFIERS, UP
 from syntaxbert.preprocessing.meaning.parse import Parse, lemma
 from syntaxbert.preprocessing.meaning.polarity import Polarity, Quantifier
@@ -65,7 +67,7 @@ def lemmas(words: Sequence[str]) -> list[str]:
 
 
 class RespeltParse(Parse):
-    """Reads words as people type them."""
+    """Reads words as people type them, and arcs alike from either parser."""
 
     def __init__(
         self, words: Sequence[str], xpos: Sequence[str], heads: Sequence[int], labels: Sequence[str]
@@ -73,7 +75,9 @@ class RespeltParse(Parse):
         # A parser may tag the participle of "a song sung well" as a past tense.
         tags = zip(xpos, labels, strict=True)
         xpos = tuple("VBN" if (tag, label) == ("VBD", "acl") else tag for tag, label in tags)
-        super().__init__(list(map(spelling, words)), xpos, heads, labels)
+        arcs = Arcs(list(map(spelling, words)), xpos, [head - 1 for head in heads], labels)
+        standardise(arcs)
+        super().__init__(arcs.words, xpos, [head + 1 for head in arcs.heads], arcs.labels)
         self.lemmas = lemmas(self.words)
 
 

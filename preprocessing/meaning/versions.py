@@ -6,6 +6,7 @@ A later version subclasses or wraps the steps that it improves, and shares the r
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from syntaxbert.preprocessing.meaning.conventions import find_steady_links
 from syntaxbert.preprocessing.meaning.links import Link, find_links
 from syntaxbert.preprocessing.meaning.parse import Parse, lemma
 from syntaxbert.preprocessing.meaning.polarity import Polarity
@@ -28,7 +29,10 @@ class Rules(NamedTuple):
     lemmas: Callable[[Sequence[str]], list[str]] = _lemmas
 
 
-_VERSIONS = {1: Rules(), 2: Rules(RespeltParse, TolerantPolarity, lemmas=lemmas)}
+_VERSIONS = {
+    1: Rules(),
+    2: Rules(RespeltParse, TolerantPolarity, links=find_steady_links, lemmas=lemmas),
+}
 
 
 def rules_of(version: int) -> Rules:

@@ -18,8 +18,8 @@ ALIASES = {
     "claim hyp hypo s2",
     "label": "goldlabel label entailmentjudgment entailmentlabel gold labels",
     "id": "id pairid uid",
-    "premise_tree": "premisetree sentence1parse premiseparse",
-    "hypothesis_tree": "hypothesistree sentence2parse hypothesisparse",
+    "premise_tree": "premisetree sentence1parse premiseparse parsepremise",
+    "hypothesis_tree": "hypothesistree sentence2parse hypothesisparse parsehypothesis",
     "premise_srl": "premisesrl sentence1srl taga",
     "hypothesis_srl": "hypothesissrl sentence2srl tagb",
 }

@@ -99,20 +99,26 @@ class Source:
         """Whether the rows come from one file, which has no splits."""
         return Path(self.location).exists() and not Path(self.location).is_dir()
 
-    def raw_rows(self) -> RawRows:
-        """Yield the rows as they are stored."""
-        if self.is_file:
-            return read_file(Path(self.location), self.options)
+    def chosen_split(self) -> str | None:
+        """Return the split of a data set that the rows come from."""
         if self.known is None:
-            split = self.split or (None if self.use == "any" else self.use)
-            return read_dataset(self.location, split, subset=self.subset)
+            return self.split or (None if self.use == "any" else self.use)
         splits = self.known.splits
         # An evaluation set is its test split, or its validation split where that is all there is.
         uses = ("test", "validation", "train") if self.use == "any" else (self.use,)
         split = splits.get(self.split, self.split) if self.split else None
-        split = split or next((splits[use] for use in uses if use in splits), self.use)
-        revision = None if Path(self.location).exists() else self.known.revision
-        return read_dataset(self.location, split, revision=revision, subset=self.subset)
+        return split or next((splits[use] for use in uses if use in splits), self.use)
+
+    def raw_rows(self) -> RawRows:
+        """Yield the rows as they are stored."""
+        if self.is_file:
+            return read_file(Path(self.location), self.options)
+        known = self.known or NamedSet("")
+        revision = None if Path(self.location).exists() else known.revision
+        rows = read_dataset(
+            self.location, self.chosen_split(), revision=revision, subset=self.subset
+        )
+        return ((n, {k: v for k, v in row.items() if k not in known.unused}) for n, row in rows)
 
     @cached_property
     def parses(self) -> dict[str, Sentence]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from syntaxbert.explanation import explain_graft
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, FrozenBase
 from syntaxbert.modeling_syntaxbert.graft_layers import GraftReadout, fidelity_loss
@@ -44,6 +45,7 @@ register_architecture(
     },
     extra_loss=fidelity_loss,
     describe=_describe,
+    explain=explain_graft,
     backbone=FrozenBase(),
     featurizer=GraftFeaturizer,
 )

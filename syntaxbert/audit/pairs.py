@@ -29,14 +29,13 @@ from syntaxbert.preprocessing.rows import (
 from syntaxbert.preprocessing.writing import note_input
 
 SPARE_WORDS = 10
+_PLAIN = ("", ".txt", ".text", ".md")
 
 
 def _texts(spec: str, options: ReadOptions) -> Iterator[tuple[str, str]]:
     """Yield the lines of a plain file, or the texts of a table or a data set."""
     path = Path(spec)
-    is_plain = (
-        set(path.suffixes[-2:]) - {".gz"} <= {".txt", ".TXT", ".text", ".md"} and path.is_file()
-    )
+    is_plain = path.is_file() and Path(spec.lower().removesuffix(".gz")).suffix in _PLAIN
     if is_plain and options == ReadOptions():
         note_input(path)
         with readable(path), open_text(path) as stream:
@@ -74,7 +73,9 @@ def _groups(name: str, clauses: Sequence[tuple[str, Phrase]], seed: int) -> Iter
                     {
                         **{
                             side: write_sentence(each, True)["text"]
-                            for side, each in zip(SIDES, pair, strict=False)
+                            for side, each in zip(
+                                SIDES, (pair.premise, pair.hypothesis), strict=True
+                            )
                         },
                         **{
                             "label": pair.label,

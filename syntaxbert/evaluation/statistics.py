@@ -24,6 +24,12 @@ def mcnemar(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
     return statistic, float(stats.chi2.sf(statistic, 1))
 
 
+def wilson(count: int, total: int) -> tuple[float, float]:
+    """Return the 95% Wilson interval of a share."""
+    low, high = stats.binomtest(count, total).proportion_ci(1 - ALPHA, "wilson")
+    return float(low), float(high)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Correct p-values for multiple comparisons, by Holm's method."""
     order = np.argsort(p_values)

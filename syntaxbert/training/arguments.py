@@ -16,6 +16,7 @@ from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.augmentation.augmenter import choose_transforms
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.training.launch import fall_back_to_cpu
 from syntaxbert.training.recipe_names import shipped_recipes
 from syntaxbert.training.recipes import RecipeParser, leading_recipe, read_recipe
 
@@ -120,6 +121,7 @@ class RunArguments:
     ignore_mismatched_sizes: bool = flag(
         "Give a checkpoint a new classifier, for other labels.", False
     )
+    license: str = flag("For the model card: a Hub licence id, such as apache-2.0.", "other")
     plugins: list[str] | None = flag(HELP)
     trust_remote_code: bool = flag("Run the plugin that the starting checkpoint carries.", False)
 
@@ -173,8 +175,9 @@ def settings_for(architecture: str, given: dict[str, Any]) -> dict[str, Any]:
 def build(kind: Any, values: dict[str, Any]) -> Any:
     """Fill one dataclass from parsed flags."""
     if kind is TrainingArguments:
-        has_device = torch.accelerator.is_available()
-        values["use_cpu"] |= not has_device
+        if not (values["use_cpu"] or torch.accelerator.is_available()):
+            fall_back_to_cpu()
+            values["use_cpu"] = True
         values["dataloader_pin_memory"] &= not values["use_cpu"]
         if values["tf32"] is None and not values["use_cpu"] and is_torch_tf32_available():
             values["tf32"] = True

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -17,7 +16,6 @@ from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.preprocessing.rows import Row
-from syntaxbert.preprocessing.writing import locked
 from syntaxbert.training.data import RunData
 from syntaxbert.training.identity import weights_digest
 
@@ -79,13 +77,12 @@ class BaseScores:
 
 
 def with_base_scores(data: RunData, model: Any, processor: Any, training: Any) -> RunData:
-    """Return a run's sets with the base's answers. One process asks, and the others wait for it."""
-    base, cache = model.syntaxbert.encoder.requires_grad_(False), processor.annotation.cache
+    """Return a run's sets with the base's answers."""
+    base, cache = model.syntaxbert.encoder, processor.annotation.cache
     score = BaseScores(base.to(training.device), cache, training.per_device_eval_batch_size)
-    with locked(cache.folder, "base.lock", wait=True) if training.world_size > 1 else nullcontext():
-        return replace(
-            data,
-            train=data.train and score(data.train),
-            evaluation={name: score(each) for name, each in data.evaluation.items()},
-            test=data.test and score(data.test),
-        )
+    return replace(
+        data,
+        train=data.train and score(data.train),
+        evaluation={name: score(each) for name, each in data.evaluation.items()},
+        test=data.test and score(data.test),
+    )

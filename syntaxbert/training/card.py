@@ -9,10 +9,13 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from syntaxbert.preprocessing.dataset_registry import DATASETS
 from syntaxbert.preprocessing.escaping import markdown_text, python_text
+from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.writing import write_text
 from syntaxbert.tables import Table, accuracy_table
 from syntaxbert.training.arguments import Arguments, settings_for
+from syntaxbert.training.launch import effective_batch
 from syntaxbert.training.scoring import main_metric
+from syntaxbert.training.sources import VALIDATION
 
 TRAINING_SETTINGS = (
     "learning_rate",
@@ -20,7 +23,6 @@ TRAINING_SETTINGS = (
     "per_device_train_batch_size",
     "gradient_accumulation_steps",
     "world_size",
-    "bf16",
     "seed",
 )
 
@@ -30,8 +32,15 @@ def public_name(name: str) -> str:
     return Path(name).name if Path(name).exists() else name
 
 
-def _hub_id(name: str) -> str:
-    return DATASETS[name].hub_id if name in DATASETS else name
+def _dataset(name: str, source: Source | None) -> dict[str, Any]:
+    """Identify a scored set. A local file goes by its own name, with `name` as its split."""
+    if source and not source.is_file and (source.known or not Path(source.location).exists()):
+        hub_id = source.known.hub_id if source.known else source.location
+        split = source.chosen_split()
+        return {"dataset_type": hub_id, "dataset_config": source.subset, "dataset_split": split}
+    key = source.name if source else name
+    own = DATASETS[key].hub_id if key in DATASETS else re.sub(r"[^\w.+-]", "-", key)
+    return {"dataset_type": "local" if own == VALIDATION else own, "dataset_split": name}
 
 
 def _description(config: Any) -> str:
@@ -53,6 +62,7 @@ def write_card(
     metrics: dict[str, float],
     reports: dict[str, Any],
     into: Path | None = None,
+    sources: dict[str, Source] | None = None,
 ) -> None:
     """Write README.md from the template, the architecture's card and this run's scores."""
     config, training, start = model.config, arguments.training, arguments.run.model_name_or_path
@@ -63,7 +73,7 @@ def write_card(
         EvalResult(
             task_type="text-classification",
             task_name="Natural Language Inference" if config.is_nli else "Text Classification",
-            dataset_type=_hub_id(key),
+            **_dataset(key, (sources or {}).get(key)),
             dataset_name=key,
             metric_type=metric,
             metric_value=scores[metric],
@@ -72,6 +82,7 @@ def write_card(
     ]
     metadata = ModelCardData(
         language="en",
+        license=arguments.run.license,
         library_name="transformers",
         pipeline_tag="text-classification",
         tags=["syntaxbert", *["nli"] * config.is_nli, "custom_code", config.architecture],
@@ -85,6 +96,9 @@ def write_card(
     settings = {
         "epochs": round(metrics["epoch"], 2),
         **{key: getattr(training, key) for key in TRAINING_SETTINGS},
+        "effective_batch": effective_batch(training),
+        "bf16": training.mixed_precision == "bf16",
+        "fp16": training.mixed_precision == "fp16",
         "head_learning_rate": arguments.run.head_learning_rate,
         "head_schedule": arguments.run.head_schedule,
         "two_way_rule": arguments.data.two_way_rule,

@@ -4,14 +4,11 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock
 
 from syntaxbert.preprocessing.annotation import Annotation, warn_if_mixed
 from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, Augmenter
@@ -118,8 +115,6 @@ class RunDataLoader(SourceFinder):
     ) -> PreparedSet:
         annotation = self.processor.annotation
         annotated = annotation(records, total, f"Annotating {name}")
-        if self.arguments.training.world_size > 1:
-            annotated = self._one_process_at_a_time(annotated)
         return prepare(
             name,
             annotated,
@@ -128,16 +123,6 @@ class RunDataLoader(SourceFinder):
             pad_with=self.processor.collator if self.data.pad_to_max_length else None,
             num_proc=annotation.options.num_proc,
         )
-
-    def _one_process_at_a_time(self, records: Iterator[Record]) -> Iterator[Record]:
-        """Let one process parse while the others wait for its cache. A lock cannot time out."""
-        folder = self.processor.annotation.cache.folder
-        with (
-            FileLock(folder / "training.lock")
-            if self.processor.annotation.layers or self.data.augment
-            else nullcontext()
-        ):
-            yield from records
 
     def load(self) -> RunData:
         """Check every file, then prepare every set."""

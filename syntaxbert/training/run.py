@@ -32,6 +32,7 @@ from syntaxbert.training.identity import (
     finished_identity,
     identify,
 )
+from syntaxbert.training.launch import once_per_machine, report_batch
 from syntaxbert.training.output_folder import (
     RESULTS_FILE,
     STATE_FILE,
@@ -146,11 +147,17 @@ def _carry_out(
     """Prepare the data, train, score and write. Return the metrics and each set's report."""
     arguments, processor, config = loader.arguments, loader.processor, model.config
     training, folder = arguments.training, Path(str(arguments.training.output_dir))
-    data = loader.load()
-    identity |= annotator_versions(loader)
-    if config.definition.backbone.is_frozen:
-        data = with_base_scores(data, model, processor, training)
+
+    def prepare() -> tuple[RunData, Identity]:
+        data = loader.load()
+        if config.definition.backbone.is_frozen:
+            data = with_base_scores(data, model, processor, training)
+        return data, annotator_versions(loader)
+
+    data, versions = once_per_machine(training, loader.folder, prepare)
+    identity |= versions
     if data.train:
+        report_batch(training)
         config.update({key: getattr(processor.options, key) for key in CHECKPOINT_ANNOTATORS})
         config.two_way, config.run_identity = _is_two_way(model, data), identity
         config.layer_sources = {key: sorted(each) for key, each in data.train.sources.items()}
@@ -180,7 +187,15 @@ def _carry_out(
             write_json(into / RESULTS_FILE, metrics)
             write_json(into / "breakdowns.json", reports)
             if data.train:
-                write_card(arguments, model, data.train_names, metrics, reports, into)
+                write_card(
+                    arguments,
+                    model,
+                    data.train_names,
+                    metrics,
+                    reports,
+                    into,
+                    loader.sources.evaluation,
+                )
             seconds = None if checkpoint else metrics.get("train_runtime")  # Only a whole run's.
             record = {"identity": identity, "train_runtime": seconds, "sets": outcomes}
             write_outcomes(into, describe(arguments, model) | record)

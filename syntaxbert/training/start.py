@@ -108,6 +108,7 @@ def load_model(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
         model = SyntaxBertForSequenceClassification.from_pretrained(
             name,
             trust_remote_code=arguments.run.trust_remote_code,
+            dtype="float32" if trains else "auto",
             ignore_mismatched_sizes="id2label" in changes,
             **settings,
             **changes,

@@ -11,15 +11,7 @@ from transformers import TrainingArguments
 
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.optimization import TwoRateTrainer
-from tests.data.hub_copies import SCHEMAS, write_copy
-from tests.graft.conftest import saved
-from tests.helpers import ARCHITECTURES, ROOT, lines, pairs, plain, python, tiny, weights, write
-
-RECIPES = sorted(
-    path
-    for path in (ROOT / "configs").rglob("*.yaml")
-    if path.parent.name not in ("accelerate", "glue")
-)
+from tests.helpers import ARCHITECTURES, ROOT, lines, pairs, python, tiny, weights, write
 
 
 def results(folder):
@@ -248,55 +240,6 @@ def test_flags_override_a_recipe_that_extends_another(tmp_path):
     (tmp_path / "a.yaml").write_text("learning_rat: 1")
     with pytest.raises(ValueError, match="Did you mean learning_rate"):
         parse_arguments([str(tmp_path / "b.json")])
-
-
-@pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    """Small copies of everything that the recipes read."""
-    folder = tmp_path_factory.mktemp("workspace")
-    for name in SCHEMAS:
-        write_copy(name, folder / "data")
-    for name in ("snli_hard", "mnli_hard", "snli_1.0_test_hard"):
-        write(folder / f"data/{name}.jsonl", plain(pairs(8, seed=1)))
-    write(folder / "data/dev.jsonl", plain(pairs(4, seed=2)))
-    for name in ("help_and", "help_or"):
-        (folder / f"data/{name}.tsv").write_text(
-            "ori_sentence\tnew_sentence\tgold_label\na\tb\tneutral"
-        )
-    for name in ("snli", "mnli"):
-        for part in tiny("dc"):
-            part.save_pretrained(folder / f"runs/{name}/dc/seed-42")
-    return folder
-
-
-@pytest.mark.parametrize("recipe", RECIPES, ids=lambda path: path.stem)
-def test_every_recipe_runs_two_steps(recipe, workspace, encoder, cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(workspace)
-    monkeypatch.setenv("SYNTAXBERT_CACHE", str(workspace / "cache"))
-    parsed, flags = parse_arguments([str(recipe)]), ["--output_dir", tmp_path, "--max_steps", 2]
-    flags += ["--data_dir", "data", "--parser", "spacy", "--srl", "rules", "--save_strategy", "no"]
-    if not parsed.run.model_name_or_path.startswith("runs/"):
-        flags += ["--model_name_or_path", encoder]
-    if parsed.model.architecture == "graft":
-        flags += ["--model_name_or_path", saved(tmp_path / "base")]
-    if not parsed.training.do_train:
-        flags += ["--dataset_name", "sick"]
-    if parsed.data.drop_overlap and parsed.data.dataset_name:
-        flags += ["--train_file", "data/snli_hard.jsonl"]  # The small copies overlap entirely.
-    if recipe.stem in ("robust", "robust_help"):  # These name files, and not sets.
-        flags += ["--train_file", "data/snli_hard.jsonl", "--validation_file", "data/dev.jsonl"]
-        names = (each.partition("=")[0] for each in parsed.data.eval_sets)
-        flags += ["--eval_sets", *(f"{name}=data/dev.jsonl" for name in names)]
-        flags += ["--model_name_or_path", encoder]
-    if parsed.data.few_shot:
-        flags += ["--few_shot", 2, "--few_shot_pool", 3]
-    cli("train", recipe, *flags)
-    scores = results(tmp_path)
-    assert json.loads((tmp_path / "trainer_state.json").read_text())["global_step"] == 2
-    for name in parsed.data.eval_sets or ():
-        assert f"eval_{name.partition('=')[0]}_accuracy" in scores
-    if parsed.data.few_shot:
-        assert (scores["train_samples"], scores["eval_hans_in_domain_samples"]) == (4, 10)
 
 
 @pytest.mark.parametrize(

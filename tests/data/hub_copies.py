@@ -2,6 +2,7 @@
 
 from datasets import ClassLabel, Dataset, DatasetDict
 
+from syntaxbert.preprocessing.rows import SIDES
 from tests.helpers import pairs
 
 THREE = ["entailment", "neutral", "contradiction"]
@@ -30,16 +31,32 @@ SCHEMAS = {
 ROWS = pairs(16)
 
 
-def write_copy(name, folder, parquet=False):
+def _parses(tree, binary):
+    columns = {tree.format(side): [row[f"{side}_tree"] for row in ROWS] for side in SIDES}
+    return columns | {binary.format(side): [f"( {row[side]} )" for row in ROWS] for side in SIDES}
+
+
+OTHER_COLUMNS = {
+    "mnli": {"promptID": [7] * 16, "pairID": ["7e"] * 16, "genre": ["fiction"] * 16}
+    | _parses("{}_parse", "{}_binary_parse"),
+    "hans": {"heuristic": ["h"] * 16, "subcase": ["a", "b"] * 8, "template": ["temp1"] * 16}
+    | _parses("parse_{}", "binary_parse_{}"),
+    "anli": {"uid": list("abcdefghijklmnop"), "reason": [""] * 16},
+    "sick": {"id": list(map(str, range(16))), "relatedness_score": [4.5] * 16},
+}
+
+
+def write_copy(name, folder, parquet=False, blank=False):
     splits, first, second, column, style = SCHEMAS[name]
     numbers = [THREE.index(row["label"]) for row in ROWS]
     numbers = [min(number, 1) for number in numbers] if "two" in style else numbers
     table = Dataset.from_dict(
         {
             first: [row["premise"] for row in ROWS],
-            second: [row["hypothesis"] for row in ROWS],
+            second: [row["hypothesis"] for row in ROWS[:-1]]
+            + ["" if blank else ROWS[-1]["hypothesis"]],
             column: [THREE[number] for number in numbers] if "name" in style else numbers,
-            **({"heuristic": ["h"] * 16, "subcase": ["a", "b"] * 8} if name == "hans" else {}),
+            **OTHER_COLUMNS.get(name, {}),
         }
     )
     if "class" in style:
@@ -50,3 +67,25 @@ def write_copy(name, folder, parquet=False):
         return
     for split in splits:
         table.to_parquet(folder / name / "data" / f"{split}-00000-of-00001.parquet")
+
+
+GLUE = {
+    "cola": ["unacceptable", "acceptable"],
+    "sst2": ["negative", "positive"],
+    "mrpc": ["not_equivalent", "equivalent"],
+    "qqp": ["not_duplicate", "duplicate"],
+    "stsb": None,
+    "mnli": ["entailment", "neutral", "contradiction"],
+    **dict.fromkeys(("qnli", "rte"), ("entailment", "not_entailment")),
+    "wnli": ["not_entailment", "entailment"],
+}
+
+
+def write_glue(task, columns, folder):
+    names = GLUE[task]
+    texts = {name: [row[side] for row in ROWS] for name, side in zip(columns, SIDES, strict=False)}
+    labels = [n % len(names) if names else n / 4 for n in range(len(ROWS))]
+    table = Dataset.from_dict({**texts, "label": labels, "idx": range(len(ROWS))})
+    table = table.cast_column("label", ClassLabel(names=list(names))) if names else table
+    splits = ["validation_matched", "validation_mismatched"] if task == "mnli" else ["validation"]
+    DatasetDict(dict.fromkeys(["train", *splits], table)).save_to_disk(folder / "glue" / task)

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from functools import partial
@@ -7,12 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.annotators.role_rules import Frames
 from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
 from syntaxbert.preprocessing.annotators.stanza_parser import StanzaParser
 from syntaxbert.preprocessing.annotators.to_universal import to_universal
-from syntaxbert.preprocessing.rows import check_frames, check_heads, check_lists
+from syntaxbert.preprocessing.cache import cache_key
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Record, check_frames, check_heads, check_lists
 from syntaxbert.preprocessing.trees import parse_tree
 from tests.helpers import ROOT, lines, pairs, plain, python, sentences, serving, write
 
@@ -153,3 +157,30 @@ def test_rules_keep_any_tree_valid(sentence, data):
         assert parse_tree(f"(ROOT {derive_tree(words, xpos, heads, deprels)})").leaves == words
         frames = Frames({"words": words, "xpos": xpos, "heads": heads, "deprels": deprels}).all()
         check_frames(frames, len(words), "frames")
+
+
+def test_stanza_packages_and_the_cache_key(stanza_models, tmp_path, monkeypatch):
+    home = shutil.copytree(stanza_models, tmp_path / "home")
+    monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(home))
+    resources = json.loads((home / "resources.json").read_text())
+
+    def identity(change=lambda: None):
+        change()
+        (home / "resources.json").write_text(json.dumps(resources))
+        return StanzaParser().identity
+
+    first, annotation = identity(), Annotation(["tree"], AnnotationOptions())
+    marked = annotation.parser.run([{"text": "A dog runs."}])[0] | {"xpos": ["OLD"] * 4}
+    old_key = cache_key(annotation.parser.former_identity, {"text": "A dog runs."})
+    annotation.cache.put({old_key: marked})
+    assert (
+        next(annotation([Record("", {"premise": "A dog runs."})])).row["premise_xpos"][0] == "OLD"
+    )
+
+    packages = resources["en"]["packages"]
+    packages["web"] = {k: v for k, v in packages["default"].items() if k != "constituency"}
+    assert identity(lambda: resources.update(fr={})) == first
+    assert "tree" in StanzaParser("web").run([{"text": "A dog runs."}])[0]
+    with pytest.raises(InputError, match="no English package"):
+        StanzaParser("wbe").load()
+    assert identity(lambda: resources["en"]["pretrain"]["tiny"].update(md5="new")) != first

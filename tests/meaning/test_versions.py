@@ -8,7 +8,7 @@ from transformers import AutoModelForSequenceClassification, AutoProcessor
 from syntaxbert.preprocessing.annotators.registry import get_parser
 from syntaxbert.preprocessing.meaning.marks import mark_sentence
 from syntaxbert.preprocessing.meaning.versions import rules_of
-from tests.helpers import ARCHITECTURES, FORMAT_1, lines, tiny
+from tests.helpers import ARCHITECTURES, FORMAT_1, lines, parsed, tiny
 
 GOLDEN = lines(FORMAT_1 / "marks.jsonl")
 COLUMNS = ("words", "xpos", "heads", "deprels")
@@ -42,3 +42,32 @@ def test_a_version_that_does_not_exist_or_does_not_fit_is_refused(cli):
         tiny("dep", meaning_version=99)
     arguments = ("predict", FORMAT_1 / "dep", FORMAT_1 / "annotated.jsonl", "--meaning_version", 2)
     assert "has meaning_version 1" in cli(*arguments, status=2).err
+
+
+@pytest.mark.parametrize(
+    ("stanza", "spacy"),
+    [
+        (
+            "Ann/NNP/3/nsubj Lee/NNP/1/flat ran/VBD/0/root",
+            "Ann/NNP/2/compound Lee/NNP/3/nsubj ran/VBD/0/root",
+        ),
+        (
+            "Cut/VB/0/root wood/NN/1/obj in/IN/4/case sheds/NNS/1/obl",
+            "Cut/VB/0/root wood/NN/1/obj in/IN/4/case sheds/NNS/2/nmod",
+        ),
+        (
+            "Sit/VB/0/root next/RB/4/case to/IN/2/fixed me/PRP/1/obl",
+            "Sit/VB/0/root next/RB/1/advmod to/IN/4/case me/PRP/2/obl",
+        ),
+        (
+            "oak/NN/2/compound panel/NN/3/compound wall/NN/0/root",
+            "oak/NN/3/compound panel/NN/3/compound wall/NN/0/root",
+        ),
+    ],
+)
+def test_version_2_gives_both_parsers_the_same_links(stanza, spacy):
+    def links(text, version):
+        columns = (parsed(text)[name] for name in ("words", "xpos", "heads", "deprels"))
+        return set(mark_sentence(*columns, version=version).links)
+
+    assert links(stanza, 1) != links(spacy, 1) and links(stanza, 2) == links(spacy, 2)

@@ -56,9 +56,8 @@ def test_each_piece_gets_one_slot_and_no_slot_is_wasted_on_more_padding(lengths,
 def test_the_encoder_sees_fewer_slots_by_default():
     model, processor = tiny("dc")
     batch, seen = processor([LONG, *pairs(12)]), []
-    model.get_input_embeddings().register_forward_hook(
-        lambda _, ids, __: seen.append(ids[0].numel())
-    )
+    layer = model.syntaxbert.encoder.encoder.layer[0]
+    layer.register_forward_hook(lambda _, states, __: seen.append(states[0][..., 0].numel()))
     model(**batch)
     assert len(seen) == 1
     assert seen[0] < batch["input_ids"].numel() / 2

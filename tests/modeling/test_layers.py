@@ -178,9 +178,14 @@ def test_no_tensor_is_words_by_words_by_hidden():
         {"max_length": 1000},
         {"architecture": "bert", "structure_control": "random"},
         {"architecture": "sembert", "structure_control": "chain"},
-        {"num_labels": 2},
+        {"num_labels": 0},
     ],
 )
 def test_impossible_settings_are_refused(settings):
     with pytest.raises(ValueError, match=r"\w"):
         SyntaxBertConfig(**settings)
+
+
+def test_new_models_know_the_later_labels_of_ud_and_propbank():
+    config = SyntaxBertConfig()
+    assert "nsubj:outer" in config.arc_labels and "B-ARGM-PRX" in config.role_vocabulary

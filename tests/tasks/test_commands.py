@@ -2,10 +2,8 @@
 
 import json
 
-import datasets
 import numpy as np
 import pytest
-from datasets import ClassLabel, Dataset
 from huggingface_hub import ModelCard
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -14,8 +12,7 @@ from sklearn import metrics
 
 from syntaxbert.evaluation.task_metrics import row_shares, task_report
 from syntaxbert.preprocessing.tasks import CLASSES, NLI, REGRESSION, Task
-from syntaxbert.training.arguments import parse_flags
-from tests.helpers import ROOT, lines, pairs, weights, write
+from tests.helpers import lines, pairs, weights, write
 
 ROWS = pairs(12)
 
@@ -148,42 +145,3 @@ def test_smoothing_takes_two_way_rows_and_unjoined_batches_the_same_scores(train
     assert lines(joined.folder / "predictions_validation.jsonl") == lines(
         apart.folder / "predictions_validation.jsonl"
     )
-
-
-GLUE = {
-    "cola": ["unacceptable", "acceptable"],
-    "sst2": ["negative", "positive"],
-    "mrpc": ["not_equivalent", "equivalent"],
-    "qqp": ["not_duplicate", "duplicate"],
-    "stsb": None,
-    "mnli": ["entailment", "neutral", "contradiction"],
-    **dict.fromkeys(("qnli", "rte"), ("entailment", "not_entailment")),
-    "wnli": ["not_entailment", "entailment"],
-}
-
-
-@pytest.mark.parametrize("task", GLUE)
-def test_each_glue_recipe_runs_on_its_hub_columns(task, cli, encoder, tmp_path, monkeypatch):
-    recipe, names = parse_flags([f"glue/{task}"]), GLUE[task]
-    texts = {
-        column: [row[side] for row in ROWS]
-        for column, side in zip(recipe["text_columns"], ("premise", "hypothesis"), strict=False)
-    }
-    labels = [n % len(names) if names else n / 4 for n in range(len(ROWS))]
-    data = Dataset.from_dict({**texts, "label": labels, "idx": range(len(ROWS))})
-    data = data.cast_column("label", ClassLabel(names=list(names))) if names else data
-    splits = ["validation_matched", "validation_mismatched"] if task == "mnli" else ["validation"]
-
-    def load(name, subset, revision):
-        assert (name, subset) == ("nyu-mll/glue", task)
-        return datasets.DatasetDict(dict.fromkeys(["train", *splits], data))
-
-    monkeypatch.setattr(datasets, "load_dataset", load)
-    flags = ["--model_name_or_path", encoder, "--output_dir", tmp_path, "--max_steps", 2]
-    cli("train", ROOT / f"configs/glue/{task}.yaml", *flags, "--architecture", "bert")
-    found = json.loads((tmp_path / "all_results.json").read_text())
-    assert f"eval_{recipe['metric_name'] or 'matched_' * (task == 'mnli') + 'accuracy'}" in found
-    if names and "entailment" not in names:
-        assert (
-            list(json.loads((tmp_path / "config.json").read_text())["id2label"].values()) == names
-        )

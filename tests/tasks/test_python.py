@@ -40,6 +40,7 @@ def test_labels_are_kept_and_odd_ones_fail_no_released_call(nli, caplog):
     given = ["Neutral", "not_entailment", 2, -1, None]
     batch = processor([row | {"label": each} for each in given])
     assert batch["labels"].tolist() == [1, 3, 2, -100, -100] and nli.model(**batch).loss > 0
+    assert nli.model(**batch, labels=torch.full([5], -100)).loss == 0
     assert "labels" not in processor([row | {"label": "maybe"}]) and "maybe" in caplog.text
     with pytest.raises(syntaxbert.InputError, match="maybe"):
         processor.encode(row | {"label": "maybe"})
@@ -47,7 +48,9 @@ def test_labels_are_kept_and_odd_ones_fail_no_released_call(nli, caplog):
     for batched in (False, True):
         mapped = data.map(lambda r: processor(r["premise"], r["hypothesis"]), batched=batched)
         found = processor.collator(mapped.to_list())
-        torch.testing.assert_close(found, dict(processor(data.to_list())))
+        expected = processor(data.to_list())
+        assert found["labels"].tolist() == expected["labels"].tolist()
+        torch.testing.assert_close(nli.model(**found).logits, nli.model(**expected).logits)
 
 
 @pytest.mark.parametrize("architecture", ["bert", "dep", "dc", "align"])
