@@ -10,13 +10,13 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import inference, parts, training
+from benchmarks import inference, latency, parts, training
 from benchmarks.timing import DEVICE, USE_BF16
 from syntaxbert.console import command_line
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.tables import Table
 
-PARTS = ("training", "inference", "scaling", "padding", "collator")
+PARTS = ("training", "inference", "latency", "scaling", "padding", "collator")
 ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased")
 LONG_ROWS = "lingnli_test"
 
@@ -29,13 +29,28 @@ def measure(flags: argparse.Namespace, folder: Path) -> Iterator[Table]:
     for encoder in flags.encoders:
         for name in flags.sets if "training" in flags.parts else ():
             yield training.benchmark(
-                encoder, name, sets[name], flags.rounds, flags.steps, folder, flags.batch_size
+                encoder,
+                name,
+                sets[name],
+                flags.rounds,
+                flags.steps,
+                folder,
+                flags.batch_size,
+                flags.architectures,
             )
             gc.collect()
         if "inference" in flags.parts:
             yield inference.benchmark(
-                encoder, LONG_ROWS, sets[LONG_ROWS], flags.rounds, flags.rows, folder
+                encoder,
+                LONG_ROWS,
+                sets[LONG_ROWS],
+                flags.rounds,
+                flags.rows,
+                folder,
+                flags.architectures,
             )
+        if "latency" in flags.parts:
+            yield latency.benchmark(encoder, LONG_ROWS, sets[LONG_ROWS], flags.rounds, folder)
         if "scaling" in flags.parts:
             yield parts.scaling(encoder)
     if "padding" in flags.parts:
@@ -48,13 +63,14 @@ def main() -> None:
     """Print the tables as Markdown."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="The folder that holds parsed/.")
-    parser.add_argument("--encoders", nargs="+", default=ENCODERS)
+    parser.add_argument("--encoders", nargs="+", default=ENCODERS[: 1 + (DEVICE == "cuda")])
+    parser.add_argument("--architectures", nargs="+", default=training.TRAINED)
     parser.add_argument("--sets", nargs="+", default=[LONG_ROWS, "sick_train"])
     parser.add_argument("--parts", nargs="+", default=PARTS, choices=PARTS)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--steps", type=int, default=25 if DEVICE == "cuda" else 2)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--steps", type=int, default=20, help="In each round.")
     parser.add_argument("--batch_size", type=int, default=training.BATCH_SIZE, help="In training.")
-    parser.add_argument("--rows", type=int, default=1024 if DEVICE == "cuda" else 128)
+    parser.add_argument("--rows", type=int, default=1024, help="In each call of inference.")
     flags, output = parser.parse_args(), sys.stdout
     print(
         f"{DEVICE}, {torch.get_num_threads()} threads, bf16 {USE_BF16}, torch {torch.__version__}\n"

@@ -1,7 +1,7 @@
 """Inference beside sentence-transformers' CrossEncoder, and the speed of the steps before it."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -12,8 +12,8 @@ from sentence_transformers import CrossEncoder
 from transformers import AutoTokenizer
 
 from benchmarks.timing import DEVICE, USE_BF16, alternate, ratio, seconds
+from benchmarks.training import TRAINED
 from syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertProcessor, SyntaxNliPipeline
-from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.processor import as_records
@@ -21,7 +21,13 @@ from syntaxbert.tables import Table
 
 
 def benchmark(
-    encoder: str, name: str, rows: list[Row], rounds: int, size: int, folder: Path
+    encoder: str,
+    name: str,
+    rows: list[Row],
+    rounds: int,
+    size: int,
+    folder: Path,
+    architectures: Sequence[str] = TRAINED,
 ) -> Table:
     """Give every contender the same `size` rows in each round, in batches of 32."""
     rows = random.Random(0).sample(rows, rounds * size)
@@ -39,7 +45,7 @@ def benchmark(
 
     peer = CrossEncoder(encoder, num_labels=3, device=DEVICE)
     contenders = {"CrossEncoder": timed(partial(peer.predict, show_progress_bar=False), texts)}
-    for architecture in (name for name in ARCHITECTURES if name != "graft"):
+    for architecture in architectures:
         model = SyntaxBertForSequenceClassification.from_encoder(encoder, architecture=architecture)
         processor = SyntaxBertProcessor(
             AutoTokenizer.from_pretrained(encoder), model.config, options

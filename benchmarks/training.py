@@ -1,7 +1,7 @@
 """Training time and activation memory, beside the stock classifier on the stock Trainer."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,6 @@ from transformers import AutoModelForSequenceClassification, DataCollatorWithPad
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
 from benchmarks.timing import DEVICE, USE_BF16, alternate, ratio, saved_bytes
-from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.preprocessing.rows import LABELS, Row
 from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.tables import Table
@@ -22,6 +21,8 @@ from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.run import build_trainer, load_model
 
 BATCH_SIZE = 32
+GROUPED = "stock, grouped by length"
+TRAINED = ("bert", "con", "dep", "dc", "sembert", "lingbert", "align")
 FLAGS = """
     --num_train_epochs 1 --train_sampling_strategy sequential --save_strategy no --srl rules
     --logging_strategy no --disable_tqdm true
@@ -97,6 +98,7 @@ def benchmark(
     steps: int,
     folder: Path,
     batch_size: int = BATCH_SIZE,
+    architectures: Sequence[str] = TRAINED,
 ) -> Table:
     """Train every contender on the same random batches, `steps` of them in each round."""
     size = steps * batch_size
@@ -105,16 +107,14 @@ def benchmark(
     write_jsonl(folder / "rows.jsonl", rows[: rounds * size])
     ours = {
         each: our_trainer(encoder, each, folder / "rows.jsonl", batch_size)
-        for each in ARCHITECTURES
+        for each in dict.fromkeys(("bert", *architectures))
     }
     trainers: dict[str, Any] = {"stock": stock_trainer(encoder, rows, ours["bert"]), **ours}
     features = {key: trainer.train_dataset for key, trainer in trainers.items()}
     shared = [list(range(start, start + size)) for start in range(0, rounds * size, size)]
     contenders = {key: timed_rounds(each, features[key], shared) for key, each in trainers.items()}
     grouped = grouped_batches(features["stock"], rounds, steps, batch_size)
-    contenders["stock, grouped by length"] = timed_rounds(
-        trainers["stock"], features["stock"], grouped
-    )
+    contenders[GROUPED] = timed_rounds(trainers["stock"], features["stock"], grouped)
     times = alternate(contenders, rounds)
 
     lengths = torch.tensor([len(ids) for ids in features["stock"][: rounds * size]["input_ids"]])
@@ -134,12 +134,20 @@ def benchmark(
     return Table(
         f"Training {encoder} on {name}: {rounds} rounds of {steps} batches "
         f"of {batch_size}, {padding:.0%} padding",
-        ["Contender", "Pairs/s", "Time / stock", "Time / our bert", "Peak activations / stock"],
+        [
+            "Contender",
+            "Pairs/s",
+            "Time / stock",
+            "Time / grouped",
+            "Time / our bert",
+            "Memory / stock",
+        ],
         [
             [
                 key,
                 f"{rounds * size / sum(own):.1f}",
                 ratio(own, times["stock"]),
+                ratio(own, times[GROUPED]),
                 ratio(own, times["bert"]),
                 f"{memory[key] / memory['stock']:.2f}" if key in memory else "-",
             ]

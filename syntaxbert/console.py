@@ -1,5 +1,7 @@
 """How commands talk: results on standard output, everything else on standard error."""
 
+import atexit
+import gc
 import logging
 import os
 import re
@@ -37,6 +39,15 @@ def _fail(message: str) -> NoReturn:
 def _drop_output() -> None:
     """Keep Python from trying standard output again as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def collect_seldom() -> None:
+    """For a command that does not train. Its imports and rows make little garbage to collect.
+
+    At its usual threshold the collector takes a fifth of the time, and a second more at exit.
+    """
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

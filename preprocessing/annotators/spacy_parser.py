@@ -52,16 +52,14 @@ class SpacyParser(Parser):
         """Parse, convert and derive."""
         make, vocabulary = require("spacy.tokens", "spacy").Doc, self.loaded.vocab
         inputs = (each if isinstance(each, str) else make(vocabulary, each) for each in pieces)
-        results = []
+        results, strings = [], vocabulary.strings
         for document in self.loaded.pipe(inputs, batch_size=256):
-            words = [token.text for token in document]
-            xpos = [token.tag_ if token.tag_ != "_SP" else "XX" for token in document]
-            heads, deprels = to_universal(
-                words,
-                xpos,
-                [-1 if token.head.i == token.i else token.head.i for token in document],
-                [token.dep_ for token in document],
-            )
+            table = document.to_array(["ORTH", "TAG", "DEP", "HEAD"])
+            words, tags, labels = ([strings[key] for key in keys] for keys in table.T[:3].tolist())
+            xpos = [tag if tag != "_SP" else "XX" for tag in tags]
+            steps = enumerate(table[:, 3].astype("int64").tolist())
+            governors = [word + step if step else -1 for word, step in steps]
+            heads, deprels = to_universal(words, xpos, governors, labels)
             sentence = {"words": words, "xpos": xpos, "heads": heads, "deprels": deprels}
             results.append([{**sentence, "tree": derive_tree(words, xpos, heads, deprels)}])
         return results

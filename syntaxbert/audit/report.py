@@ -12,8 +12,8 @@ from syntaxbert.tables import Table, percent
 WORST = 5
 # docs/audit.md has the method behind this figure.
 LABELS_NOTE = (
-    "The pairs and their labels are made by rules. Of 200 such pairs from web text, a language "
-    "model judged NN to be right. So a few failures may be the rules' and not the model's."
+    "The pairs and their labels are made by rules. Of 195 such pairs from web text, a language "
+    "model judged 189 to be right. So a few failures may be the rules' and not the model's."
 )
 GRAFT_NOTE = (
     "The graft was trained on pairs of these kinds, made from other sentences. Its gain here does "

@@ -1,11 +1,11 @@
 """Add the layers that rows lack. Run it again after an interruption: finished work is cached."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.console import collect_seldom
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import lacks_frames, report_frameless
@@ -42,8 +42,7 @@ def main(arguments: Sequence[str]) -> None:
     if not 0 <= flags.shard_index < flags.num_shards:
         raise InputError("--shard_index must be 0 or more, and less than --num_shards.")
     check_jsonl_name(flags.output)
-    # Rows hold no cycles, and at its usual threshold the collector takes a fifth of the time.
-    gc.set_threshold(200_000)
+    collect_seldom()
     source = Source(flags.input, collect(ReadOptions, flags))
     check_output(flags.output)
     total = source.survey(check_structure=not flags.reparse)

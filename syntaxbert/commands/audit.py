@@ -11,6 +11,7 @@ from typing import Any
 from syntaxbert.audit.pairs import make_pairs, read_sentences
 from syntaxbert.audit.report import audit_page, audit_tables, summarise
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint
+from syntaxbert.console import collect_seldom
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
@@ -57,6 +58,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", help="By default, a GPU if there is one.")
     flags = parser.parse_args(arguments)
+    collect_seldom()
     if min(flags.max_pairs, flags.max_sentences) < 2:
         raise InputError("--max_pairs and --max_sentences must be 2 or more.")
     sentences = read_sentences(flags.file, collect(ReadOptions, flags))

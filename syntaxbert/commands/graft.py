@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from syntaxbert.commands.flags import Parser
+from syntaxbert.console import collect_seldom
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.writing import atomic_folder
@@ -21,6 +22,7 @@ def main(arguments: Sequence[str]) -> None:
     )
     parser.add_argument("--head", help="A graft checkpoint, whose head replaces the shipped one.")
     flags = parser.parse_args(arguments)
+    collect_seldom()
     output = Path(flags.output).resolve()
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise InputError(f"{flags.output} exists and is not an empty folder. Name a new one.")

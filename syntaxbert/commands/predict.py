@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint, saved_config
+from syntaxbert.console import collect_seldom
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
@@ -24,6 +25,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--shuffle_words", action="store_true", help="Shuffle each side's words.")
     parser.add_argument("--max_words", type=int, help="Words read on each side.")
     flags = parser.parse_args(arguments)
+    collect_seldom()
     saved, reading = saved_config(flags.checkpoint), collect(ReadOptions, flags)
     source = Source(flags.file, reading.for_model(saved.get("text_columns")) if saved else reading)
     if saved.get("model_type") == "syntaxbert" and "entailment" not in saved.get(

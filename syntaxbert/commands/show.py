@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint
+from syntaxbert.console import collect_seldom
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.writing import check_output, write_text
 from syntaxbert.tables import print_tables
@@ -18,6 +19,7 @@ def main(arguments: Sequence[str]) -> None:
     )
     parser.add_argument("--html", metavar="FILE", help="Also write a page of pictures.")
     flags = parser.parse_intermixed_args(arguments)
+    collect_seldom()
     note_checkpoint(flags.checkpoint)
     check_output(flags.html)
 
