@@ -15,6 +15,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoProc
 import syntaxbert
 from syntaxbert.preprocessing.readers.source import Source
 from tests.cli.hub_server import make_handler
+from tests.graft.conftest import saved
 from tests.helpers import (
     ARCHITECTURES,
     ENCODERS,
@@ -208,6 +209,7 @@ def test_the_card_is_valid_and_its_snippet_runs(train, tmp_path):
 )
 def test_the_python_examples_in_the_docs_run(page, checkpoint, tmp_path, monkeypatch):
     shutil.copytree(checkpoint, tmp_path / "runs/demo")
+    saved(tmp_path / "cross-encoder/nli-deberta-v3-xsmall")  # A folder stands in for the Hub id.
     monkeypatch.chdir(tmp_path)
     examples, names = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL), {}
     assert examples
