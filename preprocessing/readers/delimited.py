@@ -79,7 +79,8 @@ def _fit(lines: list[str], separator: str, names: list[str], options: ReadOption
     """Rate a separator by the share of rows that get every column, then by their labels."""
     rows = [row for row in csv.reader((line[:2000] for line in lines), delimiter=separator) if row]
     is_row = _row_test(names, separator, options)
-    return [sum(len(row) == len(names) for row in rows) / len(rows), sum(map(is_row, lines))]
+    whole = [line for line in lines if is_row(line)]
+    return [sum(len(row) == len(names) for row in rows) / len(rows), len(whole)]
 
 
 def given_names(options: ReadOptions) -> list[str]:
@@ -92,16 +93,17 @@ def given_names(options: ReadOptions) -> list[str]:
     return name_cells(names)
 
 
-def _row_test(names: list[str], separator: str, options: ReadOptions) -> Callable[[str], bool]:
-    """Return a test of whether a line is a whole row by itself."""
+def _row_test(names: list[str], separator: str, options: ReadOptions) -> Callable[[str], int]:
+    """Return a test of whether a line is a whole row: 0 if not, 2 if labelled, and else 1."""
     roles = match_columns(names, options)
     label = next((number for number, name in enumerate(names) if roles[name] == "label"), None)
 
-    def is_row(line: str) -> bool:
+    def is_row(line: str) -> int:
         cells = [cell for cell, _ in split(line, separator)]
         if len(cells) != len(names) or label is None or options.text_columns:
             return len(cells) == len(names) and separator == "\t"
-        return squash(cells[label]) in ("", *NAMES) or squash(cells[label]).isdigit()
+        given = squash(cells[label])
+        return 2 * (given in NAMES or given.isdigit()) if given else 1
 
     return is_row
 
@@ -147,9 +149,7 @@ class Lines:
         while item := (self.ahead.popleft() if self.ahead else next(self.lines, None)):
             yield item
 
-    def complete(
-        self, line: str, separator: str, is_row: Callable[[str], bool]
-    ) -> list[str] | None:
+    def complete(self, line: str, separator: str, is_row: Callable[[str], int]) -> list[str] | None:
         """Join the following lines to one that leaves a quoted cell open, if they close it."""
         held = sum(len(text) for _, text in self.ahead)
         for item in islice(self.lines, (MAX_LINES_PER_ROW - len(self.ahead)) * (held < MAX_LINE)):
@@ -164,7 +164,10 @@ class Lines:
             cells = split("\n".join(parts), separator)
             if is_open(cells) or any("\n" in cell and not quoted for cell, quoted in cells):
                 continue
-            if all(is_row(part) for part in parts if part.strip()):
+            # A cell's first line that ends in a comma only looks like a row, one without a label.
+            if all(is_row(part) for part in parts if part.strip()) and is_row(line) >= is_row(
+                following
+            ):
                 return None  # Two stray quotes enclose whole rows, which must stay rows.
             for _ in parts[1:]:
                 self.ahead.popleft()

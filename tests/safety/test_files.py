@@ -48,6 +48,11 @@ def test_whatever_the_csv_module_writes_comes_back(tmp_path, cells, form, quotin
     assert read(tmp_path / form[0], columns=[",".join(NAMES)]) == table
 
 
+def test_a_cell_whose_first_line_ends_in_a_comma_stays_one_cell(tmp_path):
+    (tmp_path / "f.csv").write_text(",".join(NAMES) + '\nA note.,"Dear owl,\nyes, come",neutral\n')
+    assert read(tmp_path / "f.csv") == [["A note.", "Dear owl,\nyes, come", "neutral"]]
+
+
 @given(st.permutations(range(4)), st.permutations(range(4)))
 def test_json_columns_pair_by_key(tmp_path, first, second):
     columns = {"premise": {n: f"p{n}" for n in first}, "hypothesis": {n: f"h{n}" for n in second}}
