@@ -50,7 +50,8 @@ class SyntaxCollator:
         inputs: an architecture's own features, as in `FIELDS`. A float as padding gives floats.
         read_label: turns a row's `label` into `labels`, where the row has only the first.
         config: the model's. With it, a batch also holds the sizes that spare the model from
-            reading any back from the device.
+            reading any back from the device. Rows that come padded to `max_length` get none, so
+            that their batches keep one shape.
     """
 
     pad_token_id: int = 0
@@ -88,6 +89,6 @@ class SyntaxCollator:
             batch["labels"] = labels.float() if labels.is_floating_point() else labels.long()
         elif self.read_label and "label" in features[0]:
             batch["labels"] = torch.tensor([self.read_label(row["label"]) for row in features])
-        if self.config:
+        if self.config and any(len(row["input_ids"]) != self.config.max_length for row in features):
             batch |= self.config.definition.backbone.measure(batch, self.config)
         return batch

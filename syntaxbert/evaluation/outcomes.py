@@ -136,5 +136,5 @@ def answers(runs: Sequence[Run], name: str) -> np.ndarray:
     """Return the `[runs, rows]` labels that were given."""
     sets = (run["sets"][name] for run in having(runs, name))
     return np.array(
-        [each.get("answers") or [_LETTERS[c] for c in each["predicted"]] for each in sets]
+        [each.get("answers") or [_LETTERS.get(c, c) for c in each["predicted"]] for each in sets]
     )

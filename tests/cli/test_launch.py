@@ -124,9 +124,7 @@ def test_the_one_gpu_launch_sees_one_gpu_and_fails_without_any(train, monkeypatc
         patch.setattr(
             "accelerate.commands.launch.is_bf16_available", lambda *_: True, raising=False
         )
-        patch.setattr(
-            "accelerate.utils.launch.get_current_device_type", lambda: ("cuda", ""), raising=False
-        )
+        patch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
         arguments = _validate_launch_command(launch_command_parser().parse_args(given))[0]
         environment = prepare_simple_launcher_cmd_env(arguments)[1]
     assert environment["CUDA_VISIBLE_DEVICES"] == "0"
@@ -182,4 +180,4 @@ def test_check_runs_on_the_three_core_packages_and_others_name_what_is_missing(t
     ]
     assert [each[:7] for each in verdicts] == ["ok |"] * 12 + ["skipped"] * 4, result.stdout
     assert result.returncode == 2 and "Traceback" not in result.stderr
-    assert result.stderr.splitlines()[-1].endswith("pip install datasets")
+    assert result.stderr.splitlines()[-1].partition("Run: pip install ")[2] in absent.split()

@@ -30,8 +30,9 @@ def test_every_precision_agrees_with_the_cpu(architecture, encoder):
     expected = logits_and_gradient(model, batch, "cpu")
     for dtype, limit in ((None, 1e-4), (torch.float16, 0.05), (torch.bfloat16, 0.2)):
         found = logits_and_gradient(model, batch, DEVICE, dtype)
-        for own, reference in zip(found, expected, strict=True):
-            assert (own - reference).norm() < limit * reference.norm(), dtype
+        # Rounding can flip a ReLU or a maximum, which moves the gradient more than the logits.
+        for own, reference, slack in zip(found, expected, (1, 2 if dtype else 1), strict=True):
+            assert (own - reference).norm() < slack * limit * reference.norm(), dtype
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)

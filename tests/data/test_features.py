@@ -115,7 +115,7 @@ def test_awkward_trees():
 def test_labels_fall_back_from_alias_to_base_to_unknown():
     ids = featurizer().relations
     assert ids["obl:tmod"] == ids["obl:npmod"] == ids["obl:unmarked"] != ids["obl"]
-    assert ids["nsubj:outer"] == ids["nsubj"]
+    assert ids["nsubj:cop"] == ids["nsubj"]
     row = pairs(1)[0]
     row["premise_deprels"][0] = "pobj"
     features, notes = featurizer()(row)

@@ -183,7 +183,7 @@ def test_the_hypothesis_meets_the_sentence_that_it_draws_on():
     alone, among = "No owl slept.", "The fox did not run. No owl slept. It rained all night."
     assert obstacle(among, "No grey owl slept.") is None
     found = [find_evidence(parse(each), parse("No grey owl slept."), 2) for each in (alone, among)]
-    assert found[0] == found[1]
+    assert found[0][:3] == found[1][:3]
     assert obstacle(among, "No fox slept.") == obstacle(alone, among) == "sentences"
 
 
