@@ -24,7 +24,8 @@ def ask(base: Any, inputs: dict[str, Tensor]) -> Tensor:
     """Return a classifier's logits for a padded batch, in its own order of labels."""
     base.eval()
     ids, real = inputs["input_ids"], inputs["attention_mask"].bool()
-    inputs = {**inputs, "input_ids": ids.masked_fill(~real, base.config.pad_token_id or 0)}
+    inputs = {name: each for name, each in inputs.items() if each.numel()}  # RoBERTa has no types.
+    inputs |= {"input_ids": ids.masked_fill(~real, base.config.pad_token_id or 0)}
     with torch.no_grad():
         if not getattr(base.config, "is_encoder_decoder", False):
             return base(**inputs).logits
@@ -85,7 +86,7 @@ class FrozenBase(Backbone):
                     continue
                 rows = batch[f"{prefix}attention_mask"].any(1).nonzero()[:, 0]
                 given = {name: batch[prefix + name] for name in BASE_INPUTS}
-                inputs = {k: v[rows] for k, v in given.items() if v is not None and v.numel()}
+                inputs = {k: v[rows] for k, v in given.items() if v is not None}
                 if len(rows):
                     answers[rows, number] = ask(encoder, inputs).to(answers.dtype)
         return answers[..., self._order(config)]

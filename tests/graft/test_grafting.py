@@ -59,6 +59,10 @@ def test_the_base_stays_whole(kind, names, meanings, cli, tmp_path):
     assert all(line["scores"] != line["base_scores"] for line in found[:2])
     for line, reason in zip(found[3:], ("few words", "word limit", "one sentence"), strict=True):
         assert reason in line["base_stands"] and line["scores"] == line["base_scores"]
+    gold = write(tmp_path / "gold.jsonl", [row | {"label": "entailment"} for row in ROWS])
+    cli("train", "--model_name_or_path", out, "--eval_sets", gold, "--output_dir", tmp_path / "run")
+    cached = [line["scores"] for line in lines(tmp_path / "run/predictions_gold.jsonl")]
+    assert_close(cached, [line["scores"] for line in found], atol=1e-4, rtol=0)
     off = pipeline("syntax-nli", model=str(out), model_kwargs={"correction": False})
     assert_close(by_label(off(PAIRS, top_k=None)), expected, atol=1e-5, rtol=0)
 
