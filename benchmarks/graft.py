@@ -49,7 +49,7 @@ def table(base_folder: str, folder: str) -> Table:
                     percent(before.mean()),
                     percent(after.mean()) + spread,
                 ),
-                f"{100 * change.value:+.1f} ({100 * low:+.1f} to {100 * high:+.1f})",
+                f"{100 * change.value:+z.1f} ({100 * low:+z.1f} to {100 * high:+z.1f})",
                 *(f"{count.sum(1).mean():,.0f}" for count in (after > before, after < before)),
             ]
         )

@@ -129,7 +129,9 @@ def _contrast(runs: Sequence[Run], baseline: Sequence[Run], name: str) -> dict[s
     both = ((runs, own), (baseline, base))
     value, interval, p = difference(*(v.repeat(1 + r[0].get("is_given", 0), 0) for r, v in both))
     is_accuracy = _metric(runs, name) == "accuracy"
-    tests = [mcnemar(*pair) for pair in zip(own, base, strict=False) if is_accuracy]
+    has_seeds = not (runs[0].get("is_given") or baseline[0].get("is_given"))
+    paired = zip(own, base, strict=False) if has_seeds else product(own, base)
+    tests = [mcnemar(*pair) for pair in paired if is_accuracy]
     return {
         "difference": value,
         "interval": interval,

@@ -21,6 +21,7 @@ from syntaxbert.tables import Table, highest, p_value, percent
 
 logger = logging.getLogger("syntaxbert")
 
+PANELS_PER_ROW = 4
 METHOD = (
     "Intervals are 95% and cover both seeds and examples. Verdicts use p-values corrected by "
     "Holm's method over every system and set, so an interval can exclude 0 and still be within "
@@ -57,8 +58,8 @@ def _contrast_row(each: dict[str, Any], changes: dict[tuple[str, ...], Any]) -> 
     return [
         each["set"],
         each["system"],
-        f"{100 * each['difference']:+.1f}",
-        " to ".join(f"{100 * end:+.1f}" for end in each["interval"] or ()) or "-",
+        f"{100 * each['difference']:+z.1f}",
+        " to ".join(f"{100 * end:+z.1f}" for end in each["interval"] or ()) or "-",
         p_value(each.get("p_corrected")),
         f"{significant} of {len(each['mcnemar'])}" if each["mcnemar"] else "-",
         *(f"{count:,}" if any(changes.values()) else "-" for count in counts),
@@ -203,12 +204,14 @@ def plot(comparison: dict[str, Any], ending: str = "png") -> bytes:
     from matplotlib.figure import Figure
 
     systems, sets = comparison["systems"], comparison["sets"]
-    figure = Figure(
-        (max(5, 0.08 * max(map(len, systems)) + 0.8 + 2.2 * len(sets)), 1.3 + 0.35 * len(systems)),
-        layout="constrained",
-    )
-    panels = figure.subplots(1, len(sets), sharey=True, squeeze=False)[0]
-    for panel, name in zip(panels, sets, strict=True):
+    rows = math.ceil(len(sets) / PANELS_PER_ROW)
+    columns = math.ceil(len(sets) / rows)
+    width = max(5, 0.08 * max(map(len, systems)) + 0.8 + 2.2 * columns)
+    figure = Figure((width, 0.5 + rows * (0.8 + 0.35 * len(systems))), layout="constrained")
+    panels = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+    for spare in panels[len(sets) :]:
+        spare.remove()
+    for panel, name in zip(panels, sets, strict=False):
         base = 100 * systems[comparison["baseline"]]["scores"].get(name, {}).get("mean", math.nan)
         panel.axvline(base, color="0.6", linestyle="--", linewidth=1)
         for height, system in enumerate(systems.values()):
@@ -222,7 +225,8 @@ def plot(comparison: dict[str, Any], ending: str = "png") -> bytes:
             if each["set"] == name and each["interval"]:
                 ends = [base + 100 * end for end in each["interval"]]
                 panel.hlines(list(systems).index(each["system"]), *ends, color="0.3", linewidth=1)
-        panel.set_title(name, parse_math=False)
+        panel.set_title(name, parse_math=False, fontsize=10)
+        panel.locator_params("x", nbins=4)
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_yticks(range(len(systems)), list(systems), parse_math=False)
     panels[0].set_ylim(len(systems) - 0.5, -0.5)

@@ -1,4 +1,5 @@
 import json
+import struct
 import subprocess
 
 import numpy as np
@@ -9,7 +10,7 @@ from statsmodels.stats.multitest import multipletests
 
 from syntaxbert.cli import main
 from syntaxbert.evaluation.comparison import compare_outcomes
-from syntaxbert.evaluation.comparison_report import conclusions, write_reports
+from syntaxbert.evaluation.comparison_report import conclusions, plot, write_reports
 from syntaxbert.evaluation.statistics import difference, holm, mcnemar
 from syntaxbert.preprocessing.errors import InputError
 from tests.helpers import pairs, write
@@ -81,6 +82,17 @@ def test_runs_on_different_rows_and_repeated_seeds_are_refused():
         compare_outcomes(runs)
 
 
+def test_a_given_baseline_meets_every_seed_and_many_sets_wrap():
+    runs = simulate(np.random.default_rng(0))[2:]
+    runs[0]["is_given"] = True
+    for run in runs:
+        run["sets"] = dict.fromkeys("abcdefghi", run["sets"]["test"])
+    comparison = compare_outcomes(runs)
+    assert len(comparison["contrasts"][0]["mcnemar"]) == 3
+    width, height = struct.unpack(">II", plot(comparison)[16:24])
+    assert width < 2 * height
+
+
 def test_names_stay_text_in_every_report(tmp_path):
     runs = simulate(np.random.default_rng(0))
     for run in runs[3:]:
@@ -88,7 +100,7 @@ def test_names_stay_text_in_every_report(tmp_path):
     write_reports(compare_outcomes(runs), tmp_path)
     html = (tmp_path / "report.html").read_text()
     assert "<b>" not in html + (tmp_path / "report.md").read_text()
-    assert "data:image/png" in html
+    assert "data:image/svg+xml" in html
     assert r"\textbackslash{}input\{x\} 5\% \$a\_\$" in (tmp_path / "report.tex").read_text()
 
 
