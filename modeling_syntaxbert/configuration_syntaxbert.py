@@ -218,6 +218,10 @@ class SyntaxBertConfig(PreTrainedConfig):
         """Add the entries that let the Auto classes and `pipeline` find the bundled code."""
         return {**super().to_dict(), "auto_map": dict(AUTO_MAP), "custom_pipelines": PIPELINES}
 
+    def _get_generation_parameters(self) -> dict[str, Any]:
+        """Transformers 5.17 takes `max_length` for a setting of generation, and refuses to save."""
+        return {}
+
     def to_diff_dict(self) -> dict[str, Any]:
         """Always name the labels. The stock file leaves out two unnamed ones, as its default."""
         return super().to_diff_dict() | {"id2label": self.id2label, "label2id": self.label2id}

@@ -1,3 +1,5 @@
+from inspect import signature
+
 import pytest
 import torch
 from hypothesis import given
@@ -9,6 +11,7 @@ from transformers import (
     AutoTokenizer,
     PreTrainedTokenizerFast,
 )
+from transformers.masking_utils import create_bidirectional_mask
 
 from syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert.packing import plan
@@ -63,6 +66,10 @@ def test_the_encoder_sees_fewer_slots_by_default():
     assert seen[0] < batch["input_ids"].numel() / 2
 
 
+@pytest.mark.skipif(
+    "position_ids" not in signature(create_bidirectional_mask).parameters,
+    reason="In this Transformers, only flash attention finds rows from position ids.",
+)
 @pytest.mark.parametrize("kind", ["bert", "roberta"])
 def test_one_unmasked_sequence_with_restarted_positions_keeps_rows_apart(kind):
     """This is what flash attention is given. SDPA reads position ids the same way."""
@@ -107,7 +114,7 @@ def test_compiling_gives_the_same_logits(architecture, backend):
 
 def test_gradient_checkpointing_reruns_the_encoders_layers():
     model, processor = tiny("dc")
-    model.activation_checkpointing_enable()
+    model.gradient_checkpointing_enable()
     calls = []
     model.syntaxbert.encoder.encoder.layer[0].attention.register_forward_hook(
         lambda *_: calls.append(1)
