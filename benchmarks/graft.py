@@ -8,23 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
 from benchmarks.timing import DEVICE, alternate, ratio, seconds
 from syntaxbert import SyntaxBertProcessor, SyntaxNliPipeline, graft
 from syntaxbert.evaluation.comparison import check_same_rows, find_runs
-from syntaxbert.evaluation.outcomes import read_outcomes
+from syntaxbert.evaluation.outcomes import read_outcomes, row_values
 from syntaxbert.evaluation.statistics import difference
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.tables import Table, percent
 
 BATCH_SIZE = 32
-
-
-def _correct(runs: list[dict[str, Any]], name: str) -> np.ndarray:
-    return np.array([list(map(int, run["sets"][name]["correct"])) for run in runs])
 
 
 def table(base_folder: str, folder: str) -> Table:
@@ -36,7 +31,7 @@ def table(base_folder: str, folder: str) -> Table:
     for run in runs:
         check_same_rows(base, run)
     for name in base["sets"]:
-        before, after = _correct([base], name), _correct(runs, name)
+        before, after = row_values([base], name, "correct"), row_values(runs, name, "correct")
         # A run that stands twice adds no variance, which leaves that of the rows.
         change = difference(after.repeat(1 if runs[1:] else 2, 0), before.repeat(2, 0))
         low, high = change.interval or (0, 0)

@@ -33,6 +33,7 @@ SEPARATORS = "\t,;|"
 HEADER_SEARCH_LINES = 50
 MAX_LINES_PER_ROW = 500
 MAX_HEADER, MAX_COLUMNS = 100_000, 16_384  # Characters, and as many columns as a spreadsheet has.
+_NO_ROW, _ROW, _LABELLED_ROW = range(3)  # How much a line looks like a whole row.
 _QUOTED = r' *"((?:[^"]|"")*+)" *'
 
 
@@ -94,16 +95,17 @@ def given_names(options: ReadOptions) -> list[str]:
 
 
 def _row_test(names: list[str], separator: str, options: ReadOptions) -> Callable[[str], int]:
-    """Return a test of whether a line is a whole row: 0 if not, 2 if labelled, and else 1."""
+    """Return a test of how much a line looks like a whole row by itself."""
     roles = match_columns(names, options)
     label = next((number for number, name in enumerate(names) if roles[name] == "label"), None)
 
     def is_row(line: str) -> int:
         cells = [cell for cell, _ in split(line, separator)]
         if len(cells) != len(names) or label is None or options.text_columns:
-            return len(cells) == len(names) and separator == "\t"
-        given = squash(cells[label])
-        return 2 * (given in NAMES or given.isdigit()) if given else 1
+            return _ROW if len(cells) == len(names) and separator == "\t" else _NO_ROW
+        if not (given := squash(cells[label])):
+            return _ROW
+        return _LABELLED_ROW if given in NAMES or given.isdigit() else _NO_ROW
 
     return is_row
 
@@ -164,10 +166,9 @@ class Lines:
             cells = split("\n".join(parts), separator)
             if is_open(cells) or any("\n" in cell and not quoted for cell, quoted in cells):
                 continue
+            grades = [is_row(part) for part in parts if part.strip()]
             # A cell's first line that ends in a comma only looks like a row, one without a label.
-            if all(is_row(part) for part in parts if part.strip()) and is_row(line) >= is_row(
-                following
-            ):
+            if all(grades) and grades[0] >= grades[-1]:
                 return None  # Two stray quotes enclose whole rows, which must stay rows.
             for _ in parts[1:]:
                 self.ahead.popleft()
