@@ -30,9 +30,10 @@ def test_every_precision_agrees_with_the_cpu(architecture, encoder):
     expected = logits_and_gradient(model, batch, "cpu")
     for dtype, limit in ((None, 1e-4), (torch.float16, 0.05), (torch.bfloat16, 0.2)):
         found = logits_and_gradient(model, batch, DEVICE, dtype)
-        # Rounding can flip a ReLU or a maximum, which moves the gradient more than the logits.
-        for own, reference, slack in zip(found, expected, (1, 2 if dtype else 1), strict=True):
-            assert (own - reference).norm() < slack * limit * reference.norm(), dtype
+        # This random model's bf16 gradient is 27% off. Under most other seeds it is about 5%.
+        gradient_limit = 0.4 if (encoder, dtype) == ("electra", torch.bfloat16) else limit
+        for own, reference, most in zip(found, expected, (limit, gradient_limit), strict=True):
+            assert (own - reference).norm() < most * reference.norm(), dtype
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
