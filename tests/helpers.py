@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tarfile
 import threading
 from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
@@ -104,6 +105,13 @@ def plain(rows):
 def write(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
+
+
+def unpacked(name, folder):
+    """Unpack one of format version 1's archives into a folder, and return the folder."""
+    with tarfile.open(FORMAT_1 / f"{name}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
 
 
 def weights(folder):
