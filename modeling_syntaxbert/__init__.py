@@ -15,8 +15,3 @@ AutoModel.register(SyntaxBertConfig, SyntaxBertModel, exist_ok=True)
 AutoModelForSequenceClassification.register(
     SyntaxBertConfig, SyntaxBertForSequenceClassification, exist_ok=True
 )
-
-if __name__ == "modeling_syntaxbert":
-    from syntaxbert._aliases import alias
-
-    alias(__name__)

@@ -2,7 +2,6 @@
 
 import ast
 import shutil
-import sys
 from collections.abc import Iterator
 from importlib.util import decode_source, find_spec
 from pathlib import Path
@@ -66,8 +65,6 @@ def _resolve(name: str, level: int, importer: _Module) -> _Module | None:
         return _beside(importer.path.parents[level - 1].joinpath(*parts), importer.home)
     if parts[0] == "syntaxbert":
         return _ours(name)
-    if parts[0] in _FOLDERS and getattr(sys.modules.get(parts[0]), "__name__", "") != parts[0]:
-        return _ours(f"syntaxbert.{name}")
     return _beside(importer.home.joinpath(*parts), importer.home) if importer.home else None
 
 

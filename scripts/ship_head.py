@@ -1,6 +1,6 @@
 """Copy the head of a `graft` run into the package: `python scripts/ship_head.py RUN`.
 
-The head's card, syntaxbert/graft_head/README.md, is rewritten separately.
+The head's card, src/syntaxbert/graft_head/README.md, is rewritten separately.
 """
 
 import sys

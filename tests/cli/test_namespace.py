@@ -1,7 +1,4 @@
-import ast
 import configparser
-import importlib
-import pkgutil
 import re
 
 import pytest
@@ -9,51 +6,26 @@ import pytest
 import syntaxbert
 from syntaxbert.training.arguments import parse_flags
 from syntaxbert.training.recipe_names import shipped_recipes
-from tests.helpers import ROOT, python
+from tests.helpers import ROOT
 
-FOLDERS = ("preprocessing", "data_collators", "modeling_syntaxbert", "model_cards")
-MODULES = list(pkgutil.walk_packages(syntaxbert.__path__, "syntaxbert."))
-
-
-def test_the_top_level_paths_give_the_same_objects():
-    names = [each.name for each in MODULES if each.name.split(".")[1] in FOLDERS]
-    assert len(names) > 60
-    for name in names:
-        assert importlib.import_module(name.partition(".")[2]) is importlib.import_module(name)
-    from modeling_syntaxbert.comparison import ComparisonReadout
-
-    assert ComparisonReadout is syntaxbert.architectures.ARCHITECTURES["align"].readout
-    with pytest.raises(ModuleNotFoundError):
-        importlib.import_module("preprocessing.absent")
-
-
-def test_a_top_level_path_can_come_first_and_exports_ignore_the_command_line():
-    python(
-        "-c",
-        "import sys; sys.argv = ['syntaxbert', 'read']\n"
-        "from modeling_syntaxbert import SyntaxBertModel\n"
-        "from preprocessing.errors import InputError\n"
-        "import syntaxbert\n"
-        "assert syntaxbert.SyntaxBertModel is SyntaxBertModel\n"
-        "assert syntaxbert.InputError is InputError",
-    )
-
-
-def test_no_import_of_ours_leaves_the_namespace():
-    for module in MODULES:
-        path = module.module_finder.find_spec(module.name).origin
-        for node in ast.walk(ast.parse((ROOT / path).read_text())):
-            if isinstance(node, ast.Import):
-                assert all(each.name.split(".")[0] not in FOLDERS for each in node.names), path
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                assert node.module.split(".")[0] not in FOLDERS, path
+FOLDERS = ("configs", "data_collators", "model_cards", "modeling_syntaxbert", "preprocessing")
 
 
 def test_the_wheel_lists_every_package():
+    homes = {ROOT / "src/syntaxbert": (), **{ROOT / name: (name,) for name in FOLDERS}}
+    packages = {
+        ".".join(("syntaxbert", *prefix, *path.parent.relative_to(home).parts))
+        for home, prefix in homes.items()
+        for path in home.rglob("__init__.py")
+    }
     setup = configparser.ConfigParser()
     setup.read(ROOT / "setup.cfg")
-    packages = {"syntaxbert", *FOLDERS, *(each.name for each in MODULES if each.ispkg)}
     assert set(setup["options"]["packages"].split()) == packages
+
+
+def test_the_source_holds_no_links():
+    homes = [ROOT / name for name in ("src", *FOLDERS)]
+    assert not [path for home in homes for path in home.rglob("*") if path.is_symlink()]
 
 
 def test_the_api_page_has_an_example_of_each_public_name():

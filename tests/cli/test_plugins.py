@@ -17,7 +17,7 @@ EXAMPLE = ROOT / "examples/head_context.py"
 OURS = dict(ARCHITECTURES)
 MINIMAL = """
 import syntaxbert as sb, torch
-from modeling_syntaxbert.words import Dense
+from syntaxbert.modeling_syntaxbert.words import Dense
 from {helper} import WIDTH
 
 class Mean(torch.nn.Module):
@@ -163,7 +163,7 @@ def test_a_checkpoint_carries_only_what_it_needs(architecture, needed, unneeded,
 def test_from_a_git_url_beside_files_that_share_our_names(encoder, tmp_path):
     """Install, register a layer, compare it with bert, then predict without the package."""
     ignored = shutil.ignore_patterns(".*", "runs", "build", "tests", "results", "__pycache__")
-    source = shutil.copytree(ROOT, tmp_path / "source", symlinks=True, ignore=ignored)
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
     commit = "git init -q && git add -A && git -c user.name=t -c user.email=t@t commit -qm t"
     assert os.system(f"cd {source} && {commit}") == 0
     install = ["-m", "pip", "install", "--no-deps", "--no-build-isolation", "--target"]

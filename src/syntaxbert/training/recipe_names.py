@@ -1,5 +1,6 @@
 """The shipped recipes, by name."""
 
+from importlib.resources import files
 from pathlib import Path
 
 RECIPE_ENDINGS = (".yaml", ".yml", ".json")
@@ -7,7 +8,7 @@ RECIPE_ENDINGS = (".yaml", ".yml", ".json")
 
 def shipped_recipes() -> dict[str, Path]:
     """Map names, such as "thesis/snli", to files."""
-    folder = Path(__file__).parents[1] / "configs"
+    folder = Path(str(files("syntaxbert.configs")))
     paths = (path for path in sorted(folder.rglob("*.yaml")) if path.parent.name != "accelerate")
     return {path.relative_to(folder).with_suffix("").as_posix(): path for path in paths}
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from syntaxbert.processor import SyntaxBertProcessor
 
 logger = logging.getLogger("syntaxbert")
 
-SHIPPED_HEAD = Path(__file__).with_name("graft_head")
+SHIPPED_HEAD = Path(str(files("syntaxbert") / "graft_head"))
 HEAD_PREFIX = "syntaxbert.readout."
 # The config fields that belong to a head, and not to its base.
 HEAD_SETTINGS = (
@@ -62,7 +63,7 @@ def _card(model: Any, base: str, head: str | Path) -> str:
         base_model=base if is_public else None,
         inference=False,
     )
-    cards = Path(__file__).with_name("model_cards")
+    cards = files("syntaxbert.model_cards")
     shipped = (SHIPPED_HEAD / "README.md").read_text("utf-8") if head == SHIPPED_HEAD else ""
     card = ModelCard.from_template(
         metadata,

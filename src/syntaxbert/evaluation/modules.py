@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.labels import LabelReader
 from syntaxbert.preprocessing.rows import LABELS
 
-FOLDER = Path(__file__).with_name("hf_modules")
+FOLDER = Path(str(files("syntaxbert.evaluation") / "hf_modules"))
 
 
 def metric_path(name: str) -> str:
