@@ -32,7 +32,7 @@ lint: install
 	$(BIN)/mypy
 
 demo: install
-	$(BIN)/python -m syntaxbert.demo
+	$(BIN)/python examples/demo.py
 
 bench: install
 	$(BIN)/python -m benchmarks --data $(DATA) $(FLAGS)

@@ -13,8 +13,8 @@ import torch
 from benchmarks import inference, latency, parts, training
 from benchmarks.timing import DEVICE, USE_BF16
 from syntaxbert.console import command_line
+from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.tables import Table
 
 PARTS = ("training", "inference", "latency", "scaling", "padding", "collator")
 ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased")

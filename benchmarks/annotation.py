@@ -11,6 +11,7 @@ import spacy
 
 from benchmarks.timing import alternate, ratio, seconds
 from syntaxbert.commands import annotate
+from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller
 from syntaxbert.preprocessing.annotators.allennlp_process import AllenNlpProcessLabeller
 from syntaxbert.preprocessing.annotators.base import RoleLabeller
@@ -18,7 +19,6 @@ from syntaxbert.preprocessing.annotators.spacy_parser import DEFAULT_MODEL, Spac
 from syntaxbert.preprocessing.readers.json_files import read_json
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES
-from syntaxbert.tables import Table
 
 ROUNDS = 3
 

@@ -15,9 +15,9 @@ from syntaxbert import SyntaxBertProcessor, SyntaxNliPipeline, graft
 from syntaxbert.evaluation.comparison import check_same_rows, find_runs
 from syntaxbert.evaluation.outcomes import read_outcomes, row_values
 from syntaxbert.evaluation.statistics import difference
+from syntaxbert.pages.tables import Table, percent
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.tables import Table, percent
 
 BATCH_SIZE = 32
 

@@ -4,11 +4,11 @@ import random
 import sys
 from pathlib import Path
 
+from syntaxbert.pages.tables import Table, percent
 from syntaxbert.preprocessing.annotators.registry import get_parser
 from syntaxbert.preprocessing.meaning.marks import mark_sentence
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import MEANING_VERSIONS, SIDES, Sentence, get_side
-from syntaxbert.tables import Table, percent
 
 SENTENCES = 2000
 

@@ -12,12 +12,12 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from benchmarks.timing import DEVICE, alternate, ratio, saved_bytes, seconds
 from syntaxbert import SyntaxBertConfig, SyntaxBertProcessor
+from syntaxbert.inference.processor import as_records
 from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.modeling_syntaxbert.packing import run_encoder
+from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.map_stage import prepare
 from syntaxbert.preprocessing.rows import SIDES, Row, set_side
-from syntaxbert.processor import as_records
-from syntaxbert.tables import Table
 
 
 class NoCoAttention(torch.nn.Module):

@@ -7,7 +7,7 @@ import sys
 
 from safetensors.torch import save_file
 
-from syntaxbert.grafting import HEAD_PREFIX, SHIPPED_HEAD, read_head
+from syntaxbert.grafting.attach import HEAD_PREFIX, SHIPPED_HEAD, read_head
 from syntaxbert.preprocessing.writing import write_json
 
 

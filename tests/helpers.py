@@ -19,7 +19,7 @@ from transformers import AutoConfig, BertTokenizer
 
 from syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification, SyntaxBertProcessor
 from syntaxbert.preprocessing.rows import SIDES, set_side
-from syntaxbert.synthetic import ADJECTIVES, ANIMALS, PLACES, VERBS, generate
+from syntaxbert.training.synthetic import ADJECTIVES, ANIMALS, PLACES, VERBS, generate
 
 ROOT = Path(__file__).parent.parent
 FORMAT_1 = ROOT / "tests/format_1"

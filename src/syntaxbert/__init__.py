@@ -5,9 +5,10 @@ docs/api.md describes the names below.
 """
 
 from syntaxbert import architectures as architectures
-from syntaxbert.cross_encoder import CrossEncoder
 from syntaxbert.evaluation.modules import metric_path
-from syntaxbert.grafting import graft
+from syntaxbert.grafting.attach import graft
+from syntaxbert.inference.cross_encoder import CrossEncoder
+from syntaxbert.pages.view import show
 from syntaxbert.portable import (
     InputError,
     SyntaxBertConfig,
@@ -20,7 +21,6 @@ from syntaxbert.portable import (
     word_states,
 )
 from syntaxbert.version import __version__ as __version__
-from syntaxbert.view import show
 
 __all__ = [
     "CrossEncoder",

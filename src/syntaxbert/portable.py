@@ -1,6 +1,8 @@
 """The public names that every checkpoint carries. There, this module stands for `syntaxbert`."""
 
 from syntaxbert.data_collators.collator import SyntaxCollator
+from syntaxbert.inference.pipeline import SyntaxNliPipeline
+from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES, register_architecture
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import (
@@ -8,9 +10,7 @@ from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import (
     SyntaxBertModel,
 )
 from syntaxbert.modeling_syntaxbert.words import word_states
-from syntaxbert.pipeline import SyntaxNliPipeline
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.processor import SyntaxBertProcessor
 
 __all__ = [
     "ARCHITECTURES",

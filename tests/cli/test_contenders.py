@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from syntaxbert.pages.tables import Table, highest, p_value
 from syntaxbert.preprocessing.annotators.base import Annotator
-from syntaxbert.tables import Table, highest, p_value
 from tests.graft.conftest import NLI, saved, stock
 from tests.helpers import lines, pairs, plain, write
 

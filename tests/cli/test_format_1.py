@@ -5,7 +5,7 @@ from torch.testing import assert_close
 from transformers import pipeline
 
 from syntaxbert.architectures import ARCHITECTURES
-from syntaxbert.inputs import as_records
+from syntaxbert.inference.inputs import as_records
 from syntaxbert.preprocessing.rows import SIDES
 from tests.helpers import FORMAT_1, lines, plain, unpacked, weights, write
 

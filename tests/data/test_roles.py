@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer
 
 from syntaxbert.evaluation.span_f1 import span_f1
+from syntaxbert.pages.view import describe_frames
 from syntaxbert.preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller, SrlBert
 from syntaxbert.preprocessing.annotators.allennlp_process import (
     PYTHON_VARIABLE,
@@ -26,7 +27,6 @@ from syntaxbert.preprocessing.annotators.role_rules import Frames
 from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
 from syntaxbert.preprocessing.bio import viterbi
 from syntaxbert.preprocessing.rows import SIDES, get_side
-from syntaxbert.view import describe_frames
 from tests.helpers import DATA, ROOT, lines, needs_data, pairs, plain, serving, write
 
 TAGS = ["O", "B-V", "B-ARG0", "I-ARG0", "I-ARG1"]

@@ -12,7 +12,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 import syntaxbert
 from syntaxbert.audit.pairs import make_pairs, read_sentences
-from syntaxbert.drawing import draw_constituents, draw_dependencies
+from syntaxbert.pages.drawing import draw_constituents, draw_dependencies
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
 from syntaxbert.preprocessing.augmentation.ordinary import statements
@@ -127,7 +127,7 @@ def test_a_grafts_reason_is_measured_and_absent_where_the_base_stood():
 
 
 def test_aligns_reasons_vanish_with_the_evidence_and_other_models_refuse(monkeypatch):
-    monkeypatch.setattr("syntaxbert.explanation.LEAST_EFFECT", -1)
+    monkeypatch.setattr("syntaxbert.inference.explanation.LEAST_EFFECT", -1)
     model, processor = tiny("align", parser="spacy")
     nli, pair = (
         syntaxbert.SyntaxNliPipeline(model, processor=processor),

@@ -11,7 +11,7 @@ from torch.testing import assert_close
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoProcessor, pipeline
 
 import syntaxbert
-from syntaxbert.grafting import SHIPPED_HEAD
+from syntaxbert.grafting.attach import SHIPPED_HEAD
 from syntaxbert.modeling_syntaxbert.graft_layers import from_log_odds, log_odds
 from tests.cli.hub_server import make_handler
 from tests.graft.conftest import NLI, saved, stock

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from syntaxbert.explanation import explain_graft
+from syntaxbert.inference.explanation import explain_graft
+from syntaxbert.inference.prediction import label_scores
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, FrozenBase
 from syntaxbert.modeling_syntaxbert.graft_layers import GraftReadout, fidelity_loss
 from syntaxbert.modeling_syntaxbert.vocabularies import PADDING
-from syntaxbert.prediction import label_scores
 from syntaxbert.preprocessing.graft_features import OBSTACLES, GraftFeaturizer
 from syntaxbert.preprocessing.meaning.evidence import FIELDS, MOST_FIELDS
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from syntaxbert.evaluation.statistics import wilson
-from syntaxbert.pages import page
+from syntaxbert.pages.render import page
+from syntaxbert.pages.tables import Table, percent
 from syntaxbert.preprocessing.augmentation.pairs import ENTAILED
 from syntaxbert.preprocessing.rows import Row
-from syntaxbert.tables import Table, percent
 
 WORST = 5
 # docs/audit.md has the method behind this figure.

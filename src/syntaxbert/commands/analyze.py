@@ -11,13 +11,13 @@ from syntaxbert.analysis.operators import count_operators
 from syntaxbert.analysis.studies import Findings
 from syntaxbert.commands.flags import Parser, collect, nli_options
 from syntaxbert.evaluation.predictions import join_by_id
+from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side
 from syntaxbert.preprocessing.writing import check_output, write_jsonl
-from syntaxbert.tables import Table, print_tables
 
 
 def parsed(

@@ -12,19 +12,19 @@ from syntaxbert.audit.pairs import make_pairs, read_sentences
 from syntaxbert.audit.report import audit_page, audit_tables, summarise
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint
 from syntaxbert.console import collect_seldom
+from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import MEANING_VERSIONS, Row
 from syntaxbert.preprocessing.writing import check_output, write_text
-from syntaxbert.tables import print_tables
 
 logger = logging.getLogger("syntaxbert")
 
 
 def _pipeline(flags: Any, options: AnnotationOptions) -> Any:
     from syntaxbert import SyntaxBertProcessor, SyntaxNliPipeline, graft
-    from syntaxbert.loading import load_pipeline
+    from syntaxbert.inference.loading import load_pipeline
 
     if flags.graft:
         model = graft(flags.checkpoint, base_labels=flags.base_labels)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from syntaxbert.commands.flags import Parser
+from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.errors import first_line
-from syntaxbert.tables import Table
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -17,7 +17,7 @@ def main(arguments: Sequence[str]) -> None:
 
     from transformers.utils.logging import disable_progress_bar
 
-    from syntaxbert.readiness import environment, speed_check, training_checks
+    from syntaxbert.training.readiness import environment, speed_check, training_checks
 
     disable_progress_bar()
     print(*(table.markdown() for table in environment()), sep="\n", flush=True)

@@ -18,11 +18,11 @@ from syntaxbert.evaluation.comparison_report import (
 )
 from syntaxbert.evaluation.contenders import Contenders
 from syntaxbert.evaluation.metrics import TWO_WAY_RULES
+from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.readers.options import ReadOptions
-from syntaxbert.tables import print_tables
 from syntaxbert.training.recipe_names import find_recipe
 
 

@@ -27,7 +27,7 @@ def main(arguments: Sequence[str]) -> None:
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise InputError(f"{flags.output} exists and is not an empty folder. Name a new one.")
 
-    from syntaxbert.grafting import graft
+    from syntaxbert.grafting.attach import graft
 
     model = graft(flags.model, base_labels=flags.base_labels, head=flags.head)
     with atomic_folder(output) as partial:

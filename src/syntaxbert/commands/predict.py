@@ -35,8 +35,8 @@ def main(arguments: Sequence[str]) -> None:
     note_checkpoint(flags.checkpoint)
     check_output(flags.output)
     with source.checked() as (records, ids):
-        from syntaxbert.loading import load_pipeline
-        from syntaxbert.prediction import prediction
+        from syntaxbert.inference.loading import load_pipeline
+        from syntaxbert.inference.prediction import prediction
 
         names = (
             "structure_control",

@@ -8,11 +8,11 @@ from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.evaluation.metrics import TWO_WAY_RULES, decide, report
 from syntaxbert.evaluation.predictions import join_by_id, write_hans
 from syntaxbert.evaluation.task_metrics import METRICS, task_report
+from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.tasks import NLI
-from syntaxbert.tables import Table, print_tables
 
 
 def group_table(name: str, groups: dict[str, Any]) -> Table:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint
 from syntaxbert.console import collect_seldom
+from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.writing import check_output, write_text
-from syntaxbert.tables import print_tables
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -23,7 +23,7 @@ def main(arguments: Sequence[str]) -> None:
     note_checkpoint(flags.checkpoint)
     check_output(flags.html)
 
-    from syntaxbert.view import show
+    from syntaxbert.pages.view import show
 
     options = vars(collect(AnnotationOptions, flags)) | {
         "trust_remote_code": flags.trust_remote_code,

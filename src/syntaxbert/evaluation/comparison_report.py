@@ -14,10 +14,10 @@ from typing import Any
 
 from syntaxbert.evaluation.statistics import ALPHA
 from syntaxbert.evaluation.task_metrics import METRICS
-from syntaxbert.pages import page
+from syntaxbert.pages.render import page
+from syntaxbert.pages.tables import Table, highest, p_value, percent
 from syntaxbert.preprocessing.escaping import spreadsheet_text
 from syntaxbert.preprocessing.writing import atomic_bytes, atomic_text, write_json, write_text
-from syntaxbert.tables import Table, highest, p_value, percent
 
 logger = logging.getLogger("syntaxbert")
 

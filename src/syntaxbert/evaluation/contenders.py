@@ -120,8 +120,8 @@ class Contenders:
             )
 
     def _add_model(self, run: Run, model: str, names: Sequence[str]) -> None:
-        from syntaxbert.loading import is_checkpoint, load_pipeline
-        from syntaxbert.prediction import prediction
+        from syntaxbert.inference.loading import is_checkpoint, load_pipeline
+        from syntaxbert.inference.prediction import prediction
 
         key = "trust_remote_code" if is_checkpoint(model) else "base_labels"
         pipeline = load_pipeline(model, self.options, **{key: getattr(self.flags, key)})

@@ -10,8 +10,8 @@ import torch
 from tqdm.auto import tqdm
 
 from syntaxbert.data_collators.collator import SyntaxCollator
+from syntaxbert.inference.prediction import run_batches
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, ask
-from syntaxbert.prediction import run_batches
 from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.map_stage import PreparedSet

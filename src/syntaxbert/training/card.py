@@ -7,11 +7,11 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
+from syntaxbert.pages.tables import Table, accuracy_table
 from syntaxbert.preprocessing.dataset_registry import DATASETS
 from syntaxbert.preprocessing.escaping import markdown_text, python_text
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.writing import write_text
-from syntaxbert.tables import Table, accuracy_table
 from syntaxbert.training.arguments import Arguments, settings_for
 from syntaxbert.training.launch import effective_batch
 from syntaxbert.training.scoring import main_metric

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.preprocessing.annotation import Annotation, warn_if_mixed
 from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, Augmenter
 from syntaxbert.preprocessing.errors import InputError
@@ -18,7 +19,6 @@ from syntaxbert.preprocessing.map_stage import PreparedSet, prepare
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Record, Row, sides_of
 from syntaxbert.preprocessing.sampling import sample_per_group, sample_rows
-from syntaxbert.processor import SyntaxBertProcessor
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.sources import VALIDATION as VALIDATION
 from syntaxbert.training.sources import SourceFinder

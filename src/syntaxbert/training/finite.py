@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from transformers import TrainerState
 
-from syntaxbert.loading import loading
+from syntaxbert.inference.loading import loading
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.training.optimization import TwoRateTrainer
 

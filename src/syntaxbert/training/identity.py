@@ -21,7 +21,7 @@ from syntaxbert.evaluation.identity import (
     shared_by_seeds,
 )
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
-from syntaxbert.loading import loading
+from syntaxbert.inference.loading import loading
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.errors import InputError

@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer, TrainingArguments, set_seed
 
 from syntaxbert.evaluation.identity import differences
 from syntaxbert.evaluation.span_f1 import span_f1
-from syntaxbert.loading import loading
+from syntaxbert.inference.loading import loading
 from syntaxbert.preprocessing.annotators.tagger_model import (
     IGNORE,
     RoleTagger,

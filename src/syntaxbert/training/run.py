@@ -15,12 +15,12 @@ from transformers import set_seed
 from syntaxbert.console import command_line
 from syntaxbert.evaluation.identity import SET_PREFIX, Identity
 from syntaxbert.evaluation.outcomes import write_outcomes
+from syntaxbert.inference.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
+from syntaxbert.pages.tables import accuracy_table, print_tables
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import LABELS
 from syntaxbert.preprocessing.tasks import Task
 from syntaxbert.preprocessing.writing import write_json
-from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
-from syntaxbert.tables import accuracy_table, print_tables
 from syntaxbert.training.arguments import Arguments, parse_arguments
 from syntaxbert.training.base_scores import with_base_scores
 from syntaxbert.training.card import write_card

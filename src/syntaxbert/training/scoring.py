@@ -12,7 +12,7 @@ from transformers.trainer_pt_utils import nested_concat
 from syntaxbert.evaluation.metrics import report
 from syntaxbert.evaluation.outcomes import ROWS_FILE, score_rows, shown_rows
 from syntaxbert.evaluation.task_metrics import METRICS, metrics_of, task_report
-from syntaxbert.prediction import RowOutput, label_scores, prediction, split_rows
+from syntaxbert.inference.prediction import RowOutput, label_scores, prediction, split_rows
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.preprocessing.rows import LABELS, Row

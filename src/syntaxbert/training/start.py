@@ -4,13 +4,13 @@ from typing import Any
 
 from transformers import AutoTokenizer
 
-from syntaxbert.grafting import graft
-from syntaxbert.loading import is_checkpoint, load_stock, loading
+from syntaxbert.grafting.attach import graft
+from syntaxbert.inference.loading import is_checkpoint, load_stock, loading
+from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.tasks import Task, class_key
-from syntaxbert.processor import SyntaxBertProcessor
 from syntaxbert.training.arguments import Arguments, settings_for
 from syntaxbert.training.sources import SourceFinder
 

@@ -9,15 +9,21 @@ import transformers
 from transformers import AutoModelForSequenceClassification, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from syntaxbert.inputs import are_labels, as_inputs, as_pairs, as_records
+from syntaxbert.inference.inputs import are_labels, as_inputs, as_pairs, as_records
+from syntaxbert.inference.prediction import ROWS_PER_SORT as ROWS_PER_SORT
+from syntaxbert.inference.prediction import (
+    RowOutput,
+    check_finite,
+    prediction,
+    run_batches,
+    task_scores,
+)
+from syntaxbert.inference.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert.bundling import IS_REMOTE_CODE
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.prediction import ROWS_PER_SORT as ROWS_PER_SORT
-from syntaxbert.prediction import RowOutput, check_finite, prediction, run_batches, task_scores
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Record, Row
-from syntaxbert.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 
 BATCH_SIZE = 32
 _OPTIONS = ("top_k", "explain", "candidate_labels", "hypothesis_template", "multi_label")

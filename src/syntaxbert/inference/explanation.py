@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from syntaxbert.prediction import RowOutput, prediction, split_rows
+from syntaxbert.inference.prediction import RowOutput, prediction, split_rows
 from syntaxbert.preprocessing.meaning.evidence import Difference, find_evidence
 from syntaxbert.preprocessing.meaning.reasons import Reason, find_reasons
 from syntaxbert.preprocessing.rows import SIDES, Row

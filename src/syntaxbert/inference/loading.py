@@ -8,11 +8,11 @@ from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedConfig
 
 import syntaxbert.architectures  # noqa: F401
+from syntaxbert.inference.pipeline import SyntaxNliPipeline
+from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
-from syntaxbert.pipeline import SyntaxNliPipeline
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError, first_line
-from syntaxbert.processor import SyntaxBertProcessor
 
 
 @contextmanager

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from syntaxbert.drawing import draw_constituents, draw_dependencies
-from syntaxbert.loading import load_pipeline
-from syntaxbert.pages import page
-from syntaxbert.pipeline import SyntaxNliPipeline
-from syntaxbert.prediction import split_rows
+from syntaxbert.inference.loading import load_pipeline
+from syntaxbert.inference.pipeline import SyntaxNliPipeline
+from syntaxbert.inference.prediction import split_rows
+from syntaxbert.inference.processor import as_records
+from syntaxbert.pages.drawing import draw_constituents, draw_dependencies
+from syntaxbert.pages.render import page
+from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.bio import tags_to_spans
 from syntaxbert.preprocessing.meaning.marks import Marks, mark_sentence
 from syntaxbert.preprocessing.rows import SIDES, Record, Sentence, get_side, sides_of
-from syntaxbert.processor import as_records
-from syntaxbert.tables import Table
 
 
 def describe_frames(sentence: Sentence) -> list[str]:

@@ -8,11 +8,11 @@ from pathlib import Path
 from syntaxbert import SyntaxNliPipeline, graft
 from syntaxbert.commands import score
 from syntaxbert.console import command_line
+from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.writing import write_jsonl
-from syntaxbert.synthetic import generate
-from syntaxbert.tables import Table, print_tables
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.run import run
+from syntaxbert.training.synthetic import generate
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
 # Each premise and hypothesis, and whether the one entails the other.

@@ -12,10 +12,10 @@ from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel
 from transformers.utils import cached_file
 
 from syntaxbert.architectures import ARCHITECTURES
-from syntaxbert.loading import is_checkpoint, loading
+from syntaxbert.inference.loading import is_checkpoint, loading
+from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.processor import SyntaxBertProcessor
 
 logger = logging.getLogger("syntaxbert")
 

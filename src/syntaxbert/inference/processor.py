@@ -13,10 +13,10 @@ import numpy as np
 from transformers import AutoProcessor, AutoTokenizer, BatchFeature, ProcessorMixin
 
 from syntaxbert.data_collators.collator import SyntaxCollator
-from syntaxbert.inputs import as_inputs
-from syntaxbert.inputs import as_records as as_records
-from syntaxbert.inputs import as_row as as_row
-from syntaxbert.inputs import is_one_pair as is_one_pair
+from syntaxbert.inference.inputs import as_inputs
+from syntaxbert.inference.inputs import as_records as as_records
+from syntaxbert.inference.inputs import as_row as as_row
+from syntaxbert.inference.inputs import is_one_pair as is_one_pair
 from syntaxbert.modeling_syntaxbert.bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
 from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, register_carried
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig

@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 
 def page(template: str, **values: Any) -> str:
-    """Fill a file of syntaxbert/templates."""
-    loader = PackageLoader("syntaxbert")
+    """Fill a file of `templates/`."""
+    loader = PackageLoader("syntaxbert.pages")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     return environment.get_template(template).render(values)

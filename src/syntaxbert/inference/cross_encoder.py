@@ -5,10 +5,10 @@ from typing import Any
 
 import torch
 
-from syntaxbert.inputs import as_inputs, as_records
-from syntaxbert.loading import load_pipeline
-from syntaxbert.pipeline import SyntaxNliPipeline
-from syntaxbert.prediction import check_finite
+from syntaxbert.inference.inputs import as_inputs, as_records
+from syntaxbert.inference.loading import load_pipeline
+from syntaxbert.inference.pipeline import SyntaxNliPipeline
+from syntaxbert.inference.prediction import check_finite
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 
 

@@ -1,0 +1,1 @@
+"""The graft: a stock NLI classifier, whose answers the parses correct."""
