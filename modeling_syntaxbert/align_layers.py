@@ -66,7 +66,7 @@ class Links(NamedTuple):
     roles: Tensor
     real: Tensor
 
-    def pairs(self, match: Tensor, reverse: bool = False) -> Tensor:
+    def matches(self, match: Tensor, reverse: bool = False) -> Tensor:
         """Return `[batch, links, links]`: how well both ends of two links match."""
         first, second = (self.governors, self.words) if reverse else (self.words, self.governors)
         lower = take(take(match, self.words).mT, first).mT
@@ -179,7 +179,7 @@ class LinkEvidence(nn.Module):
 
     def forward(self, batch: Any, links: Links, match: Tensor) -> tuple[Tensor, Tensor]:
         """Return `[batch, links, width]` evidence, and `[batch, links]` how unsupported each is."""
-        forward, backward = links.pairs(match), links.pairs(match, reverse=True)
+        forward, backward = links.matches(match), links.matches(match, reverse=True)
         found = match.amax(-1)
         expected = take(found, links.words) * take(found, links.governors) * links.real
         roles = one_hot(links.roles, self.num_roles).to(match.dtype)
@@ -216,7 +216,7 @@ class ShiftEvidence(nn.Module):
         return self.evidence(total), shifted * (1 - kept).clamp(min=0)
 
 
-class ComparisonReadout(nn.Module):
+class AlignReadout(nn.Module):
     """The pooled evidence, beside the encoder's own reading, which the evidence can turn down."""
 
     def __init__(self, config: Any) -> None:

@@ -109,8 +109,8 @@ class Annotation:
 
     def is_renamed(self, source: str, earlier: Sequence[str]) -> bool:
         """Whether `source` is our parser in use, which `earlier` holds under its former name."""
-        is_ours = vars(self.parser).get("identity") == source
-        return is_ours and self.parser.former_identity in earlier
+        is_ours = vars(self.parser).get("signature") == source
+        return is_ours and self.parser.former_signature in earlier
 
     def __call__(
         self, records: Iterable[Record], total: int | None = None, name: str | None = None
@@ -178,7 +178,7 @@ class Annotation:
         for ((_, sentence), needed), parse in zip(waiting, parses, strict=True):
             sources = sentence["sources"] = dict(sentence.get("sources", ()))
             for layer in missing_layers(sentence, ["xpos", *needed]):
-                sources[layer] = self.parser.identity
+                sources[layer] = self.parser.signature
                 for name in PARSED_COLUMNS[layer]:
                     sentence[name] = parse[name]
 
@@ -200,7 +200,7 @@ class Annotation:
             check_lists(sentence, place + "_")
         results = self._compute(self.labeller, jobs, ["frames"], bar)
         for (_, sentence), result in zip(jobs, results, strict=True):
-            sources = {**sentence.get("sources", {}), "frames": self.labeller.identity}
+            sources = {**sentence.get("sources", {}), "frames": self.labeller.signature}
             sentence.update(result, sources=sources)
 
     def _compute(
@@ -212,10 +212,10 @@ class Annotation:
         lacking = " or ".join(missing_layers(jobs[0][1], layers)) or "parse"
         with located(f"{jobs[0][0]} has no {lacking}, and annotating failed"):
             requests = [annotator.request(sentence) for _, sentence in jobs]
-            keys = [cache_key(annotator.identity, request) for request in requests]
+            keys = [cache_key(annotator.signature, request) for request in requests]
             distinct = dict(zip(keys, requests, strict=True))
             found = self.cache.get(distinct, annotator.is_sound)
-            if len(found) < len(distinct) and (former := annotator.former_identity):
+            if len(found) < len(distinct) and (former := annotator.former_signature):
                 old = {cache_key(former, each): k for k, each in distinct.items() if k not in found}
                 kept = {old[k]: each for k, each in self.cache.get(old, annotator.is_sound).items()}
                 self.cache.put(kept)
@@ -234,7 +234,7 @@ class Annotation:
         for (place, _), key in zip(jobs, keys, strict=True):
             if "error" in found[key]:
                 raise InputError(
-                    f"{place} could not be annotated by {annotator.identity} "
+                    f"{place} could not be annotated by {annotator.signature} "
                     f"({found[key]['error']}). Correct or remove the row; the others are cached."
                 )
         return [found[key] for key in keys]

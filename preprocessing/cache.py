@@ -25,9 +25,9 @@ def default_cache_dir() -> Path:
     return Path(os.environ.get("SYNTAXBERT_CACHE") or Path(home, "syntaxbert")).expanduser()
 
 
-def cache_key(identity: str, request: Sentence) -> bytes:
+def cache_key(signature: str, request: Sentence) -> bytes:
     """Hash an annotator's name and version together with what it is asked to annotate."""
-    return hashlib.blake2b(ascii((identity, request)).encode(), digest_size=16).digest()
+    return hashlib.blake2b(ascii((signature, request)).encode(), digest_size=16).digest()
 
 
 class AnnotationCache:

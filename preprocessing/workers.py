@@ -34,7 +34,7 @@ def _start(threads: int, started: Any) -> None:
 
 
 def _run(annotator: Annotator, batch: Sequence[Sentence]) -> list[Sentence]:
-    return _in_this_worker.setdefault(annotator.identity, annotator).run(batch)
+    return _in_this_worker.setdefault(annotator.signature, annotator).run(batch)
 
 
 class Workers:

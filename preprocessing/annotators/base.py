@@ -72,12 +72,12 @@ class Annotator(ABC):
         return True
 
     @cached_property
-    def identity(self) -> str:
+    def signature(self) -> str:
         """The name that keys the cache and is recorded in rows."""
         return self.identify()
 
     @cached_property
-    def former_identity(self) -> str | None:
+    def former_signature(self) -> str | None:
         """The name that an earlier release gave the same annotator, if that was another."""
         return None
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from syntaxbert.preprocessing.annotators.base import Annotator, segments
-from syntaxbert.preprocessing.annotators.garden_paths import reread
+from syntaxbert.preprocessing.annotators.second_reading import reread
 from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
 from syntaxbert.preprocessing.rows import Sentence, check_lists
 from syntaxbert.preprocessing.trees import escape
@@ -61,13 +61,13 @@ class Parser(Annotator):
     """An annotator that adds words, tags, dependencies and a tree.
 
     Attributes:
-        meaning_version: the version of our rules around the parser. It is part of `identity`.
+        meaning_version: the version of our rules around the parser. It is part of `signature`.
     """
 
     meaning_version = 1
 
     @cached_property
-    def identity(self) -> str:
+    def signature(self) -> str:
         """The name that keys the cache and is recorded in rows."""
         name, rules = self.identify(), f" rules {self.meaning_version}"
         return name if self.meaning_version == 1 or name.endswith(rules) else name + rules

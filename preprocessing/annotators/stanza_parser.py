@@ -104,7 +104,7 @@ class StanzaParser(Parser):
         return self._name(hashlib.sha256(repr(sums).encode()).hexdigest()[:12])
 
     @cached_property
-    def former_identity(self) -> str | None:
+    def former_signature(self) -> str | None:
         """Version 0.1 named the models by all of resources.json."""
         is_same = self.folder or self.meaning_version > 1 or not self._resources().exists()
         return None if is_same else self._name(fingerprint(self._resources()))

@@ -11,7 +11,6 @@ from typing import Any
 
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.augmentation import (
-    arguments,
     contraposition,
     coordination,
     embedding,
@@ -19,12 +18,13 @@ from syntaxbert.preprocessing.augmentation import (
     modifiers,
     numbers,
     quantifiers,
+    roles,
     scope,
 )
 from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
 from syntaxbert.preprocessing.augmentation.grammar import plain_clause, simple_past
+from syntaxbert.preprocessing.augmentation.material import Material, Pair, Rule
 from syntaxbert.preprocessing.augmentation.ordinary import statements
-from syntaxbert.preprocessing.augmentation.pairs import Material, Pair, Rule
 from syntaxbert.preprocessing.augmentation.phrases import (
     Phrase,
     UnsureError,
@@ -49,11 +49,11 @@ logger = logging.getLogger("syntaxbert")
 # A rule that is listed twice is tried twice as often.
 TRANSFORMS: dict[str, Sequence[Rule]] = {
     "swap": (
-        *(arguments.swap_object, arguments.swap_oblique, arguments.swap_nouns),
-        *(arguments.swap_inner_noun, arguments.move_adjective) * 2,
+        *(roles.swap_object, roles.swap_oblique, roles.swap_nouns),
+        *(roles.swap_inner_noun, roles.move_adjective) * 2,
     ),
-    "passive": (arguments.change_voice,),
-    "relatives": (arguments.embed_relative,),
+    "passive": (roles.change_voice,),
+    "relatives": (roles.embed_relative,),
     "modifiers": (*(modifiers.drop_modifier,) * 11, modifiers.add_false_adjective),
     "coordination": (
         *(coordination.add_conjunct,) * 6,

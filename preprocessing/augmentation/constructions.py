@@ -7,13 +7,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from syntaxbert.preprocessing.augmentation import grammar
-from syntaxbert.preprocessing.augmentation.arguments import MUTUAL, NO_PASSIVE, NOT_THINGS
 from syntaxbert.preprocessing.augmentation.contexts import by_polarity, subordinated
 from syntaxbert.preprocessing.augmentation.grammar import AUXILIARIES, SUBJECTS
+from syntaxbert.preprocessing.augmentation.material import (
+    ENTAILED,
+    NOT_ENTAILED,
+    Material,
+    Pair,
+    Rule,
+)
 from syntaxbert.preprocessing.augmentation.modifiers import is_optional
 from syntaxbert.preprocessing.augmentation.ordinary import tensed
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair, Rule
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
+from syntaxbert.preprocessing.augmentation.roles import MUTUAL, NO_PASSIVE, NOT_THINGS
 from syntaxbert.preprocessing.meaning.lexicon import DOWN, UP
 
 _AS_OBJECT = {"I": "me", "we": "us", "he": "him", "she": "her", "they": "them"}

@@ -7,7 +7,7 @@ from syntaxbert.preprocessing.augmentation.grammar import (
     with_adverb,
     with_subject,
 )
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 from syntaxbert.preprocessing.meaning.lexicon import DEFINITE, DOWN, UP
 from syntaxbert.preprocessing.meaning.parse import Parse

@@ -15,7 +15,7 @@ from syntaxbert.preprocessing.augmentation.grammar import (
     with_adverb,
     with_subject,
 )
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need
 
 MOST_NEW_WORDS = 3  # Labels of looser paraphrases rest on guesses that negation does not keep.

@@ -14,7 +14,7 @@ from syntaxbert.preprocessing.augmentation.grammar import (
     joined,
     with_subject,
 )
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, UnsureError, need, word
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from syntaxbert.preprocessing.augmentation import grammar
 from syntaxbert.preprocessing.augmentation.contexts import is_definite, reported, subordinated
 from syntaxbert.preprocessing.augmentation.grammar import SUBJECTS, with_adverb, with_subject
-from syntaxbert.preprocessing.augmentation.pairs import (
+from syntaxbert.preprocessing.augmentation.material import (
     CONTRADICTED,
     ENTAILED,
     NOT_ENTAILED,

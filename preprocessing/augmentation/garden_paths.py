@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from syntaxbert.preprocessing.augmentation import grammar
 from syntaxbert.preprocessing.augmentation.grammar import SUBJECTS, simple_past, with_subject
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NEUTRAL, Material, Pair
+from syntaxbert.preprocessing.augmentation.material import ENTAILED, NEUTRAL, Material, Pair
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 
 _EITHER_WAY = "watch, call, leave, follow, wash, paint, visit, attack, answer, move, draw, dress"

@@ -13,7 +13,7 @@ from syntaxbert.preprocessing.augmentation.grammar import (
     COLLECTIVE,
     SUBJECTS,
 )
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 from syntaxbert.preprocessing.meaning import lexicon
 

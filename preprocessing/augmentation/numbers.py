@@ -8,7 +8,7 @@ from syntaxbert.preprocessing.augmentation.grammar import (
     quantified,
     with_subject,
 )
-from syntaxbert.preprocessing.augmentation.pairs import (
+from syntaxbert.preprocessing.augmentation.material import (
     CONTRADICTED,
     ENTAILED,
     NEUTRAL,

@@ -9,8 +9,8 @@ from dataclasses import replace
 from syntaxbert.preprocessing.augmentation import grammar, taxonomy
 from syntaxbert.preprocessing.augmentation.contexts import polarity_at, under_operators
 from syntaxbert.preprocessing.augmentation.grammar import COLLECTIVE, SUBJECTS
+from syntaxbert.preprocessing.augmentation.material import ENTAILED, NEUTRAL, Material, Pair
 from syntaxbert.preprocessing.augmentation.modifiers import is_optional
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NEUTRAL, Material, Pair
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 from syntaxbert.preprocessing.meaning import lexicon
 from syntaxbert.preprocessing.meaning.lexicon import DOWN, UP

@@ -27,7 +27,7 @@ from syntaxbert.preprocessing.meaning.parse import SUBJECTS, Parse
 NAMES = {UP: "upward", DOWN: "downward", NEITHER: "neither"}
 _LONGEST = max(map(len, QUANTIFIERS))
 _BEFORE_NOUN = ("det", "amod", "nummod", "compound", "advmod", "fixed", "case")
-_ARGUMENTS = ("nsubj", "obj", "iobj", "obl")
+_PARTICIPANTS = ("nsubj", "obj", "iobj", "obl")
 _FUNCTION_WORDS = ("det", "case", "mark", "cc", "punct", "expl")
 
 
@@ -101,9 +101,9 @@ class Polarity:
         parse = self.parse
         if self.is_negation(word):
             return DOWN
-        if word in self.quantifiers and parse.base[word] in _ARGUMENTS:
+        if word in self.quantifiers and parse.base[word] in _PARTICIPANTS:
             return self.quantifiers[word].body
-        if parse.base[word] in _ARGUMENTS and "neither" in parse.spelled(word, "cc:preconj"):
+        if parse.base[word] in _PARTICIPANTS and "neither" in parse.spelled(word, "cc:preconj"):
             return DOWN
         return UP
 

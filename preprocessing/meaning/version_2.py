@@ -12,7 +12,7 @@ from syntaxbert.preprocessing.meaning.polarity import Polarity, Quantifier
 
 _LONGEST = max(map(len, QUANTIFIERS))
 _BEFORE_NOUN = ("JJ", "CD", "VBN", "VBG", "HYPH", "DT", "PRP$")
-_ARGUMENTS = ("nsubj", "obj", "iobj", "obl")
+_PARTICIPANTS = ("nsubj", "obj", "iobj", "obl")
 _ALSO_DOWNWARD = frozenset("reject oppose resist dislike hate incapable devoid".split())
 # Who says, thinks or wants something may be wrong. Other unlisted predicates count as unknown.
 NON_FACTIVES = frozenset(
@@ -120,7 +120,7 @@ class TolerantPolarity(Polarity):
         """Add "neither A nor B", however the first word is attached."""
         parse = self.parse
         has_nor = any("nor" in parse.spelled(each, "cc") for each in parse.children(word, "conj"))
-        if has_nor and parse.base[word] in _ARGUMENTS and "neither" in parse.words[:word]:
+        if has_nor and parse.base[word] in _PARTICIPANTS and "neither" in parse.words[:word]:
             return DOWN
         return super().scope_effect(word)
 

@@ -26,9 +26,9 @@ COMMANDS = {
 }
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(argv: Sequence[str] | None = None) -> None:
     """Run a subcommand."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(
         prog="syntaxbert", description="Natural language inference with syntax and semantic roles."
     )
@@ -37,6 +37,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for name, text in COMMANDS.items():
         commands.add_parser(name, help=text)
     with command_line():
-        arguments = take_plugins(arguments)
-        name = parser.parse_args(arguments[:1]).command
-        import_module(f"syntaxbert.commands.{name.replace('-', '_')}").main(arguments[1:])
+        argv = take_plugins(argv)
+        name = parser.parse_args(argv[:1]).command
+        import_module(f"syntaxbert.commands.{name.replace('-', '_')}").main(argv[1:])

@@ -16,12 +16,12 @@ HELP = "Python files that register architectures."
 LOADED: list[Path] = []
 
 
-def take_plugins(arguments: Sequence[str]) -> list[str]:
+def take_plugins(argv: Sequence[str]) -> list[str]:
     """Load the files after `--plugins`, wherever it stands, and return the other arguments.
 
     They load before any parser is built, since their settings become flags.
     """
-    rest, waiting = [], list(arguments)
+    rest, waiting = [], list(argv)
     while waiting:
         argument = waiting.pop(0)
         flag, equals, first = argument.partition("=")

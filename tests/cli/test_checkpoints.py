@@ -240,7 +240,9 @@ def test_push_then_load_by_repository_id(encoder, tmp_path):
     assert_close(scores["pipeline"], expected, atol=1e-5, rtol=0)
     for files in repositories.values():
         assert files["README.md"] == (tmp_path / "run/README.md").read_bytes()
-        assert {"syntaxbert_processor.py", "tokenizer.json", "model.safetensors"} <= set(files)
+        assert {"syntaxbert_inference_processor.py", "tokenizer.json", "model.safetensors"} <= set(
+            files
+        )
 
 
 def test_show_gives_the_pipelines_answer_and_keeps_html_as_text(checkpoint, cli, tmp_path):

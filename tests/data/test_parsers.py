@@ -164,14 +164,14 @@ def test_stanza_packages_and_the_cache_key(stanza_models, tmp_path, monkeypatch)
     monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(home))
     resources = json.loads((home / "resources.json").read_text())
 
-    def identity(change=lambda: None):
+    def signature(change=lambda: None):
         change()
         (home / "resources.json").write_text(json.dumps(resources))
-        return StanzaParser().identity
+        return StanzaParser().signature
 
-    first, annotation = identity(), Annotation(["tree"], AnnotationOptions())
+    first, annotation = signature(), Annotation(["tree"], AnnotationOptions())
     marked = annotation.parser.run([{"text": "A dog runs."}])[0] | {"xpos": ["OLD"] * 4}
-    old_key = cache_key(annotation.parser.former_identity, {"text": "A dog runs."})
+    old_key = cache_key(annotation.parser.former_signature, {"text": "A dog runs."})
     annotation.cache.put({old_key: marked})
     assert (
         next(annotation([Record("", {"premise": "A dog runs."})])).row["premise_xpos"][0] == "OLD"
@@ -179,8 +179,8 @@ def test_stanza_packages_and_the_cache_key(stanza_models, tmp_path, monkeypatch)
 
     packages = resources["en"]["packages"]
     packages["web"] = {k: v for k, v in packages["default"].items() if k != "constituency"}
-    assert identity(lambda: resources.update(fr={})) == first
+    assert signature(lambda: resources.update(fr={})) == first
     assert "tree" in StanzaParser("web").run([{"text": "A dog runs."}])[0]
     with pytest.raises(InputError, match="no English package"):
         StanzaParser("wbe").load()
-    assert identity(lambda: resources["en"]["pretrain"]["tiny"].update(md5="new")) != first
+    assert signature(lambda: resources["en"]["pretrain"]["tiny"].update(md5="new")) != first

@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from statsmodels.stats.proportion import proportion_confint
 
 import syntaxbert
-from syntaxbert.audit.pairs import make_pairs, read_sentences
+from syntaxbert.audit.minimal_pairs import make_pairs, read_sentences
 from syntaxbert.pages.drawing import draw_constituents, draw_dependencies
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
+from syntaxbert.preprocessing.augmentation.material import Material
 from syntaxbert.preprocessing.augmentation.ordinary import statements
-from syntaxbert.preprocessing.augmentation.pairs import Material
 from syntaxbert.preprocessing.augmentation.phrases import UnsureError
 from syntaxbert.preprocessing.readers.json_files import read_json
 from syntaxbert.preprocessing.readers.options import ReadOptions

@@ -33,7 +33,7 @@ def clues(premise, hypothesis, kind):
 
 
 def test_version_2_has_its_own_cache_key():
-    assert PARSER.identity == get_parser("spacy", None, 1).identity.replace("rules 1", "rules 2")
+    assert PARSER.signature == get_parser("spacy", None, 1).signature.replace("rules 1", "rules 2")
 
 
 @pytest.mark.parametrize(

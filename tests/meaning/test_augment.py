@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syntaxbert.preprocessing.augmentation import arguments, grammar
+from syntaxbert.preprocessing.augmentation import grammar, roles
 from syntaxbert.preprocessing.augmentation.augmenter import TRANSFORMS, Augmenter
-from syntaxbert.preprocessing.augmentation.pairs import Material
+from syntaxbert.preprocessing.augmentation.material import Material
 from syntaxbert.preprocessing.augmentation.phrases import UnsureError, read_phrase, write_sentence
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Record, check_lists, get_side, read_tree
@@ -66,7 +66,7 @@ def test_inflection_and_agreement():
 
 
 def test_a_swap_is_not_entailed_and_a_cleft_is():
-    made = arguments.swap_object(Material(read_phrase(OWL), None, random.Random(1)))
+    made = roles.swap_object(Material(read_phrase(OWL), None, random.Random(1)))
     assert [(text(a), text(b), label) for a, b, label, _ in made] == [
         ("An old owl is eating two mice.", "Two mice are eating an old owl.", "non-entailment"),
         (
@@ -88,7 +88,7 @@ def test_a_swap_is_not_entailed_and_a_cleft_is():
 )
 def test_an_unsure_sentence_is_skipped(sentence):
     with pytest.raises(UnsureError):
-        list(arguments.swap_object(Material(read_phrase(parsed(sentence)), None, random.Random(0))))
+        list(roles.swap_object(Material(read_phrase(parsed(sentence)), None, random.Random(0))))
 
 
 def test_an_adjective_is_not_moved_onto_a_noun_inside_it():
@@ -98,7 +98,7 @@ def test_an_adjective_is_not_moved_onto_a_noun_inside_it():
     for seed in range(4):
         with pytest.raises(UnsureError):
             material = Material(read_phrase(sentence), None, random.Random(seed))
-            list(arguments.move_adjective(material))
+            list(roles.move_adjective(material))
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def test_version_1_gives_the_golden_marks():
 
 def test_version_1_gives_the_golden_conversion_under_its_cache_key():
     parser = get_parser("spacy", None, 1)
-    assert parser.identity == "spacy en_core_web_sm 3.8.0 rules 1"
+    assert parser.signature == "spacy en_core_web_sm 3.8.0 rules 1"
     parses = parser.run([parser.request({"text": each["text"]}) for each in GOLDEN])
     assert parses == [{name: each[name] for name in (*COLUMNS, "tree")} for each in GOLDEN]
 

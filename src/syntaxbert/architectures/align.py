@@ -5,7 +5,7 @@ from typing import Any
 
 from syntaxbert.data_collators.collator import FIELDS
 from syntaxbert.inference.explanation import explain_align
-from syntaxbert.modeling_syntaxbert.align_layers import ComparisonReadout, reading_loss
+from syntaxbert.modeling_syntaxbert.align_layers import AlignReadout, reading_loss
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.vocabularies import LINK_ROLES, WORD_KINDS
 from syntaxbert.preprocessing.meaning.marks import mark_sentence
@@ -36,7 +36,7 @@ def _derive(premise: Sentence, hypothesis: Sentence, config: Any) -> dict[str, l
 
 register_architecture(
     "align",
-    ComparisonReadout,
+    AlignReadout,
     layers=("dependencies", "xpos"),
     derived="meaning",
     reads_embeddings=True,

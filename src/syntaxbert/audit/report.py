@@ -6,7 +6,7 @@ from typing import Any
 from syntaxbert.evaluation.statistics import wilson
 from syntaxbert.pages.render import page
 from syntaxbert.pages.tables import Table, percent
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED
+from syntaxbert.preprocessing.augmentation.material import ENTAILED
 from syntaxbert.preprocessing.rows import Row
 
 WORST = 5

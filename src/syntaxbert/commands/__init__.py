@@ -1,1 +1,1 @@
-"""One module per subcommand, each with a `main(arguments)`."""
+"""One module per subcommand, each with a `main(argv)`."""

@@ -101,7 +101,7 @@ def as_table(title: str, rows: dict[str, dict[str, float | None]]) -> Table:
     return Table(title, header, [[name, *map(cell, row.values())] for name, row in rows.items()])
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Run one study."""
     listing = "\n".join(f"  {name} {each.__doc__}" for name, each in STUDIES.items())
     parser = Parser("analyze", f"{__doc__}\n\n{listing}", AnnotationOptions, ReadOptions)
@@ -113,7 +113,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--plot", metavar="PNG", help="similarity: draw the distributions.")
     parser.add_argument("--seed", type=int, default=0, help="hard: the seed of the two halves.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
     findings = STUDIES[flags.study](flags)
     if flags.json:
         print(json.dumps(findings, indent=2))

@@ -31,14 +31,14 @@ def reported(records: Iterable[Record], layers: Sequence[str], name: str) -> Ite
         report_frameless(name, sum(frameless), len(frameless))
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Annotate a file, or one shard of it."""
     parser = Parser("annotate", __doc__, AnnotationOptions, ReadOptions)
     parser.add_argument("input", metavar="IN")
     parser.add_argument("output", metavar="OUT", help="JSON Lines, gzipped if it ends in .gz.")
     parser.add_argument("--num_shards", type=int, default=1, help="Cut the rows into N stretches.")
     parser.add_argument("--shard_index", type=int, default=0, help="Annotate this one, from 0.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
     if not 0 <= flags.shard_index < flags.num_shards:
         raise InputError("--shard_index must be 0 or more, and less than --num_shards.")
     check_jsonl_name(flags.output)

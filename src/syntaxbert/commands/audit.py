@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.audit.pairs import make_pairs, read_sentences
+from syntaxbert.audit.minimal_pairs import make_pairs, read_sentences
 from syntaxbert.audit.report import audit_page, audit_tables, summarise
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint
 from syntaxbert.console import collect_seldom
@@ -45,7 +45,7 @@ def _entailment(answers: list[Row]) -> Row:
     return {"model": own["score"]}
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Make the pairs, score them, and report by construction."""
     parser = Parser("audit", __doc__, AnnotationOptions, ReadOptions)
     parser.add_checkpoint()
@@ -57,7 +57,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--max_sentences", type=int, default=5000, help="Sample this many (5000).")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", help="By default, a GPU if there is one.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
     collect_seldom()
     if min(flags.max_pairs, flags.max_sentences) < 2:
         raise InputError("--max_pairs and --max_sentences must be 2 or more.")

@@ -13,7 +13,7 @@ from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.writing import check_jsonl_name, check_output, write_jsonl
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Parse what is not parsed, transform it, and report each transform's yield."""
     parser = Parser("augment", __doc__, AnnotationOptions, ReadOptions)
     parser.add_argument("input", metavar="IN")
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str]) -> None:
         help=f"Of {', '.join(RULES)}. By default all, which is the first nine.",
     )
     parser.add_argument("--seed", type=int, default=0)
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
     check_jsonl_name(flags.output)
     augmenter = Augmenter(flags.transforms, flags.seed)
     source = Source(flags.input, nli_options(flags), "train")

@@ -9,11 +9,11 @@ from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.errors import first_line
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Print the report as Markdown, and end with status 1 if a check failed."""
     parser = Parser("check", __doc__)
     parser.add_argument("--no_timing", action="store_true", help="Skip the speed check.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
 
     from transformers.utils.logging import disable_progress_bar
 

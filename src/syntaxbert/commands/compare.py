@@ -26,7 +26,7 @@ from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.training.recipe_names import find_recipe
 
 
-def _contenders(arguments: Sequence[str]) -> Contenders:
+def _contenders(argv: Sequence[str]) -> Contenders:
     """Read the flags that apply where nothing is trained."""
     parser = Parser("compare", __doc__, ReadOptions, AnnotationOptions)
     parser.add_argument("--eval_sets", nargs="+", default=[])
@@ -35,10 +35,10 @@ def _contenders(arguments: Sequence[str]) -> Contenders:
     parser.add_argument("--trust_remote_code", action="store_true")
     for name in ("--metric_name", "--prediction_column", "--base_labels"):
         parser.add_argument(name)
-    flags, unknown = parser.parse_known_args(arguments)
-    if unknown or (arguments and not flags.eval_sets):
+    flags, unknown = parser.parse_known_args(argv)
+    if unknown or (argv and not flags.eval_sets):
         raise InputError(
-            f"Finished runs take no training flags, such as {(unknown or arguments)[0]}. Drop "
+            f"Finished runs take no training flags, such as {(unknown or argv)[0]}. Drop "
             "them, give a recipe, or name the sets to score with --eval_sets."
         )
     if flags.max_eval_samples is not None and flags.max_eval_samples < 1:
@@ -47,7 +47,7 @@ def _contenders(arguments: Sequence[str]) -> Contenders:
     return Contenders(flags.eval_sets, reading, options, flags)
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Train if need be, then print the comparison and write its reports."""
     parser = Parser("compare", __doc__)
     parser.add_argument("inputs", nargs="+", metavar="RECIPE | RUN_FOLDER | MODEL | PREDICTIONS")
@@ -63,7 +63,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--baseline", help="The system to compare with. By default bert.")
     parser.add_argument("--output_dir", help="For runs and reports. By default the recipe's.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
-    flags, passed_on = parser.parse_known_args(arguments)
+    flags, passed_on = parser.parse_known_args(argv)
     first = None if Path(flags.inputs[0]).is_dir() else find_recipe(flags.inputs[0])
     if first and len(flags.inputs) == 1:
         from syntaxbert.training.grid import train_grid

@@ -10,7 +10,7 @@ from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.writing import atomic_folder
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Write OUT whole, or not at all."""
     parser = Parser("graft", __doc__)
     parser.add_argument("model", metavar="MODEL", help="A Hub id or a folder.")
@@ -21,7 +21,7 @@ def main(arguments: Sequence[str]) -> None:
         help="What the model's outputs mean, in its order: contradiction,entailment,neutral.",
     )
     parser.add_argument("--head", help="A graft checkpoint, whose head replaces the shipped one.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
     collect_seldom()
     output = Path(flags.output).resolve()
     if output.exists() and (output.is_file() or any(output.iterdir())):

@@ -11,7 +11,7 @@ from syntaxbert.preprocessing.rows import Record
 from syntaxbert.preprocessing.writing import check_output, to_line, write_jsonl
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Predict with the checkpoint's own parser and labeller, unless others are named."""
     parser = Parser("predict", __doc__, AnnotationOptions, ReadOptions)
     parser.add_checkpoint()
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--structure_control", help="random, chain, unlabelled or none.")
     parser.add_argument("--shuffle_words", action="store_true", help="Shuffle each side's words.")
     parser.add_argument("--max_words", type=int, help="Words read on each side.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
     collect_seldom()
     saved, reading = saved_config(flags.checkpoint), collect(ReadOptions, flags)
     source = Source(flags.file, reading.for_model(saved.get("text_columns")) if saved else reading)

@@ -11,13 +11,13 @@ from syntaxbert.preprocessing.sampling import sample_per_group
 from syntaxbert.preprocessing.writing import to_line
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Check every row, then print them."""
     parser = Parser("read", __doc__, ReadOptions)
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--per_group", type=int, help="Print a fixed sample of N rows per group.")
     parser.add_argument("--group_by", default="label", help="The column that groups the sample.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
     source = Source(flags.file, collect(ReadOptions, flags))
     source.survey(check_structure=True)
     records: Iterable[Record] = source

@@ -44,7 +44,7 @@ def report_tables(scores: dict[str, Any]) -> list[Table]:
     ]
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Print the tables, or JSON."""
     parser = Parser("score", __doc__, ReadOptions)
     parser.add_argument("gold", metavar="GOLD")
@@ -56,7 +56,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--by", nargs="+", default=[], help="Also break down by these columns.")
     parser.add_argument("--two_way_rule", choices=TWO_WAY_RULES, default="sum")
     parser.add_argument("--write_hans", metavar="FILE", help="Write a pairID,gold_label file.")
-    flags = parser.parse_args(arguments)
+    flags = parser.parse_args(argv)
     source = Source(flags.gold, collect(ReadOptions, flags))
     rows, predictions = join_by_id(
         source.rows(), source.title, flags.predictions, flags.prediction_column, source.task

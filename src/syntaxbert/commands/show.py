@@ -9,7 +9,7 @@ from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.writing import check_output, write_text
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Print the evidence, and draw it if asked."""
     parser = Parser("show", __doc__, AnnotationOptions)
     parser.add_checkpoint()
@@ -18,7 +18,7 @@ def main(arguments: Sequence[str]) -> None:
         "hypothesis", metavar="HYPOTHESIS", nargs="?", help="Unless it reads one text."
     )
     parser.add_argument("--html", metavar="FILE", help="Also write a page of pictures.")
-    flags = parser.parse_intermixed_args(arguments)
+    flags = parser.parse_intermixed_args(argv)
     collect_seldom()
     note_checkpoint(flags.checkpoint)
     check_output(flags.html)

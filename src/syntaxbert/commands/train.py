@@ -6,6 +6,6 @@ from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.run import run
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Run `[RECIPE] [flags]`."""
-    run(parse_arguments(arguments))
+    run(parse_arguments(argv))

@@ -12,11 +12,11 @@ from syntaxbert.training.recipes import RecipeParser
 from syntaxbert.training.role_tagger import DEFAULTS, TaggerArguments, train_tagger
 
 
-def main(arguments: Sequence[str]) -> None:
+def main(argv: Sequence[str]) -> None:
     """Train, and print the validation scores."""
     kinds = (TaggerArguments, TrainingArguments)
     parser = RecipeParser(kinds, prog="syntaxbert train-srl", description=__doc__)  # type: ignore[arg-type]
-    values = vars(parser.parse(arguments, DEFAULTS))
+    values = vars(parser.parse(argv, DEFAULTS))
     with redirect_stdout(sys.stderr):
         metrics = train_tagger(*(build(kind, values) for kind in kinds))
     print(json.dumps(metrics, indent=2))

@@ -123,7 +123,7 @@ def graft(
     grafted.processor = SyntaxBertProcessor(tokenizer, grafted.config)
     grafted.card = _card(grafted, name, head or SHIPPED_HEAD)
     try:
-        _ = grafted.processor.annotation.parser.identity
+        _ = grafted.processor.annotation.parser.signature
     except InputError as error:
         logger.warning(f"The head cannot read raw text yet. {error}")
     return grafted.eval()

@@ -187,10 +187,10 @@ def build(kind: Any, values: dict[str, Any]) -> Any:
         raise InputError(str(error)) from None
 
 
-def parse_flags(arguments: Sequence[str]) -> dict[str, Any]:
+def parse_flags(argv: Sequence[str]) -> dict[str, Any]:
     """Read `[RECIPE] [flags]` into one dictionary."""
-    arguments = take_plugins(arguments)
-    if recipe := leading_recipe(arguments):
+    argv = take_plugins(argv)
+    if recipe := leading_recipe(argv):
         plugins = read_recipe(recipe).get("plugins") or []
         load_plugins(map(str, plugins if isinstance(plugins, list) else [plugins]))
     parser = RecipeParser(
@@ -199,7 +199,7 @@ def parse_flags(arguments: Sequence[str]) -> dict[str, Any]:
         description="Train and evaluate an NLI model. Flags override the recipe, which is a YAML "
         f"or JSON file, or one of {', '.join(shipped_recipes())}.",
     )
-    values = vars(parser.parse(arguments, TRAINING_DEFAULTS))
+    values = vars(parser.parse(argv, TRAINING_DEFAULTS))
     for name in ("model_name_or_path", "output_dir"):
         if values[name]:
             values[name] = str(values[name]).replace("{seed}", str(values["seed"]))
@@ -207,9 +207,9 @@ def parse_flags(arguments: Sequence[str]) -> dict[str, Any]:
     return values
 
 
-def parse_arguments(arguments: Sequence[str]) -> Arguments:
+def parse_arguments(argv: Sequence[str]) -> Arguments:
     """Parse and check a run's flags. With no --do_ flag, it does what its data allows."""
-    values = parse_flags(arguments)
+    values = parse_flags(argv)
     if not (values["do_train"] or values["do_eval"] or values["do_predict"]):
         values["do_train"] = bool(values["train_file"] or values["dataset_name"])
         values["do_eval"] = None  # If there is a validation set.

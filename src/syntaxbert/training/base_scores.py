@@ -29,7 +29,7 @@ class BaseScores:
         self.base, self.cache, self.batch_size = base, cache, batch_size
 
     @cached_property
-    def identity(self) -> str:
+    def signature(self) -> str:
         """Name the base by its weights, so that a moved or renamed copy shares its answers."""
         return f"base {self.base.config.model_type} {weights_digest(self.base)}"
 
@@ -43,7 +43,7 @@ class BaseScores:
 
     def answers(self, questions: Sequence[Row], name: str) -> list[list[float]]:
         """Return the logits for each tokenised pair."""
-        keys = [cache_key(self.identity, question) for question in questions]
+        keys = [cache_key(self.signature, question) for question in questions]
         found, by_key = (
             self.cache.get(set(keys), self._is_sound),
             dict(zip(keys, questions, strict=True)),

@@ -156,9 +156,9 @@ def annotator_versions(loader: RunDataLoader, like: Identity | None = None) -> I
         "role labeller (srl)": "labeller",
     }
     if like is not None:
-        return {k: getattr(annotation, role).identity for k, role in wanted.items() if k in like}
+        return {k: getattr(annotation, role).signature for k, role in wanted.items() if k in like}
     used = {key: vars(annotation).get(role) for key, role in wanted.items()}
-    return {key: each.identity for key, each in used.items() if each and "identity" in vars(each)}
+    return {key: each.signature for key, each in used.items() if each and "signature" in vars(each)}
 
 
 def changes_since(before: Identity, now: Identity, loader: RunDataLoader) -> dict[str, Any]:

@@ -63,14 +63,14 @@ def read_recipe(path: Path, trail: tuple[Path, ...] = ()) -> dict[str, Any]:
     return merged | settings
 
 
-def leading_recipe(arguments: Sequence[str]) -> Path | None:
+def leading_recipe(argv: Sequence[str]) -> Path | None:
     """Return the recipe that `[RECIPE] [flags]` starts with, if it does."""
-    if not arguments or arguments[0].startswith("-"):
+    if not argv or argv[0].startswith("-"):
         return None
-    if path := find_recipe(arguments[0]):
+    if path := find_recipe(argv[0]):
         return path
     raise InputError(
-        f'"{arguments[0]}" is not a recipe. Give a YAML or JSON file, or one of '
+        f'"{argv[0]}" is not a recipe. Give a YAML or JSON file, or one of '
         f"{', '.join(shipped_recipes())}."
     )
 
@@ -82,9 +82,9 @@ class RecipeParser(HfArgumentParser):
         """Give one message, without the page of usage."""
         raise InputError(f"{message}. See --help.")
 
-    def parse(self, arguments: Sequence[str], defaults: dict[str, Any]) -> argparse.Namespace:
+    def parse(self, argv: Sequence[str], defaults: dict[str, Any]) -> argparse.Namespace:
         """Return every flag's value. `defaults` replace the dataclasses' own."""
-        arguments = list(arguments)
+        argv = list(argv)
         actions = {action.dest: action for action in reversed(self._actions)}
         actions["resume_from_checkpoint"].nargs = "?"
         actions["resume_from_checkpoint"].const = "true"
@@ -96,8 +96,8 @@ class RecipeParser(HfArgumentParser):
             if set(get_args(hint) or [hint]) <= {str, int, float, bool, type(None)}
             and get_origin(hint) is not list
         }
-        if recipe := leading_recipe(arguments):
-            path = arguments.pop(0)
+        if recipe := leading_recipe(argv):
+            path = argv.pop(0)
             for name, value in read_recipe(recipe).items():
                 if name not in actions:
                     close = difflib.get_close_matches(str(name), actions, 1)
@@ -114,4 +114,4 @@ class RecipeParser(HfArgumentParser):
                     value = str(value)  # argparse converts and checks a default that is text.
                 actions[name].required = False
                 self.set_defaults(**{name: value})
-        return self.parse_args(arguments)
+        return self.parse_args(argv)

@@ -248,7 +248,7 @@ def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
     }
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(argv: Sequence[str] | None = None) -> None:
     """Run `[RECIPE] [flags]` as a command."""
     with command_line():
-        run(parse_arguments(sys.argv[1:] if arguments is None else arguments))
+        run(parse_arguments(sys.argv[1:] if argv is None else argv))

@@ -10,7 +10,7 @@ from syntaxbert.preprocessing.augmentation.grammar import (
     with_relative,
     with_subject,
 )
-from syntaxbert.preprocessing.augmentation.pairs import ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.preprocessing.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 
 # Swapping their arguments may keep the truth.

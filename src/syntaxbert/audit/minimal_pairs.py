@@ -9,8 +9,8 @@ from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.annotators.spelling import split_sentences
 from syntaxbert.preprocessing.augmentation.augmenter import ATTEMPTS, LAYERS
 from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
+from syntaxbert.preprocessing.augmentation.material import Material
 from syntaxbert.preprocessing.augmentation.ordinary import statements
-from syntaxbert.preprocessing.augmentation.pairs import Material
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, UnsureError, write_sentence
 from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.readers.files import readable

@@ -1,3 +1,0 @@
-"""Another import path for `align_layers`."""
-
-from .align_layers import *  # noqa: F403
