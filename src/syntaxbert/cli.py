@@ -12,6 +12,8 @@ from syntaxbert.version import __version__
 COMMANDS = {
     "audit": "Find where an NLI model fails, on pairs made from your sentences.",
     "graft": "Put the trained head on a stock NLI classifier.",
+    "verify": "Check answers against their sources, claim by claim.",
+    "export": "Save a graft or a stock classifier with its base in ONNX.",
     "train": "Train and evaluate a model, as run_nli.py does.",
     "read": "Print any supported input as rows.",
     "annotate": "Add the missing words, dependencies, trees and roles.",

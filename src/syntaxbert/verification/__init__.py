@@ -1,0 +1,1 @@
+"""Check an answer against its sources, claim by claim."""
