@@ -1,13 +1,65 @@
-"""The error that stands for a user's mistake."""
+"""The error that stands for a user's mistake, worded for a command or for a Python caller."""
 
 import importlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
+# The flags that are also arguments in Python, under the same names.
+_SWITCHES = ("reparse", "skip_blank", "trust_remote_code")
+_SETTINGS = (
+    *("parser", "parser_model", "srl", "num_proc", "cache_dir", "meaning_version"),
+    *("base_labels", "backend", "dtype", "device", "batch_size", "revision", "threshold"),
+)
+_FLAG = re.compile(
+    rf"(?<![\w\"/-])--(?P<name>{'|'.join(_SWITCHES + _SETTINGS)})\b"
+    r"(?: (?P<value>(?:spacy|stanza|rules|allennlp|onnx|torch|cpu|[\w-]+(?:,[\w-]+)+)\b))?"
+)
+_running_commands: list[object] = []
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    """Have messages name flags, in every thread, while a command runs."""
+    _running_commands.append(object())
+    try:
+        yield
+    finally:
+        _running_commands.pop()
+
+
+def _as_argument(flag: re.Match[str]) -> str:
+    name, value = flag["name"], flag["value"]
+    if value:
+        return f'{name}="{value}"'
+    return f"{name}=True" if name in _SWITCHES else f"{name}="
+
+
+def worded(message: str, python: str | None = None) -> str:
+    """Word a message that names flags for whoever is calling.
+
+    A command gets it as it is. A Python caller gets `python`, or else the message with arguments
+    in place of flags: `reparse=True` for --reparse, and `parser="spacy"` for --parser spacy.
+    """
+    if _running_commands:
+        return message
+    return python or _FLAG.sub(_as_argument, message)
+
 
 class InputError(ValueError):
-    """Bad data or settings. The message gives the cause and the fix, and commands exit with 2."""
+    """Bad data or settings. The message gives the cause and the fix, and commands exit with 2.
+
+    Args:
+        python: the whole message for a Python caller, where the fix is a flag that Python lacks.
+    """
+
+    def __init__(self, message: str, python: str | None = None) -> None:
+        super().__init__(message)
+        self.message, self.python = message, python
+
+    def __str__(self) -> str:
+        return worded(self.message, self.python)
 
 
 @contextmanager
@@ -16,7 +68,8 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        python = error.python and f"{place}: {error.python}"
+        raise InputError(f"{place}: {error.message}", python) from None
 
 
 def require(module: str, requirement: str | None = None) -> ModuleType:

@@ -12,7 +12,9 @@ Row = dict[str, Any]
 Sentence = dict[str, Any]  # One side of a row: `text`, and its columns without their prefix.
 
 FORMAT_VERSION = 1
-MEANING_VERSIONS = (1, 2)  # Of the linguistic rules and the parser conversion.
+# Each version of the linguistic rules, and the version of the parser conversion that it reads.
+CONVERSIONS = {1: 1, 2: 2, 3: 2}
+MEANING_VERSIONS = tuple(CONVERSIONS)
 SIDES = ("premise", "hypothesis")
 LABELS = ("entailment", "neutral", "contradiction", "non-entailment")
 COLUMNS = ("words", "xpos", "heads", "deprels", "tree", "frames", "sources")

@@ -60,17 +60,19 @@ def join(parts: Sequence[Sentence]) -> Sentence:
 class Parser(Annotator):
     """An annotator that adds words, tags, dependencies and a tree.
 
-    Attributes:
-        meaning_version: the version of our rules around the parser. It is part of `signature`.
+    Args:
+        conversion: the version of our rules around the parser. It is part of `signature`.
     """
 
-    meaning_version = 1
+    def __init__(self, model: str | None = None, conversion: int = 1) -> None:
+        super().__init__(model)
+        self.conversion = conversion
 
     @cached_property
     def signature(self) -> str:
         """The name that keys the cache and is recorded in rows."""
-        name, rules = self.identify(), f" rules {self.meaning_version}"
-        return name if self.meaning_version == 1 or name.endswith(rules) else name + rules
+        name, rules = self.identify(), f" rules {self.conversion}"
+        return name if self.conversion == 1 or name.endswith(rules) else name + rules
 
     @abstractmethod
     def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
@@ -91,17 +93,17 @@ class Parser(Annotator):
         if not (text.isascii() and text.isprintable()):
             text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
         text = " ".join(text.split()) or "_"
-        return {"text": respell(text) if self.meaning_version >= 2 else text}
+        return {"text": respell(text) if self.conversion >= 2 else text}
 
     def _parts(self, request: Sentence) -> list[list[str]]:
         if "words" in request:
             return list(cut(request["words"]))
-        texts = split_sentences(request["text"]) if self.meaning_version >= 2 else [request["text"]]
+        texts = split_sentences(request["text"]) if self.conversion >= 2 else [request["text"]]
         return [part for text in texts for part in cut(text.split())]
 
     def _parse_with_care(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
         parsed = self.parse(pieces)
-        if self.meaning_version < 2:
+        if self.conversion < 2:
             return parsed
         flat = [sentence for sentences in parsed for sentence in sentences]
         again = iter(reread(flat, lambda halves: list(map(join, self.parse(halves)))))

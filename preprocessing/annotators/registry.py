@@ -9,7 +9,7 @@ from pathlib import Path
 from syntaxbert.preprocessing.annotators.base import RoleLabeller
 from syntaxbert.preprocessing.annotators.parser import Parser
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.rows import check_version
+from syntaxbert.preprocessing.rows import CONVERSIONS, check_version
 
 PARSERS: dict[str, type[Parser]] = {}
 LABELLERS: dict[str, type[RoleLabeller]] = {}
@@ -31,9 +31,7 @@ def get_parser(name: str | None, model: str | None, meaning_version: int = 1) ->
     if name not in PARSERS:
         raise InputError(f'--parser "{name}" is not one of {", ".join(PARSERS)}.')
     check_version(meaning_version)
-    parser = PARSERS[name](model)
-    parser.meaning_version = meaning_version
-    return parser
+    return PARSERS[name](model, CONVERSIONS[meaning_version])
 
 
 def get_labeller(srl: str | None) -> RoleLabeller:

@@ -13,25 +13,23 @@ from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.rows import Sentence
 
 DEFAULT_MODEL = "en_core_web_sm"
-RULES_VERSION = 1  # The conversion that applies where no `meaning_version` is named.
 
 
 class SpacyParser(Parser):
     """`model` is an installed English pipeline, or its folder."""
 
     batch_size = 1000
-    meaning_version = RULES_VERSION
 
     def identify(self) -> str:
         """Name the pipeline's version, and that of our conversion."""
         name = self.model or DEFAULT_MODEL
         if Path(name).is_dir():
-            return f"spacy folder {fingerprint(Path(name))} rules {self.meaning_version}"
+            return f"spacy folder {fingerprint(Path(name))} rules {self.conversion}"
         try:
             version = metadata.version(name)
         except metadata.PackageNotFoundError:
             version = self.loaded.meta["version"]
-        return f"spacy {name} {version} rules {self.meaning_version}"
+        return f"spacy {name} {version} rules {self.conversion}"
 
     def load(self) -> Any:
         """Load the tagger and the parser alone."""

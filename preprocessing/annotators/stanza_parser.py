@@ -106,7 +106,7 @@ class StanzaParser(Parser):
     @cached_property
     def former_signature(self) -> str | None:
         """Version 0.1 named the models by all of resources.json."""
-        is_same = self.folder or self.meaning_version > 1 or not self._resources().exists()
+        is_same = self.folder or self.conversion > 1 or not self._resources().exists()
         return None if is_same else self._name(fingerprint(self._resources()))
 
     def load(self) -> Any:

@@ -1,0 +1,38 @@
+import pickle
+
+import pytest
+
+from syntaxbert.preprocessing.annotators.registry import get_parser
+from syntaxbert.preprocessing.errors import InputError, located, naming_flags
+
+
+@pytest.mark.parametrize(
+    ("command", "python"),
+    [
+        ("Correct it, or pass --reparse.", "Correct it, or pass reparse=True."),
+        (
+            "Give --parser_model one, or --parser spacy.",
+            'Give parser_model= one, or parser="spacy".',
+        ),
+        ("As in --base_labels yes,not-so, or", 'As in base_labels="yes,not-so", or'),
+        ('label "--reparse" of a--parser', 'label "--reparse" of a--parser'),
+    ],
+)
+def test_python_is_told_of_arguments_and_a_command_of_flags(command, python):
+    error = InputError(command)
+    assert str(error) == python
+    with naming_flags():
+        assert str(error) == command
+
+
+def test_both_wordings_outlast_a_place_and_a_worker():
+    with pytest.raises(InputError) as caught, located("row 3"):
+        raise InputError("Pass --label_map.", python="Rename the label.")
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert str(error) == "row 3: Rename the label."
+    with naming_flags():
+        assert str(error) == "row 3: Pass --label_map."
+
+
+def test_versions_2_and_3_share_their_parses():
+    assert get_parser("spacy", None, 3).signature == get_parser("spacy", None, 2).signature
