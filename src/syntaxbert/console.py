@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.errors import InputError, first_line, naming_flags
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.writing import guarding_inputs
 from syntaxbert.signals import unwinding
@@ -53,6 +53,12 @@ def collect_seldom() -> None:
 @contextmanager
 def command_line() -> Iterator[None]:
     """Show our log, and end a user's mistake with one message and status 2."""
+    with naming_flags(), _reporting():
+        yield
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
     logger, handler = logging.getLogger("syntaxbert"), logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter())
     logger.addHandler(handler)
