@@ -84,6 +84,8 @@ class SyntaxBertConfig(PreTrainedConfig):
         run_identity: what the run that wrote it was, for resuming and comparing.
         text_columns: the data's columns of text. With one, the model reads single texts.
         keep_classifier: add the new layers' logits to those of the classifier that it started from.
+        compare_words: for the papers' five, align the words before the structure layers and
+            compare them one by one after, in place of the paper's readout.
 
     `num_labels`, `id2label` and `problem_type` are as in stock models. The default is NLI.
     """
@@ -95,6 +97,7 @@ class SyntaxBertConfig(PreTrainedConfig):
     sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
     polarity_vocabulary: ClassVar[tuple[str, ...]] = POLARITIES
     stance_vocabulary: ClassVar[tuple[str, ...]] = STANCES
+    compare_words: ClassVar[bool | None] = None  # A setting of the architectures that have it.
 
     encoder_config: Any = None
     architecture: str = "dc"
@@ -210,6 +213,10 @@ class SyntaxBertConfig(PreTrainedConfig):
             raise ValueError("text_columns must name one column of text, or two.")
         if self.single_text and (definition.derive or definition.featurizer):
             raise ValueError(f"{self.architecture} compares two texts. Give two text columns.")
+        if self.compare_words and "compare_words" not in definition.settings:
+            raise ValueError(f"{self.architecture} has no setting compare_words. Drop it.")
+        if self.compare_words and self.single_text:
+            raise ValueError("compare_words aligns two texts. Give two text columns, or drop it.")
         if definition.backbone.label_sets and not self.is_nli:
             listed = " or ".join(", ".join(labels) for labels in definition.backbone.label_sets)
             raise ValueError(f"The labels of {self.architecture} are {listed}, in that order.")

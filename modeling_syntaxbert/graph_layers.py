@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from .coattention import CoAttention
 from .layout import places
+from .word_comparison import WordComparison
 from .words import LabelEmbedding, WordPooling, Words, pad_words, sum_into, words_of
 
 # A word's score for itself beats its score for a neighbour by about sqrt(hidden) / 2. An arc's
@@ -203,23 +204,30 @@ class GraphBlock(nn.Module):
 
 
 class GraphReadout(nn.Module):
-    """`con`, `dep` and `dc`: word pooling, graph blocks, then co-attention."""
+    """`con`, `dep` and `dc`: word pooling, graph blocks, then co-attention or `compare_words`."""
 
     def __init__(self, config: Any) -> None:
         super().__init__()
-        self.output_size = 4 * config.hidden_size
+        size = config.hidden_size
+        self.output_size = 4 * size
         self.layer_names = config.layers
+        self.compare_words = config.compare_words
         self.pooling = WordPooling(config)
         self.blocks = nn.ModuleList(GraphBlock(config) for _ in range(config.num_graph_layers))
-        self.coattention = CoAttention(config.hidden_size, config.single_text)
+        if self.compare_words:
+            self.comparison = WordComparison(size, size)
+        else:
+            self.coattention = CoAttention(size, config.single_text)
 
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Summarise `[batch, pieces, hidden]` states."""
         words = words_of(batch)
         trees = {name: LAYERS[name][1](batch, words) for name in self.layer_names}
-        states = self.pooling(states, words)
+        states = pooled = self.pooling(states, words)
         for block in self.blocks:
             states = block(states, trees)
+        if self.compare_words:
+            return self.comparison(pooled, states, words, batch["word_sides"])
         summary, affinity = self.coattention(states, words)
         return {
             "pooler_output": summary,

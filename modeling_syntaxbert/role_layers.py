@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from .word_comparison import WordComparison
 from .words import LabelEmbedding, WordPooling, Words, max_into, pad_words, sum_into, words_of
 
 
@@ -16,10 +17,15 @@ class RoleReadout(nn.Module):
 
     def __init__(self, config: Any, *, word_size: int) -> None:
         super().__init__()
-        self.output_size = config.hidden_size
+        self.compare_words = config.compare_words
         self.pooling = WordPooling(config)
         self.tags = LabelEmbedding(len(config.role_vocabulary), config.role_size, std=1.0)
-        self.dense = nn.Linear(word_size, config.hidden_size)
+        if self.compare_words:
+            self.comparison = WordComparison(word_size, config.hidden_size)
+            self.output_size = self.comparison.output_size
+        else:
+            self.dense = nn.Linear(word_size, config.hidden_size)
+            self.output_size = config.hidden_size
 
     def fuse(self, states: Tensor, tags: Tensor, words: Words) -> Tensor:
         """Join `[words, hidden]` states and `[words, frames]` tags, where 0 is a padding frame."""
@@ -29,7 +35,10 @@ class RoleReadout(nn.Module):
         """Summarise `[batch, pieces, hidden]` states."""
         words = words_of(batch)
         tags = batch["role_tags"].flatten(0, 1).index_select(0, words.cells)
-        fused = self.fuse(self.pooling(states, words), tags, words)
+        pooled = self.pooling(states, words)
+        fused = self.fuse(pooled, tags, words)
+        if self.compare_words:
+            return self.comparison(pooled, fused, words, batch["word_sides"])
         return {
             "pooler_output": self.dense(max_into(fused, words.rows, len(states))).tanh(),
             "word_states": pad_words(fused, words, batch["word_sides"].shape),

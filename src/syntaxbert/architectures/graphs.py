@@ -3,6 +3,11 @@
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.graph_layers import GraphReadout
 
-register_architecture("con", GraphReadout, layers=("tree",), graph_stack=True)
-register_architecture("dep", GraphReadout, layers=("dependencies",), graph_stack=True)
-register_architecture("dc", GraphReadout, layers=("tree", "dependencies"), graph_stack=True)
+for _name, _layers in {
+    "con": ("tree",),
+    "dep": ("dependencies",),
+    "dc": ("tree", "dependencies"),
+}.items():
+    register_architecture(
+        _name, GraphReadout, _layers, graph_stack=True, settings={"compare_words": False}
+    )

@@ -3,5 +3,5 @@
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.role_layers import LingBertReadout, SemBertReadout
 
-register_architecture("sembert", SemBertReadout, layers=("frames",))
-register_architecture("lingbert", LingBertReadout, layers=("frames",))
+register_architecture("sembert", SemBertReadout, ("frames",), settings={"compare_words": False})
+register_architecture("lingbert", LingBertReadout, ("frames",), settings={"compare_words": False})
