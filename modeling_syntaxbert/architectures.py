@@ -49,6 +49,7 @@ class Architecture(NamedTuple):
         featurizer: a subclass of `Featurizer`, where `derive` is not enough.
         source: the file that registered it, which its checkpoints carry. None for a script or a
             notebook, which could not be imported without running it again.
+        runner: a subclass of `Runner`, where the pipeline should not call the model's `forward`.
     """
 
     layers: tuple[str, ...]
@@ -66,6 +67,7 @@ class Architecture(NamedTuple):
     backbone: Backbone = Backbone()
     featurizer: Any = None
     source: Path | None = None
+    runner: Any = None
 
     @property
     def is_plugin(self) -> bool:

@@ -82,6 +82,8 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
         names += [*definition.inputs, *(["word_ids", "word_sides"] if has_words else [])]
         self.required_inputs = list(dict.fromkeys(names))
         self._no_split_modules = [type(self.readout).__name__]
+        if definition.backbone.is_frozen:
+            self._keep_in_fp32_modules_strict = ["readout"]  # dtype= is for the base.
         self.post_init()
 
     def get_input_embeddings(self) -> nn.Module:

@@ -14,22 +14,22 @@ from .vocabularies import LABELS, TWO_WAY
 logger = logging.get_logger("transformers.syntaxbert")
 
 
-def load_stock_classifier(name_or_path: str) -> tuple[Any, set[str]]:
+def load_stock_classifier(name_or_path: str, **options: Any) -> tuple[Any, set[str]]:
     """Return the stock classifier, and the names of the weights that its checkpoint lacks."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()  # Its report would call the absent classifier a problem.
     try:
         stock, report = AutoModelForSequenceClassification.from_pretrained(
-            name_or_path, dtype=torch.float32, output_loading_info=True
+            name_or_path, output_loading_info=True, **{"dtype": torch.float32} | options
         )
     finally:
         logging.set_verbosity(verbosity)
     return stock, set(report["missing_keys"])
 
 
-def load_trained_classifier(name_or_path: str) -> Any:
+def load_trained_classifier(name_or_path: str, **options: Any) -> Any:
     """Return a stock classifier that lacks no weight."""
-    stock, missing = load_stock_classifier(name_or_path)
+    stock, missing = load_stock_classifier(name_or_path, **options)
     if missing:
         raise ValueError(
             f"It lacks {len(missing)} weights, such as {min(missing)}, so it is a plain encoder "

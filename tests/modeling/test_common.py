@@ -27,7 +27,9 @@ def start(architecture, **settings):
 
 
 def unlabelled(batch, *others):
-    return {name: each for name, each in batch.items() if name not in ("label_ids", *others)}
+    return {
+        name: each for name, each in batch.items() if name not in ("labels", "label_ids", *others)
+    }
 
 
 @pytest.mark.parametrize(
