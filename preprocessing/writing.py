@@ -3,9 +3,8 @@
 import gzip
 import io
 import json
-import os
 import re
-import tempfile
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -15,6 +14,7 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.scratch import scratch
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
 # JSON leaves these as they are. Other tools end a line at some, and terminals obey the others.
@@ -67,19 +67,45 @@ def _reported(path: Path) -> Iterator[None]:
 
 
 @contextmanager
+def made_folder(folder: Path) -> Iterator[None]:
+    """Make a folder and its parents. Those that were made, and stay empty, are removed again."""
+    created = [each for each in (folder, *folder.parents) if not each.exists()]
+    with _reported(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            for each in created:
+                each.rmdir()
+
+
+def _mode_of_new_files(folder: Path) -> int:
+    """Return what the umask allows a file, as shown by a folder that was just made."""
+    return folder.stat().st_mode & 0o666
+
+
+def move_into_place(partial: Path, target: Path) -> None:
+    """Rename a file out of a `scratch` folder, with the mode of the file that it replaces.
+
+    A new file follows the umask, even if its writer does not, as safetensors does not.
+    """
+    if target.exists():
+        partial.chmod(stat.S_IMODE(target.stat().st_mode))
+    else:
+        partial.chmod(_mode_of_new_files(partial.parent))
+    partial.replace(target)
+
+
+@contextmanager
 def atomic_bytes(path: str | Path) -> Iterator[IO[bytes]]:
     """Open a temporary file that takes the name `path` once it is complete."""
     check_output(path := Path(path))
-    partial = path.with_name(f".{path.name[:200]}.{os.getpid()}.partial")
-    try:
-        with _reported(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with partial.open("wb") as stream:
-                yield stream
-            partial.replace(path)
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    with _reported(path), made_folder(path.parent), scratch(path.parent) as folder:
+        partial = folder / path.name
+        with partial.open("wb") as stream:
+            yield stream
+        move_into_place(partial, path)
 
 
 @contextmanager
@@ -91,16 +117,27 @@ def atomic_text(path: str | Path) -> Iterator[IO[str]]:
             yield stream
 
 
+def check_new_folder(path: str | Path) -> None:
+    """Refuse a path that `atomic_folder` cannot take. Call it early too."""
+    if Path(path).is_file() or any(Path(path).glob("*")):
+        raise InputError(f"{path} exists and is not an empty folder. Name a new one.")
+
+
 @contextmanager
 def atomic_folder(path: str | Path) -> Iterator[Path]:
     """Give a temporary folder that takes the name `path`, which is new or empty, once complete."""
+    check_new_folder(path)
     target = Path(path).resolve()
-    with _reported(Path(path)):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as parent:
-            (partial := Path(parent, "partial")).mkdir()
-            yield partial
-            partial.replace(target)
+    with _reported(Path(path)), made_folder(target.parent), scratch(target.parent) as parent:
+        partial = parent / "folder"
+        partial.mkdir()
+        yield partial
+        for file in filter(Path.is_file, partial.rglob("*")):
+            file.chmod(_mode_of_new_files(parent))
+        if target.exists():
+            partial.chmod(stat.S_IMODE(target.stat().st_mode))
+            target.rmdir()  # Windows renames nothing onto a folder.
+        partial.rename(target)
 
 
 @contextmanager
@@ -110,26 +147,27 @@ def locked(folder: str | Path, name: str = ".run.lock", wait: bool = False) -> I
     Raises:
         FolderInUseError: if another process has the lock, unless we are to `wait`.
     """
-    folder = Path(folder)
-    created = [each for each in (folder, *folder.parents) if not each.exists()]
-    lock = FileLock(folder / name, timeout=-1 if wait else 0)
-    with _reported(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+    path = Path(folder, name)
+    with suppress(FileNotFoundError, NotADirectoryError):
+        if path.stat().st_size and not wait:  # Ours is empty.
+            raise InputError(f"{path} is in the way. If no run is using the folder, move it.")
+    lock = FileLock(path, timeout=-1 if wait else 0)
+    with made_folder(path.parent):
+        with _reported(path.parent):
+            try:
+                lock.acquire()
+            except Timeout:
+                raise FolderInUseError(
+                    f"{folder} is in use by another run. Wait for it, or choose another "
+                    "--output_dir."
+                ) from None
         try:
-            lock.acquire()
-        except Timeout:
-            raise FolderInUseError(
-                f"{folder} is in use by another run. Wait for it, or choose another --output_dir."
-            ) from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            (folder / name).unlink()
-        lock.release()
-        with suppress(OSError):
-            for each in created:
-                each.rmdir()
+            yield
+        finally:
+            with suppress(OSError):
+                if not path.stat().st_size:
+                    path.unlink()
+            lock.release()
 
 
 class FolderInUseError(InputError):
