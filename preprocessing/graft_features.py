@@ -2,30 +2,42 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import Featurizer, label_id
-from syntaxbert.preprocessing.meaning.evidence import Clue, Evidence, find_evidence
-from syntaxbert.preprocessing.meaning.overlap import obstacle
+from syntaxbert.preprocessing.meaning.reading import Reading
+from syntaxbert.preprocessing.phenomena.evidence import Evidence, find_evidence
+from syntaxbert.preprocessing.phenomena.phenomenon import Clue
+from syntaxbert.preprocessing.phenomena.selection import SWITCHED_OFF, focus, obstacles, select
+from syntaxbert.preprocessing.phenomena.versions import phenomena_of
 from syntaxbert.preprocessing.rows import SIDES, Row
 
-# Why the base's answer stands, in the order of the `obstacle` input. At 0 it need not.
-OBSTACLES = {
-    None: None,
-    "off": "the correction is switched off",
-    "length": "the pair is past the word limit",
-    "sentences": "the pair turns on more than one sentence",
-    "wording": "the two sentences share too few words",
-    "or": 'the pair turns on an "or" that may only rename',
-}
+# What the head reads beside the base's answers, each with its axis and its padding.
+HEAD_INPUTS = {"clues": ("clues", 0), "probed": ("pair", 0), "obstacle": ("pair", 0)}
+
+
+class Case(NamedTuple):
+    """A pair, with its evidence or with the reason why the base's answer stands."""
+
+    pair: tuple[str, str]
+    base_stands: str | None = None
+    evidence: Evidence | None = None
+
+    @property
+    def questions(self) -> list[tuple[str, str]]:
+        """What the base is asked: the pair, and any probe in both directions."""
+        if not (probe := self.evidence and self.evidence.probe):
+            return [self.pair]
+        return [self.pair, (probe.specific, probe.general), (probe.general, probe.specific)]
 
 
 class StockFeaturizer(Featurizer):
     """A stock classifier reads the raw text with its own tokenizer, to its own limit."""
 
-    def __init__(self, tokenizer: Any, config: Any) -> None:
+    def __init__(self, tokenizer: Any, config: SyntaxBertConfig) -> None:
         self.config, self.base_tokenizer = config, tokenizer
         self.limit = min(config.max_length, tokenizer.model_max_length)
 
@@ -35,11 +47,19 @@ class StockFeaturizer(Featurizer):
         )
         return {prefix + name: encoded[name] for name in BASE_INPUTS if name in encoded}
 
+    def pair(self, row: Row) -> tuple[str, str]:
+        """Return the two texts as the base reads them, under any control."""
+        premise, hypothesis = (row[side] for side in SIDES)
+        if not self.config.shuffle_words:
+            return premise, hypothesis
+        return self._shuffled(premise), self._shuffled(hypothesis)
+
+    def _shuffled(self, text: str) -> str:
+        return " ".join(self._as_read(text.split(), {"text": text}))
+
     def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
         """Return the row's features, and counts for `report_notes`."""
-        texts = [row[side] for side in SIDES]
-        if self.config.shuffle_words:
-            texts = [" ".join(self._as_read(text.split(), {"text": text})) for text in texts]
+        texts = self.pair(row)
         features: Row = {name: [] for name in self.config.definition.inputs} | self._encode(*texts)
         features["labels"] = label_id(row)
         is_full = len(features["input_ids"]) == self.limit
@@ -50,48 +70,58 @@ class StockFeaturizer(Featurizer):
 class GraftFeaturizer(StockFeaturizer):
     """Adds the clues that the head reads."""
 
-    def __init__(self, tokenizer: Any, config: Any) -> None:
-        if config.meaning_version < 2:
-            raise InputError("graft's evidence needs meaning_version 2 or later. Drop the flag.")
+    def __init__(self, tokenizer: Any, config: SyntaxBertConfig) -> None:
         super().__init__(tokenizer, config)
+        self.phenomena = phenomena_of(config.meaning_version)
+        self.obstacles = obstacles(self.phenomena)
         self.values = {value: number for number, value in enumerate(config.evidence_vocabulary)}
 
     def _obstacle(self, row: Row) -> str | None:
-        if not self.config.correction:
-            return "off"
-        if max(len(row[side].split()) for side in SIDES) > self.config.max_words:
-            return "length"
-        return obstacle(row["premise"], row["hypothesis"])
+        config = self.config
+        if not config.correction:
+            return SWITCHED_OFF
+        return select(row["premise"], row["hypothesis"], config.meaning_version, config.max_words)
 
     def needs_layers(self, row: Row) -> bool:
         """Whether the parses could change the answer. Other rows are not parsed at all."""
         return self._obstacle(row) is None
 
-    def evidence(self, row: Row) -> Evidence:
-        """Return the clues of an annotated row, under any control."""
+    def examine(self, row: Row) -> Case:
+        """Select, and find the evidence of an annotated row, under any control."""
+        pair, version = self.pair(row), self.config.meaning_version
+        if (obstacle := self._obstacle(row)) or not self.config.use_evidence:
+            return Case(pair, obstacle)
         premise, hypothesis = (self.as_read(row, side) for side in SIDES)
-        return find_evidence(premise, hypothesis, self.config.meaning_version)
+        readings = Reading(focus(premise, hypothesis), version), Reading(hypothesis, version)
+        return Case(pair, evidence=find_evidence(*readings, self.phenomena))
 
     def clue_ids(self, clues: Iterable[Clue]) -> list[int]:
         """Number the values of the distinct clues, `clue_width` to each."""
-        width = self.config.clue_width
-        named = dict.fromkeys(tuple(f"{k}={v}" for k, v in clue.items()) for clue in clues) or [()]
-        return [
-            n for own in named for n in [*map(self.values.__getitem__, own), *[0] * width][:width]
-        ]
+        width, ids = self.config.clue_width, []
+        for clue in dict.fromkeys(tuple(each.items()) for each in clues):
+            if len(clue) > width:
+                raise InputError(
+                    f"A clue has {len(clue)} fields, and the head reads {width}: {dict(clue)}. "
+                    "Split it in two, or train a head with a larger clue_width."
+                )
+            ids += [self.values[f"{field}={value}"] for field, value in clue]
+            ids += [0] * (width - len(clue))
+        return ids or [0] * width
+
+    def head_inputs(self, case: Case) -> Row:
+        """Return a case's `HEAD_INPUTS`."""
+        return {
+            "clues": self.clue_ids(case.evidence.clues if case.evidence else ()),
+            "probed": [int(len(case.questions) > 1)],
+            "obstacle": [self.obstacles.index(case.base_stands)],
+        }
 
     def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
         """Return the row's features, and counts for `report_notes`."""
-        (features, notes), reason = super().__call__(row), self._obstacle(row)
-        clues, probe = (
-            self.evidence(row)[:2] if reason is None and self.config.use_evidence else ([], None)
-        )
-        if probe:
-            features |= self._encode(probe.specific, probe.general, QUESTIONS[1])
-            features |= self._encode(probe.general, probe.specific, QUESTIONS[2])
-        features["clues"], features["obstacle"] = (
-            self.clue_ids(clues),
-            [list(OBSTACLES).index(reason)],
-        )
+        features, notes = super().__call__(row)
+        case = self.examine(row)
+        for prefix, probe in zip(QUESTIONS[1:], case.questions[1:], strict=False):
+            features |= self._encode(*probe, prefix)
+        features |= self.head_inputs(case)
         features["is_natural"] = [int(not row.get("transform"))]
         return features, notes

@@ -1,6 +1,8 @@
 """From `meaning_version` 2: text as people type it, respelt as a parser knows it."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
 _APOSTROPHE = re.compile("(?<=[A-Za-z])[\u2018\u2019\u02bc\u00b4\u2032`](?=[A-Za-z])")
 _AUXILIARIES = (
@@ -36,3 +38,13 @@ def respell(text: str) -> str:
 def split_sentences(text: str) -> list[str]:
     """Split text, whose words are one space apart, where a sentence clearly ends."""
     return _SENTENCE_END.split(text)
+
+
+def sentence_spans(words: Sequence[str]) -> list[slice]:
+    """Do the same for words that a parser has split, where a closing mark stands alone."""
+    starts = [
+        number
+        for number, (mark, word) in enumerate(pairwise(words), 1)
+        if mark in (".", "!", "?") and (word[:1].isupper() or not word[:1].isalnum())
+    ]
+    return [slice(start, end) for start, end in pairwise([0, *starts, len(words)])]

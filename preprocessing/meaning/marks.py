@@ -72,7 +72,7 @@ def mark_sentence(
     heads: Sequence[int],
     deprels: Sequence[str],
     *,
-    version: int = 1,
+    version: int,
 ) -> Marks:
     """Mark a parsed sentence by the rules of a `meaning_version`. Heads count from 1."""
     return analyse(version, tuple(words), tuple(xpos), tuple(heads), tuple(deprels))[1]

@@ -31,7 +31,7 @@ def test_version_2_finds_the_same_clues_and_probes(nli):
     annotated = nli.processor.annotation(as_records(PAIRS))
     for golden, (_, row) in zip(GRAFTED, annotated, strict=True):
         if golden["base_stands"] is None:
-            evidence = nli.processor.featurizer.evidence(row)
+            evidence = nli.processor.featurizer.examine(row).evidence
             probe = evidence.probe
             assert evidence.clues == golden["clues"]
             assert (probe and [probe.specific, probe.general]) == golden["probe"]

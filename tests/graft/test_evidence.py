@@ -7,10 +7,14 @@ from hypothesis import strategies as st
 from syntaxbert.preprocessing.annotators.registry import get_parser
 from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
 from syntaxbert.preprocessing.augmentation.augmenter import BY_NAME_ONLY, Augmenter
-from syntaxbert.preprocessing.meaning.evidence import FIELDS, MOST_FIELDS, find_evidence
 from syntaxbert.preprocessing.meaning.marks import mark_sentence
-from syntaxbert.preprocessing.meaning.overlap import differing_spans, obstacle
+from syntaxbert.preprocessing.meaning.overlap import differing_spans
+from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.meaning.version_2 import number_value
+from syntaxbert.preprocessing.phenomena.evidence import find_evidence
+from syntaxbert.preprocessing.phenomena.selection import focus, select
+from syntaxbert.preprocessing.phenomena.versions import PHENOMENA, clue_values
+from syntaxbert.preprocessing.phenomena.wording import SENTENCES
 from syntaxbert.preprocessing.rows import Record, check_lists, read_tree
 from tests.helpers import FORMAT_1, lines, row_of, sentences
 
@@ -27,8 +31,17 @@ def marks(sentence):
     return mark_sentence(*(sentence[name] for name in COLUMNS), version=2)
 
 
+def evidence(premise, hypothesis):
+    readings = Reading(focus(premise, hypothesis), 2), Reading(hypothesis, 2)
+    return find_evidence(*readings, PHENOMENA[2])
+
+
+def obstacle(premise, hypothesis):
+    return select(premise, hypothesis, 2, 100)
+
+
 def clues(premise, hypothesis, kind):
-    found = find_evidence(parse(premise), parse(hypothesis), 2).clues
+    found = evidence(parse(premise), parse(hypothesis)).clues
     return [clue for clue in found if clue["type"] == kind]
 
 
@@ -114,10 +127,10 @@ def test_any_parses_give_known_clues_and_equal_ones_give_none(premise, hypothesi
         sentence["xpos"] = [
             data.draw(st.sampled_from([tag, tag, "CD"])) for tag in sentence["xpos"]
         ]
-    for clue in find_evidence(premise, hypothesis, 2).clues:
-        assert len(clue) <= MOST_FIELDS and all(v in FIELDS[k] for k, v in clue.items())
+    for clue in evidence(premise, hypothesis).clues:
+        assert len(clue) <= 12 and {f"{k}={v}" for k, v in clue.items()} <= set(clue_values(2))
     if "." not in premise["words"]:
-        assert [clue["type"] for clue in find_evidence(premise, premise, 2).clues] == ["pair"]
+        assert [clue["type"] for clue in evidence(premise, premise).clues] == ["pair"]
 
 
 @given(st.lists(st.sampled_from("ab")), st.lists(st.sampled_from("ab")))
@@ -155,7 +168,7 @@ def test_the_differing_spans_are_the_shortest(first, second):
 def test_a_replaced_phrase_is_asked_about_in_the_direction_of_its_polarity(
     premise, hypothesis, specific, general
 ):
-    assert find_evidence(parse(premise), parse(hypothesis), 2).probe[:2] == (specific, general)
+    assert evidence(parse(premise), parse(hypothesis)).probe[:2] == (specific, general)
 
 
 @pytest.mark.parametrize(
@@ -182,9 +195,9 @@ def test_numbers_in_words():
 def test_the_hypothesis_meets_the_sentence_that_it_draws_on():
     alone, among = "No owl slept.", "The fox did not run. No owl slept. It rained all night."
     assert obstacle(among, "No grey owl slept.") is None
-    found = [find_evidence(parse(each), parse("No grey owl slept."), 2) for each in (alone, among)]
-    assert found[0][:3] == found[1][:3]
-    assert obstacle(among, "No fox slept.") == obstacle(alone, among) == "sentences"
+    found = [evidence(parse(each), parse("No grey owl slept.")) for each in (alone, among)]
+    assert found[0].differences == found[1].differences
+    assert obstacle(among, "No fox slept.") == obstacle(alone, among) == SENTENCES
 
 
 def test_the_named_transforms_agree_with_the_evidence_of_their_pairs():

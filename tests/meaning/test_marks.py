@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from syntaxbert.modeling_syntaxbert.vocabularies import LINK_ROLES, POLARITIES, STANCES, WORD_KINDS
-from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
+from syntaxbert.preprocessing.annotators.registry import get_parser
 from syntaxbert.preprocessing.meaning.marks import mark_sentence
 from tests.helpers import parsed, random_heads
 
@@ -13,12 +13,14 @@ ARROWS = {"upward": "+", "downward": "-", "neither": "="}
 
 
 def marks(sentence):
-    return mark_sentence(*(sentence[name] for name in ("words", "xpos", "heads", "deprels")))
+    return mark_sentence(
+        *(sentence[name] for name in ("words", "xpos", "heads", "deprels")), version=1
+    )
 
 
 @pytest.fixture(scope="module")
 def parse():
-    parser = SpacyParser(None)
+    parser = get_parser("spacy", None, 1)
     return lambda text: parser.parse([text])[0][0]
 
 
@@ -141,6 +143,7 @@ def test_any_tree_gets_one_known_mark_per_word(data, length):
         some("NN VBN VBZ DT IN JJS WRB RB"),
         data.draw(random_heads(length)),
         some("nsubj obj det conj cc acl:relcl ccomp xcomp advcl mark case obl cop aux:pass nmod"),
+        version=1,
     )
     for names, known in zip(found, (POLARITIES, STANCES, WORD_KINDS), strict=False):
         assert len(names) == length and set(names) <= set(known)

@@ -4,7 +4,7 @@ import zlib
 from typing import Any
 
 from syntaxbert.data_collators.collator import FIELDS
-from syntaxbert.inference.explanation import explain_align
+from syntaxbert.inference.align_reasons import explain_align
 from syntaxbert.modeling_syntaxbert.align_layers import AlignReadout, reading_loss
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.vocabularies import LINK_ROLES, WORD_KINDS

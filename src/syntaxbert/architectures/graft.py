@@ -2,21 +2,33 @@
 
 from typing import Any
 
-from syntaxbert.inference.explanation import explain_graft
-from syntaxbert.inference.prediction import label_scores
+from torch import Tensor
+
+from syntaxbert.grafting.stages import explain
+from syntaxbert.inference.prediction import RowOutput, label_scores
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, FrozenBase
-from syntaxbert.modeling_syntaxbert.graft_layers import GraftReadout, fidelity_loss
+from syntaxbert.modeling_syntaxbert.graft_head import GraftReadout, fidelity_loss
 from syntaxbert.modeling_syntaxbert.vocabularies import PADDING
-from syntaxbert.preprocessing.graft_features import OBSTACLES, GraftFeaturizer
-from syntaxbert.preprocessing.meaning.evidence import FIELDS, MOST_FIELDS
+from syntaxbert.preprocessing.graft_features import HEAD_INPUTS, GraftFeaturizer
+from syntaxbert.preprocessing.phenomena.selection import obstacles
+from syntaxbert.preprocessing.phenomena.versions import PHENOMENA, clue_values, phenomena_of
+from syntaxbert.preprocessing.rows import Row
+
+LATEST_VERSION = max(PHENOMENA)
 
 
-def _describe(details: dict[str, Any], config: Any) -> dict[str, Any]:
+def _describe(details: dict[str, Tensor], config: SyntaxBertConfig) -> Row:
     return {
         "base_scores": label_scores(details["base_logits"], config.labels),
-        "base_stands": list(OBSTACLES.values())[int(details["obstacle"])],
+        "base_stands": obstacles(phenomena_of(config.meaning_version))[int(details["obstacle"])],
     }
+
+
+def _explain(pipeline: Any, row: Row, features: Row, output: RowOutput) -> list[Row]:
+    head, featurizer = pipeline.model.base_model.readout, pipeline.processor.featurizer
+    return explain(head, featurizer, featurizer.examine(row), output)
 
 
 register_architecture(
@@ -25,27 +37,23 @@ register_architecture(
     layers=("dependencies", "xpos"),
     derived="evidence",
     settings={
-        "meaning_version": 2,
+        "meaning_version": LATEST_VERSION,
         "base_labels": "",  # What the base's outputs mean, in its own order, joined by commas.
         "correction": True,
         "use_evidence": True,
         "fidelity_loss": 1.0,
-        "clue_width": MOST_FIELDS,
-        "evidence_vocabulary": [
-            PADDING,
-            *(f"{field}={value}" for field, values in FIELDS.items() for value in values),
-        ],
+        "clue_width": 12,  # The most fields that one clue may have.
+        "evidence_vocabulary": [PADDING, *clue_values(LATEST_VERSION)],
     },
     inputs={
-        "clues": ("clues", 0),
-        "obstacle": ("pair", 0),
+        **HEAD_INPUTS,
         "is_natural": ("pair", 0),
         "base_answers": ("answers", 0.0),
         **{prefix + name: (prefix + name, 0) for prefix in QUESTIONS[1:] for name in BASE_INPUTS},
     },
     extra_loss=fidelity_loss,
     describe=_describe,
-    explain=explain_graft,
+    explain=_explain,
     backbone=FrozenBase(),
     featurizer=GraftFeaturizer,
 )

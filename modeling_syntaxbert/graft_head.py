@@ -1,6 +1,6 @@
 """`graft`: a head that corrects a frozen classifier's answer by the evidence of the parses."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +8,10 @@ from torch.nn.functional import kl_div, logsigmoid
 
 from .words import Dense, LabelEmbedding, ZeroLinear
 
+if TYPE_CHECKING:
+    from .configuration_syntaxbert import SyntaxBertConfig
+
+QUESTIONS_PER_PAIR = 3  # The pair itself, and the two directions of its probe.
 # Log-odds are squashed at this scale before the head reads them, so that a base which is surer than
 # the one it was trained with shows it nothing new.
 ODDS_SCALE = 4.0
@@ -27,15 +31,13 @@ def from_log_odds(odds: Tensor, num_labels: int) -> Tensor:
     return torch.stack([logsigmoid(entailment), *(rest if num_labels == 3 else [other])], dim=-1)
 
 
-class GraftReadout(nn.Module):
+class GraftHead(nn.Module):
     """odds = (1 + tanh(gate)) * base's odds + correction, for each of the two `log_odds`.
 
     The gate and the correction start at zero, so an untrained head leaves the base as it is.
     """
 
-    output_size = None
-
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: "SyntaxBertConfig") -> None:
         super().__init__()
         self.config, width = config, config.comparison_size
         self.values = LabelEmbedding(len(config.evidence_vocabulary), width, std=0.3)
@@ -45,32 +47,57 @@ class GraftReadout(nn.Module):
         self.verdict = nn.Sequential(nn.ReLU(), Dense(2 * width, width), nn.ReLU())
         self.output = ZeroLinear(width, 4)
 
-    def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Any]:
-        """Correct `[batch, 3, labels]` logits: the base's for the pair, and for its two probes."""
-        base, odds = states[:, 0].float(), log_odds(states.float())
-        clues = batch["clues"].view(len(base), -1, self.config.clue_width)
+    def correct(self, odds: Tensor, clues: Tensor, probed: Tensor) -> Tensor:
+        """Return the corrected `[batch, 2]` log-odds.
+
+        Args:
+            odds: `[batch, 3, 2]` the base's, for the pair and for its probe's two directions.
+            clues: `[batch, clues, fields]` ids of values, 0 for padding.
+            probed: `[batch, 1]` 1 where there was a probe.
+        """
         values = (self.values(clues) * (clues > 0)[..., None]).sum(2)
         found = self.clue(values) * (clues[..., :1] > 0)
         pooled = torch.cat([found.amax(1), found.sum(1).log1p()], dim=-1)
 
         needed, reverse = odds[:, 1, 0], odds[:, 2, 0]
-        probed = batch["probe_attention_mask"].any(1)
-        probes = torch.stack([needed, reverse, needed - reverse], dim=-1) * probed[:, None]
+        probes = torch.stack([needed, reverse, needed - reverse], dim=-1) * probed
         answers = (torch.cat([odds[:, 0], probes], dim=-1) / ODDS_SCALE).tanh().to(pooled.dtype)
+
         verdict = self.verdict(self.pooled(pooled) + self.answers(answers))
         gate, correction = self.output(verdict).float().chunk(2, dim=-1)
-        corrected = from_log_odds((1 + gate.tanh()) * odds[:, 0] + correction, base.shape[-1])
+        return (1 + gate.tanh()) * odds[:, 0] + correction
 
-        obstacle = batch["obstacle"][:, 0]
-        if not self.config.correction:
-            obstacle = torch.ones_like(obstacle)
-        return {
-            "pooler_output": torch.where(obstacle[:, None] > 0, base, corrected),
-            "last_hidden_state": None,
-            "base_logits": base,
-            "answers": states.float(),
-            "obstacle": obstacle,
-        }
+
+def overrule(
+    head: GraftHead, answers: Tensor, batch: dict[str, Tensor]
+) -> tuple[Tensor, dict[str, Tensor]]:
+    """Correct the base's `[batch, 3, labels]` logits, except in the rows where it stands.
+
+    Returns:
+        The logits, and the details that a prediction is described by.
+    """
+    answers = answers.float()
+    base = answers[:, 0]
+    clues = batch["clues"].view(len(base), -1, head.config.clue_width)
+    odds = head.correct(log_odds(answers), clues, batch["probed"])
+    # Zero-shot classification compares logits across rows, so they keep the base's scale.
+    corrected = from_log_odds(odds, base.shape[-1]) + base.logsumexp(-1, keepdim=True)
+    obstacle = batch["obstacle"][:, 0]
+    if not head.config.correction:
+        obstacle = torch.ones_like(obstacle)
+    logits = torch.where(obstacle[:, None] > 0, base, corrected)
+    return logits, {"base_logits": base, "answers": answers, "obstacle": obstacle}
+
+
+class GraftReadout(GraftHead):
+    """The head inside a checkpoint, where the base's logits are the `states`."""
+
+    output_size = None
+
+    def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor | None]:
+        """Correct `[batch, 3, labels]` logits."""
+        logits, details = overrule(self, states, batch)
+        return {"pooler_output": logits, "last_hidden_state": None, **details}
 
 
 def fidelity_loss(model: Any, output: Any, batch: dict[str, Tensor]) -> Tensor:

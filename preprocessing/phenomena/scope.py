@@ -4,29 +4,14 @@ A stock model knows that an owl is a bird, but applies that as if every context 
 pair differs in one phrase and holds an operator, the base is asked about the two phrases alone.
 """
 
-from typing import NamedTuple
-
 from syntaxbert.preprocessing.meaning.lexicon import DOWN, UP
 from syntaxbert.preprocessing.meaning.overlap import LONGEST_REPLACEMENT, differing_spans
 from syntaxbert.preprocessing.meaning.reading import Reading
+from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon, Probe
 
 _PLAIN_KINDS = {"noun", "verb", "adjective", "adverb", "preposition", "grammar", "other"}
 _PLAIN_KINDS |= {"pronoun", "polarity item"}
 _BEFORE_NOUN = ("amod", "compound")
-
-
-class Probe(NamedTuple):
-    """If the pair is an entailment, then `specific` entails `general`, as plain sentences.
-
-    Attributes:
-        polarity: of the place where the phrase was replaced.
-        spans: the words that were asked about, in the premise and in the hypothesis.
-    """
-
-    specific: str
-    general: str
-    polarity: int
-    spans: tuple[list[int], list[int]]
 
 
 def _phrase(reading: Reading, span: list[int]) -> tuple[int, list[int]]:
@@ -65,25 +50,36 @@ def _plainly(reading: Reading, top: int, words: list[int]) -> str:
     return f"There is {article}{text}."
 
 
+def _replaced(premise: Reading, hypothesis: Reading) -> tuple[list[int], list[int]]:
+    """Return each side's content words between their common start and their common end."""
+    first, second = premise.content_words(), hypothesis.content_words()
+    old, new = differing_spans(
+        [premise.keys[word] for word in first], [hypothesis.keys[word] for word in second]
+    )
+    return first[old.start : old.stop], second[new.start : new.stop]
+
+
+def _is_plain_phrase(reading: Reading, span: list[int]) -> bool:
+    is_short = bool(span) and span[-1] - span[0] < LONGEST_REPLACEMENT
+    return is_short and all(reading.marks.kinds[word] in _PLAIN_KINDS for word in span)
+
+
 def find_probe(premise: Reading, hypothesis: Reading) -> Probe | None:
     """Return the question to ask, if one phrase was replaced in a sentence with an operator."""
-    both = (premise, hypothesis)
     if set(premise.polarity.words) == {UP} or set(hypothesis.polarity.words) == {UP}:
         return None
-    places = [[n for n in range(len(each.keys)) if each.is_content(n)] for each in both]
-    keys = [[each.keys[n] for n in own] for each, own in zip(both, places, strict=True)]
-    spans = [
-        [own[n] for n in span] for own, span in zip(places, differing_spans(*keys), strict=True)
-    ]
-    for reading, span in zip(both, spans, strict=True):
-        kinds = {reading.marks.kinds[word] for word in span}
-        if not span or span[-1] - span[0] >= LONGEST_REPLACEMENT or not kinds <= _PLAIN_KINDS:
-            return None
-    old, new = ({each.keys[n] for n in span} for each, span in zip(both, spans, strict=True))
-    if old <= set(hypothesis.keys) and new <= set(premise.keys):
+    old, new = _replaced(premise, hypothesis)
+    if not (_is_plain_phrase(premise, old) and _is_plain_phrase(hypothesis, new)):
+        return None
+    old_keys = {premise.keys[word] for word in old}
+    new_keys = {hypothesis.keys[word] for word in new}
+    if old_keys <= set(hypothesis.keys) and new_keys <= set(premise.keys):
         return None  # Words moved, and none was replaced.
-    phrases = [_phrase(reading, span) for reading, span in zip(both, spans, strict=True)]
-    texts = [_plainly(reading, *phrase) for reading, phrase in zip(both, phrases, strict=True)]
-    polarity = premise.polarity.words[phrases[0][0]]
-    specific, general = texts[::-1] if polarity == DOWN else texts
-    return Probe(specific, general, polarity, (phrases[0][1], phrases[1][1]))
+    (old_top, old), (new_top, new) = _phrase(premise, old), _phrase(hypothesis, new)
+    before, after = _plainly(premise, old_top, old), _plainly(hypothesis, new_top, new)
+    polarity = premise.polarity.words[old_top]
+    specific, general = (after, before) if polarity == DOWN else (before, after)
+    return Probe(specific, general, polarity, (old, new))
+
+
+PHENOMENON = Phenomenon(probe=find_probe)

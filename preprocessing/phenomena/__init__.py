@@ -1,0 +1,1 @@
+"""What a graft can tell about a pair: one file for each phenomenon."""

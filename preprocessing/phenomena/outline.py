@@ -1,0 +1,82 @@
+"""The pair as a whole, which tells the head how far to trust the parses."""
+
+from collections.abc import Iterator
+
+from syntaxbert.modeling_syntaxbert.vocabularies import POLARITIES
+from syntaxbert.preprocessing.meaning.lexicon import UP
+from syntaxbert.preprocessing.meaning.overlap import differing_spans
+from syntaxbert.preprocessing.meaning.polarity import NAMES
+from syntaxbert.preprocessing.meaning.reading import Reading
+from syntaxbert.preprocessing.phenomena.phenomenon import (
+    SIZES,
+    YES_OR_NO,
+    Contrast,
+    Difference,
+    Phenomenon,
+    size,
+    yes_or_no,
+)
+
+_DOUBTFUL = {"dep", "parataxis", "appos", "discourse", "list", "orphan", "vocative", "csubj"}
+_EDITS = {
+    "none": "the hypothesis has the premise's words",
+    "deletion": "the hypothesis only drops words from the premise",
+    "insertion": "the hypothesis only adds words to the premise",
+    "replacement": "the hypothesis replaces one stretch of the premise",
+    "scattered": "the hypothesis rearranges the premise's words",
+}
+
+
+def _without_punctuation(reading: Reading) -> list[str]:
+    return [key for word, key in enumerate(reading.keys) if reading.parse.base[word] != "punct"]
+
+
+def _edit(first: list[str], second: list[str]) -> str:
+    old, new = differing_spans(first, second)
+    moved = {first[word] for word in old} & {second[word] for word in new}
+    if moved - {"a", "the"}:
+        return "scattered"
+    if old and new:
+        return "replacement"
+    return "deletion" if old else "insertion" if new else "none"
+
+
+def _find(contrast: Contrast) -> Iterator[Difference]:
+    readings, probe = contrast.readings, contrast.probe
+    first, second = map(_without_punctuation, readings)
+    parses = [reading.parse for reading in readings]
+    labels = [label for parse in parses for label in parse.base[:-1]]
+    doubts = sum(label in _DOUBTFUL for label in labels) + labels.count("punct") // 2
+    clue = {
+        "type": "pair",
+        "size": size(len(first)),
+        "other_size": size(len(second)),
+        "edit": _edit(first, second),
+        "doubts": str(min(doubts, 3)),
+        "subjects": str(sum(parse.has_subject(parse.below[-1][0]) for parse in parses)),
+        "operators": yes_or_no(any(set(each.polarity.words) != {UP} for each in readings)),
+        "probe": NAMES[probe.polarity] if probe else "none",
+    }
+    yield Difference(clue)
+
+
+def _reason(group: list[Difference], contrast: Contrast) -> str:
+    is_alone = contrast.differences == group
+    agreement = ", and each shared word keeps its role" if is_alone else ""
+    return _EDITS[group[0].clue["edit"]] + agreement
+
+
+PHENOMENON = Phenomenon(
+    find=_find,
+    fields={
+        "type": ("pair",),
+        "size": SIZES,
+        "other_size": SIZES,
+        "edit": tuple(_EDITS),
+        "doubts": ("0", "1", "2", "3"),
+        "subjects": ("0", "1", "2"),
+        "operators": YES_OR_NO,
+        "probe": (*POLARITIES, "none"),
+    },
+    reason=_reason,
+)

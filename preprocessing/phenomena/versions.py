@@ -1,0 +1,49 @@
+"""The phenomena of each `meaning_version`, in the order in which they look at a pair.
+
+A released list never changes, and nor does what its files find. A later version lists the files
+that it keeps and the ones that it adds.
+"""
+
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.phenomena import (
+    embedding,
+    modifiers,
+    numbers,
+    outline,
+    renaming,
+    roles,
+    scope,
+    wording,
+)
+from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon
+
+PHENOMENA: dict[int, tuple[Phenomenon, ...]] = {
+    2: (
+        renaming.PHENOMENON,
+        wording.PHENOMENON,
+        scope.PHENOMENON,
+        outline.PHENOMENON,
+        numbers.PHENOMENON,
+        modifiers.PHENOMENON,
+        roles.PHENOMENON,
+        embedding.PHENOMENON,
+    ),
+}
+
+
+def phenomena_of(version: int) -> tuple[Phenomenon, ...]:
+    """Return what a graft of this `meaning_version` looks for."""
+    if version not in PHENOMENA:
+        raise InputError(f"A graft needs meaning_version 2 or later, and not {version}.")
+    return PHENOMENA[version]
+
+
+def clue_values(version: int) -> list[str]:
+    """Return every "field=value" that this version's clues may hold."""
+    values = (
+        f"{field}={value}"
+        for phenomenon in phenomena_of(version)
+        for field, choices in phenomenon.fields.items()
+        for value in choices
+    )
+    return list(dict.fromkeys(values))

@@ -1,0 +1,64 @@
+import pytest
+import torch
+from torch.testing import assert_close
+
+import syntaxbert
+from syntaxbert.grafting.stages import run_graft
+from syntaxbert.inference.inputs import as_records
+from syntaxbert.inference.prediction import prediction
+from tests.graft.conftest import stock
+
+SWAPPED = ("The owl chased the fox.", "The fox chased the owl.")
+PROBED = ("No animal moved.", "No dog moved.")
+FAR = ("The owl slept.", "Several hungry badgers were digging up a very old garden path.")
+
+
+@pytest.fixture(scope="module")
+def model():
+    return syntaxbert.graft(*stock())
+
+
+def answer(model, pairs, base, **options):
+    processor = model.processor
+    return run_graft(
+        as_records(pairs),
+        featurizer=processor.featurizer,
+        annotation=processor.annotation,
+        base=base,
+        head=model.base_model.readout,
+        **options,
+    )
+
+
+def test_a_plain_function_serves_as_the_base_and_is_asked_each_question_once(model):
+    asked = []
+
+    def credulous(pairs):
+        asked.append(pairs)
+        return torch.tensor([[3.0, -1.0, -2.0]] * len(pairs))
+
+    verdicts = answer(model, [SWAPPED, PROBED, FAR, SWAPPED], credulous, with_reasons=True)
+    swapped, _, far, again = (prediction(each.output, model.config) for each in verdicts)
+    probes = ["There is a dog.", "There is an animal."]
+    assert asked == [[SWAPPED, PROBED, tuple(probes), tuple(probes[::-1]), FAR]]
+    assert swapped["label"] != "entailment" and swapped == again
+    assert "'owl' is the subject of 'chased'" in verdicts[0].reasons[0]["text"]
+    assert far["scores"] == far["base_scores"] and "too few words" in far["base_stands"]
+
+
+def test_the_stages_and_the_checkpoint_give_the_same_logits(model):
+    classifier, tokenizer = stock()
+
+    def base(pairs):
+        batch = tokenizer(*map(list, zip(*pairs, strict=True)), padding=True, return_tensors="pt")
+        return classifier(**batch).logits[:, [1, 2, 0]].detach()
+
+    pairs = [SWAPPED, PROBED, FAR]
+    logits = torch.stack([each.output.logits for each in answer(model, pairs, base)])
+    assert_close(logits, model(**model.processor(pairs)).logits.detach(), atol=1e-5, rtol=0)
+    assert_close(logits.logsumexp(-1), base(pairs).logsumexp(-1))
+
+
+def test_a_clue_with_too_many_fields_is_an_error(model):
+    with pytest.raises(syntaxbert.InputError, match="13 fields"):
+        model.processor.featurizer.clue_ids([dict.fromkeys("abcdefghijklm", "yes")])
