@@ -1,44 +1,49 @@
-"""Rows to annotated rows: compute the layers that are missing, each distinct sentence once."""
+"""Rows to annotated rows: compute the layers that are missing, or that no longer fit."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
+from typing import Self
 
 from tqdm.auto import tqdm
 
-from syntaxbert.preprocessing.annotators.base import Annotator, RoleLabeller
+from syntaxbert.preprocessing.annotators.base import RoleLabeller, segments
 from syntaxbert.preprocessing.annotators.registry import PARSERS, get_labeller, get_parser
+from syntaxbert.preprocessing.batches import BatchRunner
 from syntaxbert.preprocessing.bio import move_frames, roles_of
-from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
-from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.cache import AnnotationCache, default_cache_dir
+from syntaxbert.preprocessing.errors import InputError, located, worded
 from syntaxbert.preprocessing.escaping import printable
+from syntaxbert.preprocessing.provenance import (
+    PARSED_COLUMNS,
+    check_shape,
+    is_of_other_text,
+    older_layers,
+    take_words_from_tree,
+    text_digest,
+    without_layers,
+)
 from syntaxbert.preprocessing.rows import (
+    MEANING_VERSIONS,
+    TRAINING_VERSION,
     Record,
     Row,
     Sentence,
     check_lists,
     get_side,
     missing_layers,
-    read_tree,
     set_side,
     sides_of,
     source_of,
 )
-from syntaxbert.preprocessing.workers import Workers
 
 logger = logging.getLogger("syntaxbert")
 
 ROWS_PER_CHUNK = 4000
-PARSED_COLUMNS = {
-    "words": ("words",),
-    "xpos": ("xpos",),
-    "dependencies": ("heads", "deprels"),
-    "tree": ("tree",),
-}
-
-Job = tuple[str, Sentence]  # "pairs.tsv, row 3: premise", and that side.
+_OTHER_TEXT = "had a parse of another text"
+_OLDER_RULES = "had a parse by older rules than the model's"
 
 
 @dataclass(kw_only=True)
@@ -58,13 +63,24 @@ class AnnotationOptions:
     )
     reparse: bool = field(default=False, metadata={"help": "Replace the layers that rows have."})
     num_proc: int = field(default=1, metadata={"help": "Processes that annotate and featurise."})
-    cache_dir: str | None = field(default=None, metadata={"help": "The annotation cache's folder."})
+    cache_dir: str | None = field(
+        default=None, metadata={"help": "Where to cache parses. Prediction keeps none without it."}
+    )
     meaning_version: int | None = field(
         default=None,
         metadata={
             "help": "Version of the linguistic rules: 1, or the model's or checkpoint's own."
         },
     )
+
+    def with_default_cache(self) -> Self:
+        """Keep a cache even where none is named, as training does. Inference must not."""
+        return replace(self, cache_dir=self.cache_dir or str(default_cache_dir()))
+
+    def for_training_files(self) -> Self:
+        """Parse as training would, by a new model's rules and through its cache."""
+        version = TRAINING_VERSION if self.meaning_version is None else self.meaning_version
+        return replace(self.with_default_cache(), meaning_version=version)
 
 
 def warn_if_mixed(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> None:
@@ -73,17 +89,36 @@ def warn_if_mixed(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> None:
         found = {name: sorted(each[layer]) for name, each in sources.items() if each.get(layer)}
         if len({source for names in found.values() for source in names}) > 1:
             detail = "; ".join(f"{name}: {', '.join(names)}" for name, names in found.items())
-            logger.warning(
-                f"Mixed parsers or labellers for the {layer} layer ({detail}). That confounds "
-                "results. Pass --reparse to use one throughout."
-            )
+            message = f"Mixed parsers or labellers for the {layer} layer ({detail})."
+            logger.warning(worded(f"{message} Pass --reparse to use one throughout."))
+
+
+@dataclass
+class _Job:
+    """One side of a row.
+
+    Attributes:
+        place: such as "pairs.tsv, row 3: premise".
+        fault: why layers that it came with were dropped, if they were.
+        framed: the side as it came, if its frames must be carried over to new words.
+    """
+
+    place: str
+    sentence: Sentence
+    fault: str | None = None
+    framed: Sentence | None = None
 
 
 class Annotation:
     """Brings rows up to a set of layers: words, dependencies, tree or frames.
 
+    Any number of threads may call one. If `options` name no `meaning_version`, the newest rules
+    make what is missing, and what older rules made is kept.
+
     Args:
         wanted: if given, the rows for which it is false pass through as they are.
+        words_read: if given, a long side gets frames only for about this many of its first words.
+            Each frame has a tag for every word, so all of them would take quadratic room.
     """
 
     def __init__(
@@ -91,15 +126,17 @@ class Annotation:
         layers: Sequence[str],
         options: AnnotationOptions,
         wanted: Callable[[Row], bool] | None = None,
+        words_read: int | None = None,
     ) -> None:
         if options.num_proc < 1:
-            raise InputError(f"--num_proc is {options.num_proc}. It must be 1 or more.")
-        self.layers, self.options, self.wanted = layers, options, wanted
+            raise InputError(f"--num_proc must be 1 or more, and is {options.num_proc}.")
+        self.layers, self.options = layers, options
+        self.wanted, self.words_read = wanted, words_read
         self.parsed_layers = ["words", *(layer for layer in layers if layer != "frames")]
         self.cache = AnnotationCache(options.cache_dir)
-        self.workers = Workers(options.num_proc)
         if layers or PARSERS:  # The checkpoint of a model that reads no layer carries no parser.
-            version = 1 if options.meaning_version is None else options.meaning_version
+            named = options.meaning_version
+            version = MEANING_VERSIONS[-1] if named is None else named
             self.parser = get_parser(options.parser, options.parser_model, version)
 
     @cached_property
@@ -117,124 +154,121 @@ class Annotation:
     ) -> Iterator[Record]:
         """Yield annotated copies of the rows, in order. With a `name`, show a progress bar."""
         stream = iter(records)
+        if not self.layers:
+            yield from stream
+            return
+        bar = tqdm(total=total, desc=printable(name), unit=" rows", delay=0.2) if name else None
+        runner = BatchRunner(self.cache, self.options.num_proc, bar)
+        faults: dict[str, list[str]] = {}
         try:
-            with tqdm(
-                total=total, desc=printable(name or ""), unit=" rows", disable=not name, delay=0.2
-            ) as bar:
-                while chunk := list(islice(stream, ROWS_PER_CHUNK * self.workers.count)):
-                    yield from self._annotate_chunk(chunk, bar) if self.layers else chunk
+            while chunk := list(islice(stream, ROWS_PER_CHUNK * self.options.num_proc)):
+                yield from self._annotate_chunk(chunk, runner, faults)
         finally:
-            self.workers.close()
+            runner.close()
+        for fault, places in faults.items():
+            level = logging.WARNING if fault == _OTHER_TEXT else logging.INFO
+            count = f"{len(places):,} sentences, the first at {places[0]},"
+            logger.log(level, f"{count} {fault}, and were parsed again.")
 
-    def _annotate_chunk(self, chunk: list[Record], bar: tqdm) -> Iterator[Record]:
+    def _annotate_chunk(
+        self, chunk: list[Record], runner: BatchRunner, faults: dict[str, list[str]]
+    ) -> Iterator[Record]:
         wanted = [not self.wanted or self.wanted(row) for _, row in chunk]
-        chosen = compress(chunk, wanted)
         jobs = [
-            (f"{place}: {side}", get_side(row, side))
-            for place, row in chosen
+            self._start(f"{place}: {side}", get_side(row, side))
+            for place, row in compress(chunk, wanted)
             for side in sides_of(row)
         ]
-        done = bar.n + len(chunk)
-        if self.options.reparse:
-            jobs = self._reparse(jobs, bar)
-        else:
-            self._add_parses(jobs, jobs, bar)
+        self._add_parses(jobs, runner)
+        for job in jobs:
+            self._carry_frames(job)
+            if job.fault:
+                faults.setdefault(job.fault, []).append(job.place)
         if "frames" in self.layers:
-            self._add_frames([job for job in jobs if "frames" not in job[1]], bar)
-        bar.update(done - bar.n)
-        sentences = (sentence for _, sentence in jobs)
+            self._add_frames([job for job in jobs if "frames" not in job.sentence], runner)
+        runner.count_rows(len(chunk))
+        sentences = (job.sentence for job in jobs)
         for (place, row), is_wanted in zip(chunk, wanted, strict=True):
             row = dict(row)
             for side in sides_of(row) if is_wanted else ():
                 set_side(row, side, next(sentences))
             yield Record(place, row)
 
-    def _reparse(self, old: list[Job], bar: tqdm) -> list[Job]:
-        """Start again from the text. Frames are carried over, unless a labeller is named."""
-        jobs = [(place, {"text": sentence["text"]}) for place, sentence in old]
-        self._add_parses(jobs, jobs if self.options.srl else old, bar)
-        for (place, sentence), (_, before) in zip(jobs, old, strict=True):
-            if "frames" in before and not self.options.srl:
-                check_lists(roles_of(before), place + "_")
-                with located(place):
-                    sentence["frames"] = move_frames(before, sentence["words"])
-                sentence["sources"]["frames"] = source_of(before, "frames")
-        return jobs
+    def _start(self, place: str, given: Sentence) -> _Job:
+        """Decide which of the layers that a side came with can stay."""
+        bare = {"text": given["text"]}
+        if len(given) == 1:
+            return _Job(place, bare)
+        framed = given if "frames" in given else None
+        if self.options.reparse:
+            return _Job(place, bare, framed=None if self.options.srl else framed)
+        check_shape(given, place + "_")
+        if "tree" in given and "words" not in given:
+            check_lists(given, place + "_")
+            take_words_from_tree(given, place + "_")
+        if is_of_other_text(given):
+            return _Job(place, bare, _OTHER_TEXT)
+        is_judged = "sources" in given and self.options.meaning_version is not None
+        if is_judged and (older := older_layers(given, self.parser.conversion)):
+            framed = framed if "words" in older else None
+            return _Job(place, without_layers(given, older), _OLDER_RULES, framed)
+        return _Job(place, given)
 
-    def _add_parses(self, jobs: list[Job], frame_holders: list[Job], bar: tqdm) -> None:
-        """Fill in the parser's layers. `frame_holders` shows which sentences have frames."""
-        waiting = []
-        for (place, sentence), (_, holder) in zip(jobs, frame_holders, strict=True):
-            needed = self._needed(place, sentence, "frames" in holder)
-            if needed and len(sentence) > 1:
-                check_lists(sentence, place + "_")
-                if "tree" in sentence and "words" not in sentence:
-                    tree = read_tree(sentence, place + "_")
-                    sentence.update(words=tree.leaves, xpos=tree.tags)
-                    needed = missing_layers(sentence, needed)
-            if needed:
-                waiting.append(((place, sentence), needed))
-        parses = self._compute(self.parser, [job for job, _ in waiting], self.layers, bar)
-        for ((_, sentence), needed), parse in zip(waiting, parses, strict=True):
-            sources = sentence["sources"] = dict(sentence.get("sources", ()))
-            for layer in missing_layers(sentence, ["xpos", *needed]):
-                sources[layer] = self.parser.signature
-                for name in PARSED_COLUMNS[layer]:
-                    sentence[name] = parse[name]
-
-    def _needed(self, place: str, sentence: Sentence, has_frames: bool) -> list[str]:
-        """List the parser's layers that this sentence lacks, counting those the labeller reads."""
-        layers = self.parsed_layers
-        if "frames" in self.layers and not has_frames:
-            with located(place):
+    def _needed(self, job: _Job) -> list[str]:
+        """List the parser's layers that a side lacks, counting those that the labeller reads."""
+        layers = list(self.parsed_layers)
+        if "frames" in self.layers and "frames" not in job.sentence and not job.framed:
+            with located(job.place):
                 needs = self.labeller.needs
-            layers = layers + [
-                layer for layer, names in PARSED_COLUMNS.items() if names[0] in needs
-            ]
-        return missing_layers(sentence, layers)
+            layers += [layer for layer, names in PARSED_COLUMNS.items() if names[0] in needs]
+        return missing_layers(job.sentence, layers)
 
-    def _add_frames(self, jobs: list[Job], bar: tqdm) -> None:
+    def _add_parses(self, jobs: list[_Job], runner: BatchRunner) -> None:
+        waiting = [job for job in jobs if self._needed(job)]
+        if not waiting:
+            return
+        for job in waiting:
+            if len(job.sentence) > 1:
+                check_lists(job.sentence, job.place + "_")
+        lacking = " or ".join(missing_layers(waiting[0].sentence, self.layers)) or "parse"
+        need = waiting[0].fault or f"has no {lacking}"
+        sentences, places = [job.sentence for job in waiting], [job.place for job in waiting]
+        parses = runner.run(self.parser, sentences, places, need)
+        for job, sentence, parse in zip(waiting, sentences, parses, strict=True):
+            sources = dict(sentence.get("sources", ()))
+            if "words" not in sentence:
+                sources["text"] = text_digest(sentence["text"])
+            for layer in missing_layers(sentence, ["xpos", *self._needed(job)]):
+                sources[layer] = self.parser.signature
+                sentence.update({name: parse[name] for name in PARSED_COLUMNS[layer]})
+            sentence["sources"] = sources
+
+    def _carry_frames(self, job: _Job) -> None:
+        """Move the frames that a side came with to its new words."""
+        if job.framed is None:
+            return
+        check_lists(roles_of(job.framed), job.place + "_")
+        with located(job.place):
+            job.sentence["frames"] = move_frames(job.framed, job.sentence["words"])
+        job.sentence["sources"]["frames"] = source_of(job.framed, "frames")
+
+    def _start_of(self, sentence: Sentence) -> Sentence:
+        """Return what the labeller reads, in whole segments, as far as `words_read` reaches."""
+        words = sentence["words"]
+        reach = min(len(words), self.words_read or len(words))
+        end = next(part.stop for part in segments(words) if part.stop >= reach)
+        return {name: sentence[name][:end] for name in self.labeller.needs}
+
+    def _add_frames(self, jobs: list[_Job], runner: BatchRunner) -> None:
         if not jobs:
             return
-        for place, sentence in jobs:
-            check_lists(sentence, place + "_")
-        results = self._compute(self.labeller, jobs, ["frames"], bar)
-        for (_, sentence), result in zip(jobs, results, strict=True):
+        for job in jobs:
+            check_lists(job.sentence, job.place + "_")
+        starts = [self._start_of(job.sentence) for job in jobs]
+        results = runner.run(self.labeller, starts, [job.place for job in jobs], "has no frames")
+        for job, start, result in zip(jobs, starts, results, strict=True):
+            sentence = job.sentence
+            rest = ["O"] * (len(sentence["words"]) - len(start["words"]))
+            frames = [{**frame, "tags": frame["tags"] + rest} for frame in result["frames"]]
             sources = {**sentence.get("sources", {}), "frames": self.labeller.signature}
-            sentence.update(result, sources=sources)
-
-    def _compute(
-        self, annotator: Annotator, jobs: list[Job], layers: Sequence[str], bar: tqdm
-    ) -> list[Sentence]:
-        """Look each job up in the cache, and annotate and store the distinct ones not found."""
-        if not jobs:
-            return []
-        lacking = " or ".join(missing_layers(jobs[0][1], layers)) or "parse"
-        with located(f"{jobs[0][0]} has no {lacking}, and annotating failed"):
-            requests = [annotator.request(sentence) for _, sentence in jobs]
-            keys = [cache_key(annotator.signature, request) for request in requests]
-            distinct = dict(zip(keys, requests, strict=True))
-            found = self.cache.get(distinct, annotator.is_sound)
-            if len(found) < len(distinct) and (former := annotator.former_signature):
-                old = {cache_key(former, each): k for k, each in distinct.items() if k not in found}
-                kept = {old[k]: each for k, each in self.cache.get(old, annotator.is_sound).items()}
-                self.cache.put(kept)
-                found |= kept
-            todo = [key for key in distinct if key not in found]
-            todo.sort(key=lambda key: len(distinct[key].get("words") or distinct[key]["text"]))
-            size = max(1, min(annotator.batch_size, -(-len(todo) // self.workers.count)))
-            batches = [todo[start : start + size] for start in range(0, len(todo), size)]
-            outputs = self.workers.map(annotator, [[distinct[key] for key in b] for b in batches])
-            for number, (batch, results) in enumerate(zip(batches, outputs, strict=True), 1):
-                entries = dict(zip(batch, results, strict=True))
-                self.cache.put({key: each for key, each in entries.items() if "error" not in each})
-                found.update(entries)
-                bar.set_postfix_str(f"batch {number}/{len(batches)}", refresh=False)
-                bar.update(0)
-        for (place, _), key in zip(jobs, keys, strict=True):
-            if "error" in found[key]:
-                raise InputError(
-                    f"{place} could not be annotated by {annotator.signature} "
-                    f"({found[key]['error']}). Correct or remove the row; the others are cached."
-                )
-        return [found[key] for key in keys]
+            sentence.update(frames=frames, sources=sources)

@@ -1,5 +1,6 @@
 """BIO tags: spans, their alignment, and the best valid tag sequence."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -43,9 +44,15 @@ def roles_of(sentence: Sentence) -> Sentence:
     return {name: value for name, value in sentence.items() if name in ("words", "frames")}
 
 
+def _letters(words: list[str]) -> list[str]:
+    """Drop the apostrophes and hyphens, which our rules respell, as in "dont" and "no-one"."""
+    return [re.sub(r"[\W\u02bc]", "", word) for word in words]
+
+
 def move_frames(sentence: Sentence, words: list[str]) -> list[dict[str, object]]:
     """Carry a sentence's frames over to another tokenisation of it."""
-    spans = align_words(sentence["words"], words)
+    old_words = sentence["words"]
+    spans = align_words(old_words, words) or align_words(_letters(old_words), _letters(words))
     if spans is None:
         raise InputError(
             "its frames are for other words than its parse, so they cannot be aligned. "

@@ -15,6 +15,7 @@ FORMAT_VERSION = 1
 # Each version of the linguistic rules, and the version of the parser conversion that it reads.
 CONVERSIONS = {1: 1, 2: 2, 3: 2}
 MEANING_VERSIONS = tuple(CONVERSIONS)
+TRAINING_VERSION = 1  # What a new model has, unless its architecture names another.
 SIDES = ("premise", "hypothesis")
 LABELS = ("entailment", "neutral", "contradiction", "non-entailment")
 COLUMNS = ("words", "xpos", "heads", "deprels", "tree", "frames", "sources")

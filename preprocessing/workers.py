@@ -12,6 +12,7 @@ from syntaxbert.preprocessing.annotators.base import Annotator
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Sentence
 
+FEWEST_FOR_A_POOL = 64  # Sentences. Fewer are done sooner than a worker starts.
 _in_this_worker: dict[str, Annotator] = {}
 
 
@@ -48,7 +49,8 @@ class Workers:
         self, annotator: Annotator, batches: Sequence[Sequence[Sentence]]
     ) -> Iterator[list[Sentence]]:
         """Yield each batch's annotations, in order."""
-        if self.count == 1 or not batches:
+        is_small = self.pool is None and sum(map(len, batches)) < FEWEST_FOR_A_POOL
+        if self.count == 1 or is_small:
             yield from map(annotator.run, batches)
             return
         context = multiprocessing.get_context("spawn")
@@ -62,8 +64,8 @@ class Workers:
             yield from self.pool.map(_run, [annotator] * len(batches), batches)
         except BrokenProcessPool:
             raise InputError(
-                "An annotation worker died, perhaps for lack of memory. Finished sentences are in "
-                "the cache: run the command again, with a smaller --num_proc."
+                "An annotation worker died, perhaps for lack of memory. Try again with a smaller "
+                "--num_proc."
             ) from None
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -13,6 +14,7 @@ from syntaxbert.preprocessing.rows import Sentence, check_frames
 
 SEGMENT_WORDS = 200
 _SENTENCE_ENDS = (".", "!", "?", ";")
+_ONE_THREAD = threading.RLock()  # Neither spaCy nor Stanza may be called by two threads at once.
 OFFLINE_VARIABLES = ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE")
 
 
@@ -92,14 +94,15 @@ class Annotator(ABC):
 
     def run(self, requests: Sequence[Sentence]) -> list[Sentence]:
         """Annotate a batch. If it fails, go one by one, and give the culprit an `error` entry."""
-        _ = self.loaded
-        try:
-            return self.annotate(requests)
-        except InputError:
-            raise
-        except Exception as error:
-            if len(requests) == 1:
-                return [{"error": f"{type(error).__name__}: {first_line(error)}"}]
+        with _ONE_THREAD:
+            _ = self.loaded
+            try:
+                return self.annotate(requests)
+            except InputError:
+                raise
+            except Exception as error:
+                if len(requests) == 1:
+                    return [{"error": f"{type(error).__name__}: {first_line(error)}"}]
         return [self.run([request])[0] for request in requests]
 
 

@@ -48,6 +48,6 @@ def main(argv: Sequence[str]) -> None:
     total = source.survey(check_structure=not flags.reparse)
     start, end = (total * (flags.shard_index + n) // flags.num_shards for n in (0, 1))
     layers = ["dependencies", "tree", *(["frames"] if flags.srl else [])]
-    annotation = Annotation(layers, collect(AnnotationOptions, flags))
+    annotation = Annotation(layers, collect(AnnotationOptions, flags).for_training_files())
     records = annotation(islice(source, start, end), end - start, "Annotating")
     write_jsonl(flags.output, reported(records, layers, source.title))

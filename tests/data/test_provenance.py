@@ -1,0 +1,114 @@
+"""A parse is used only for its own text, and only by models whose rules are no newer."""
+
+import logging
+
+import pytest
+
+from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
+from syntaxbert.preprocessing.annotators.registry import get_parser
+from syntaxbert.preprocessing.provenance import conversion_of, is_of_other_text
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import SIDES, Record, get_side
+from tests.data.test_readers import conllu
+from tests.helpers import DATA, FORMAT_1, lines, needs_data, pairs, plain, write
+
+PARSERS = {version: get_parser("spacy", None, version) for version in (1, 2)}
+
+
+def annotate(rows, version=1, layers=("dependencies", "tree"), **options):
+    options = AnnotationOptions(parser="spacy", meaning_version=version, **options)
+    annotation = Annotation(layers, options)
+    annotation.parser = PARSERS[version]
+    return [row for _, row in annotation(Record(f"row {n}", row) for n, row in enumerate(rows, 1))]
+
+
+def test_a_graft_scores_an_annotated_file_as_it_scores_the_text(cli, tmp_path):
+    rows = [{side: row[side] for side in SIDES} for row in lines(FORMAT_1 / "graft.jsonl")]
+    raw, parsed = write(tmp_path / "raw.jsonl", rows), tmp_path / "parsed.jsonl"
+    cli("annotate", raw, parsed, "--parser", "spacy", "--srl", "rules")
+    assert lines(parsed)[0]["premise_sources"]["words"].endswith("rules 1")
+    expected = cli("predict", FORMAT_1 / "graft", raw).out
+    assert cli("predict", FORMAT_1 / "graft", parsed).out == expected
+
+
+def test_older_rules_give_way_but_gold_layers_and_frames_stay():
+    raw = [{"premise": "The owl didnt see no-one.", "hypothesis": "It ran."}]
+    (old,) = annotate(raw, layers=("dependencies", "tree", "frames"), srl="rules")
+    (new,), (fresh,) = annotate([old], 2), annotate(raw, 2)
+    assert new["premise_words"] == fresh["premise_words"] != old["premise_words"]
+    assert len(new["premise_frames"]) == len(old["premise_frames"]) > 0
+    assert annotate([fresh], 1) == [fresh]
+
+    (gold,) = pairs(1)
+    assert annotate([gold], 2) == [gold]
+    (half,) = annotate([plain([gold])[0] | {f"{s}_tree": gold[f"{s}_tree"] for s in SIDES}])
+    (again,) = annotate([half], 2)
+    assert again["premise_tree"] == gold["premise_tree"]
+    assert again["premise_sources"] == {"dependencies": PARSERS[2].signature}
+
+
+def test_conllu_replaces_our_parse_and_its_record(tmp_path):
+    (gold,) = pairs(1)
+    (tmp_path / "f.conllu").write_text("".join(conllu(gold, side) for side in SIDES))
+    path = write(tmp_path / "f.jsonl", annotate(plain([gold])))
+    rows = Source(str(path), ReadOptions(conllu=[tmp_path / "f.conllu"])).rows()
+    (row,) = annotate(rows, 2)
+    assert (row["premise_heads"], list(row["premise_sources"])) == (gold["premise_heads"], ["tree"])
+
+
+@pytest.mark.parametrize(
+    ("source", "conversion"),
+    [
+        ("spacy en_core_web_sm 3.8.0 rules 1", 1),
+        ("stanza 1.15.1 default 0123456789ab", 1),
+        ("derived: stanza 1.15.1 folder 0123456789ab rules 2", 2),
+        ("stanza, corrected by hand", None),
+        ("file", None),
+    ],
+)
+def test_our_own_parsers_are_told_from_others(source, conversion):
+    assert conversion_of(source) == conversion
+
+
+@pytest.mark.parametrize("maker", ["us", "an earlier release", "the user", "a treebank"])
+@pytest.mark.parametrize("edit", [("was", "was not"), ("ed ", "es "), (".", "?"), (".", " twice.")])
+def test_an_edited_side_is_parsed_again(maker, edit, caplog):
+    released = lines(FORMAT_1 / "annotated.jsonl")[0]
+    row = {
+        "us": annotate(plain([released]))[0],
+        "an earlier release": released,
+        "the user": {k: v for k, v in released.items() if "sources" not in k},
+        "a treebank": plain([released])[0] | {f"{s}_tree": released[f"{s}_tree"] for s in SIDES},
+    }[maker]
+    edited = row | {"hypothesis": row["hypothesis"].replace(*edit)}
+    with caplog.at_level(logging.WARNING, "syntaxbert"):
+        (found,) = annotate([edited])
+    assert get_side(found, "hypothesis") == get_side(annotate(plain([edited]))[0], "hypothesis")
+    assert found["premise_tree"] == row["premise_tree"]
+    assert "1 sentences, the first at row 1: hypothesis" in caplog.text
+
+
+def test_an_edit_to_the_spaces_alone_is_seen():
+    (row,) = annotate([{"premise": "There is no table."}])
+    assert "notable" in annotate([row | {"premise": "There is notable."}])[0]["premise_words"]
+
+
+def test_a_treebanks_respelling_is_no_edit():
+    words = ["he", "said", "``", "-LRB-", "ca", "n't", "-RRB-", "''", "--", "U.S.", "."]
+    assert not is_of_other_text({"text": 'He said "(can\u2019t)" \u2014 U.S.', "words": words})
+
+
+def test_the_text_decides_the_words_where_a_tree_lacks_a_repeat():
+    tree = "(ROOT (S (NP (NNS Owls)) (VP (VBD saw) (NP (DT the) (NN fox))) (. .)))"
+    row = {"premise": "Owls saw the the fox .", "premise_tree": tree}
+    (found,) = annotate([row], layers=["tree"])
+    assert found["premise_words"] == row["premise"].split()
+    assert (found["premise_xpos"][2:5], found["premise_tree"]) == (["DT", "DT", "NN"], tree)
+
+
+@needs_data
+@pytest.mark.parametrize("name", ["parsed/anli_dev.jsonl.gz", "original/glue_mnli_sample.tsv"])
+def test_public_parses_are_kept(name):
+    rows = annotate(Source(str(DATA / name)).rows(), 2, ["tree"])
+    assert not any(f"{side}_sources" in row for row in rows for side in SIDES)
