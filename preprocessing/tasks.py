@@ -3,32 +3,61 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.numerals import decimal_mark, is_numeral
+from syntaxbert.preprocessing.numerals import number as number
 from syntaxbert.preprocessing.rows import LABELS
+
+if TYPE_CHECKING:
+    from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 
 NLI, CLASSES, REGRESSION = "nli", "single_label_classification", "regression"
 NO_LABEL = -100
 MOST_CLASSES = 1000
+# What tools write for a label that is missing, as `class_key` spells it.
+MISSING_WORDS = frozenset(("-", "na", "n/a", "#n/a", "<na>", "null"))
+MISSING_NUMBERS = frozenset(("-1", "-100"))
 _NEGATION = re.compile("^(not|non|un)")
-
-
-def number(value: Any) -> float | None:
-    """Return the finite number that a label spells, with a decimal point or comma, or None."""
-    try:
-        found = float(re.sub(r"^([-+]?\d+),(\d+)$", r"\1.\2", str(value).strip()))
-    except ValueError:
-        return None
-    return found if math.isfinite(found) else None
+_WHOLE_NUMBER = re.compile(r"(?:label_)?(-?\d+)(?:\.0)?")
 
 
 def class_key(value: Any) -> str:
-    """Return what the spellings of one class share: "Good" and "good", or 1, 1.0 and LABEL_1."""
+    """Return what the spellings of one class share: "Good" and "good", or 1, 1.0 and LABEL_1.
+
+    Other digits count as written, so 007 is not 7, and 1.10 is not 1.1.
+    """
     text = " ".join(str(value).casefold().split())
-    found = number(text.removeprefix("label_"))
-    return text if found is None else f"{found:.15g}"
+    whole = _WHOLE_NUMBER.fullmatch(text)
+    return whole[1] if whole else text
+
+
+def _numeric_classes(spellings: dict[str, str]) -> tuple[str, ...]:
+    """Put classes that are numbers in order. Whole ones lose the ".0" that data frames add."""
+    order = sorted(spellings, key=lambda key: (number(key, ".") or 0, key))
+    are_whole = all(map(_WHOLE_NUMBER.fullmatch, order))
+    return tuple(key if are_whole else spellings[key] for key in order)
+
+
+def _named_classes(spellings: dict[str, str]) -> tuple[str, ...]:
+    """Put a class after its negation, since the second of two is the positive one."""
+    keys = {re.sub(r"[\W_]", "", key): key for key in spellings}
+    negated = set()
+    for name, key in keys.items():
+        positive = _NEGATION.sub("", name)
+        if positive != name and positive in keys:
+            negated.add(key)
+    order = sorted(spellings, key=lambda key: (key not in negated, key))
+    return tuple(spellings[key] for key in order)
+
+
+def _has_fractions(values: Iterable[str]) -> bool:
+    numerals = list(filter(is_numeral, values))
+    mark = decimal_mark(numerals)
+    return any((number(each, mark) or 0) % 1 for each in numerals)
 
 
 def _nli_name(value: Any) -> str:
@@ -36,14 +65,28 @@ def _nli_name(value: Any) -> str:
     return LABELS[3] if name in ("nonentailment", "notentailment") else name
 
 
-class Task(NamedTuple):
-    """A kind of labels. `labels` are the classes, in the order of a model's logits."""
-
+class _Fields(NamedTuple):
     kind: str = NLI
     labels: tuple[str, ...] = LABELS
 
+
+class Task(_Fields):
+    """A kind of labels. `labels` are the classes, in the order of a model's logits."""
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {class_key(label): label for label in self.labels}
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {label: place for place, label in enumerate(self.labels)}
+
+    @cached_property
+    def _has_names(self) -> bool:
+        return not all(map(is_numeral, self.labels))
+
     @classmethod
-    def of(cls, config: Any) -> Self:
+    def of(cls, config: "SyntaxBertConfig") -> Self:
         """Return a model's task."""
         if config.is_nli:
             return cls()
@@ -59,9 +102,7 @@ class Task(NamedTuple):
         spellings: dict[str, str] = {}
         for value in sorted(set(values), reverse=True):
             spellings.setdefault(class_key(value), value)
-        numbers = list(map(number, spellings.values()))
-        is_fractional = any(each % 1 for each in numbers if each is not None)
-        if problem_type == REGRESSION or (is_fractional and not problem_type):
+        if problem_type == REGRESSION or (not problem_type and _has_fractions(spellings.values())):
             return cls(REGRESSION, ("LABEL_0",))
         # "Neutral" alone is also a sentiment.
         if {_nli_name(each) for each in spellings} & (set(LABELS) - {"neutral"}):
@@ -71,33 +112,30 @@ class Task(NamedTuple):
                 f"The labels have {len(spellings):,} different values. Check --label_column, or "
                 f"say what they are with --problem_type {REGRESSION} or {CLASSES}."
             )
-        if None not in numbers:
-            return cls(CLASSES, tuple(sorted(spellings, key=float)))
-        # A class comes after its negation, since the second of two is the positive one.
-        plain = {re.sub(r"[\W_]", "", key): key for key in spellings}
-        negated = {
-            key for name, key in plain.items() if _NEGATION.sub("", name) in plain.keys() - {name}
-        }
-        order = sorted(spellings, key=lambda key: (key not in negated, key))
-        return cls(CLASSES, tuple(spellings[key] for key in order))
+        are_numbers = all(map(is_numeral, spellings.values()))
+        return cls(CLASSES, (_numeric_classes if are_numbers else _named_classes)(spellings))
 
-    def spell(self, value: Any) -> str | None:
-        """Return a label as rows hold it. Unless it is one of the classes, -1 is no label."""
-        if value is None or str(value).strip().casefold() in ("", "nan"):
+    def spell(self, value: Any, mark: str | None = None) -> str | None:
+        """Return a label as rows hold it. Unless it is one of the classes, -1 or NA is no label.
+
+        Args:
+            mark: the decimal mark of the column that a value comes from, where that is known.
+        """
+        key = "" if value is None else class_key(value)
+        if self.kind == NLI and _nli_name(key) in LABELS:
+            return _nli_name(key)
+        if self.kind != REGRESSION and key in self._by_key:
+            return self._by_key[key]
+        if key in ("", "nan") or key in MISSING_WORDS:
             return None
         if self.kind == REGRESSION:
-            if (found := number(value)) is None:
+            if (found := number(value, mark)) is None:
                 raise InputError(f'label "{str(value)[:60]}" is not a number. Correct it.')
             return repr(found)
-        key = class_key(_nli_name(value) if self.kind == NLI and number(value) is None else value)
-        if key in (known := {class_key(label): label for label in self.labels}):
-            return known[key]
-        if key in ("-1", "-100"):
+        if key in MISSING_NUMBERS:
             return None
-        raise InputError(
-            f'label "{str(value)[:60]}" is not one of {", ".join(self.labels[:20])}. Correct it, '
-            "or map it with --label_map."
-        )
+        cause = f'label "{str(value)[:60]}" is not one of {", ".join(self.labels[:20])}.'
+        raise InputError(f"{cause} Correct it, or map it with --label_map.", f"{cause} Correct it.")
 
     def target(self, value: Any) -> Any:
         """Return what the loss takes. A whole number is a class's place, as in stock models."""
@@ -105,10 +143,10 @@ class Task(NamedTuple):
             return list(map(float, value))
         if self.kind not in (NLI, CLASSES, REGRESSION) and value is not None:
             raise InputError(f"The label must be a list of {len(self.labels)} zeros and ones.")
-        is_place = isinstance(value, Integral) and None in map(number, self.labels)
+        is_place = isinstance(value, Integral) and self._has_names
         if self.kind != REGRESSION and is_place and 0 <= int(value) < len(self.labels):
             return int(value)
         label = self.spell(value)
         if self.kind == REGRESSION:
             return math.nan if label is None else float(label)
-        return NO_LABEL if label is None else self.labels.index(label)
+        return NO_LABEL if label is None else self._places[label]

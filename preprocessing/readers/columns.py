@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.readers.options import ModelColumns, ReadOptions
+from syntaxbert.preprocessing.readers.options import DocumentOptions, ModelColumns, ReadOptions
 from syntaxbert.preprocessing.rows import COLUMNS, SIDES
 
 # Each list runs from the most to the least telling name.
@@ -22,6 +22,11 @@ ALIASES = {
     "hypothesis_tree": "hypothesistree sentence2parse hypothesisparse parsehypothesis",
     "premise_srl": "premisesrl sentence1srl taga",
     "hypothesis_srl": "hypothesissrl sentence2srl tagb",
+}
+_DOCUMENT_ALIASES = {
+    "premise": "premise retrievedcontexts retrievalcontext contexts doc document documents source "
+    "sources",
+    "hypothesis": "hypothesis response actualoutput answer claim summary output",
 }
 _UNNAMED = "unnamed_"
 _LABEL_LIKE = re.compile("label|judge?ment|^(gold|class|target|verdict|relation|answer|truth|y)$")
@@ -62,7 +67,8 @@ def _wanted(role: str, options: ReadOptions, keys: Collection[str]) -> tuple[boo
     if role == SIDES[1] and len(texts) == 1:
         return False, []
     if not (chosen := texts.get(role) or getattr(options, f"{role}_column", None)):
-        return False, ALIASES[role].split()
+        first = _DOCUMENT_ALIASES.get(role, "") if isinstance(options, DocumentOptions) else ""
+        return False, first.split() + ALIASES[role].split()
     wanted = [squash(chosen)]
     # `annotate` has given the columns the row format's names.
     if (
@@ -132,10 +138,18 @@ def no_columns(
     )
 
 
-def as_row(names: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
+def as_row(names: Sequence[str], cells: Iterable[str], strips: bool = True) -> dict[str, str]:
     """Pair cells with their names. An empty cell under no name is a margin, and not a column."""
-    pairs = zip(names, map(str.strip, cells), strict=True)
-    return {name: cell for name, cell in pairs if cell or not name.startswith(_UNNAMED)}
+    pairs = zip(names, map(str.strip, cells) if strips else cells, strict=True)
+    return {name: cell for name, cell in pairs if not name.startswith(_UNNAMED) or cell.strip()}
+
+
+def repeats_header(row: Mapping[str, str]) -> bool:
+    """Whether a row is the header again, as where files were joined. One cell cannot show that."""
+    for name, cell in row.items():
+        if cell.strip(' "\ufeff').casefold() != name.casefold():
+            return False
+    return len(row) > 1
 
 
 def name_cells(header: Sequence[str]) -> list[str]:

@@ -20,10 +20,11 @@ from syntaxbert.preprocessing.readers.columns import (
     match_columns,
     name_cells,
     no_columns,
+    repeats_header,
     squash,
 )
 from syntaxbert.preprocessing.readers.labels import NAMES
-from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.options import DocumentOptions, ReadOptions
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import Row
 
@@ -218,8 +219,10 @@ def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]
                     cells = joined or [cell for cell, _ in parsed]
             if not "".join(cells).strip():
                 continue
-            count += 1
             if len(cells) != len(names):
-                with located(f"{path}, row {count} (line {number})"):
+                with located(f"{path}, row {count + 1} (line {number})"):
                     cells = fit(cells, names)
-            yield number, as_row(names, cells)
+            row = as_row(names, cells, strips=not isinstance(options, DocumentOptions))
+            if not repeats_header(row):
+                count += 1
+                yield number, row

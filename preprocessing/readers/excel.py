@@ -9,17 +9,23 @@ from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError, first_line, located, require
 from syntaxbert.preprocessing.limits import check_expansion
-from syntaxbert.preprocessing.readers.columns import as_row, is_header, name_cells, no_columns
+from syntaxbert.preprocessing.readers.columns import (
+    as_row,
+    is_header,
+    name_cells,
+    no_columns,
+    repeats_header,
+)
 from syntaxbert.preprocessing.readers.delimited import HEADER_SEARCH_LINES, fit, given_names
-from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.options import DocumentOptions, ReadOptions
 from syntaxbert.preprocessing.rows import Row
 
 
 def _lines(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # Some writers record a wrong size, which would hide rows.
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells = ["" if value is None else str(value).strip() for value in values]
-        if any(cells):
+        cells = ["" if value is None else str(value) for value in values]
+        if "".join(cells).strip():
             yield number, cells
 
 
@@ -67,4 +73,6 @@ def read_excel(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]]:
             if number > header_line:
                 with located(f"{path}, line {number}"):
                     cells = fit(cells + [""] * (len(names) - len(cells)), names)
-                yield number, as_row(names, cells)
+                row = as_row(names, cells, strips=not isinstance(options, DocumentOptions))
+                if not repeats_header(row):
+                    yield number, row

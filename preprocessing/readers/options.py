@@ -81,3 +81,7 @@ class ReadOptions:
 
 class ModelColumns(ReadOptions):
     """Options whose `text_columns` came from a model, so that the usual names will do too."""
+
+
+class DocumentOptions(ReadOptions):
+    """Options for claims against documents, whose text and lists of sources stay as given."""

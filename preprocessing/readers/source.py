@@ -16,7 +16,9 @@ from typing import Any
 
 from syntaxbert.preprocessing.bio import move_frames, roles_of
 from syntaxbert.preprocessing.dataset_registry import DATASETS, NamedSet, find_set
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.limits import MAX_LINE
+from syntaxbert.preprocessing.numerals import decimal_mark
 from syntaxbert.preprocessing.readers.allennlp_json import read_prediction
 from syntaxbert.preprocessing.readers.arrow import read_dataset
 from syntaxbert.preprocessing.readers.columns import (
@@ -27,8 +29,8 @@ from syntaxbert.preprocessing.readers.columns import (
 )
 from syntaxbert.preprocessing.readers.conllu_files import index_parses, text_key
 from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, readable
-from syntaxbert.preprocessing.readers.labels import task_reader
-from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.labels import task_reader, without_missing
+from syntaxbert.preprocessing.readers.options import DocumentOptions, ModelColumns, ReadOptions
 from syntaxbert.preprocessing.rows import (
     FORMAT_VERSION,
     MAX_CHARACTERS,
@@ -44,6 +46,7 @@ from syntaxbert.preprocessing.rows import (
     read_tree,
     set_side,
 )
+from syntaxbert.preprocessing.sampling import at_places, fair_sample, split_sample_size
 from syntaxbert.preprocessing.tasks import NLI, Task
 from syntaxbert.preprocessing.writing import note_input
 
@@ -55,12 +58,24 @@ class Source:
 
     Args:
         spec: a path, a registered name or a Hub id. `NAME=` may come before it, and `:SPLIT` or
-            `:SUBSET:SPLIT` after it.
+            `:SUBSET:SPLIT` after it, and last `@N` for a sample.
         use: train, validation, test or any. It picks the split when `spec` names none.
+        documents: read claims against documents. Each side stays as it is given, at any length,
+            and the premise may be a list of sources or a record.
     """
 
-    def __init__(self, spec: str, options: ReadOptions | None = None, use: str = "any") -> None:
-        self.options, self.use = options or ReadOptions(), use
+    def __init__(
+        self,
+        spec: str,
+        options: ReadOptions | None = None,
+        use: str = "any",
+        *,
+        documents: bool = False,
+    ) -> None:
+        self.options, self.use, self.documents = options or ReadOptions(), use, documents
+        if documents and not isinstance(self.options, ModelColumns):
+            self.options = DocumentOptions(**vars(self.options))
+        spec, self.sample_size = split_sample_size(spec)
         name, equals, target = spec.partition("=")
         if not equals or Path(spec).exists():
             name, target = "", spec
@@ -68,11 +83,12 @@ class Source:
         self.split = selectors[-1] if selectors else None
         self.subset = selectors[0] if len(selectors) > 1 else None
         is_local = Path(self.location).exists()
-        folder_name = Path(self.location).name if Path(self.location).is_dir() else ""
-        key = find_set((name or folder_name) if is_local else self.location)
+        if is_local and not name:
+            self._refuse_if_also_a_set(self.location)
+        key = find_set(name if is_local else self.location)
         self.known: NamedSet | None = DATASETS[key] if key else None
         self.name = name or key or Path(self.location).name.split(".")[0]
-        self.title = spec if not is_local else self.location
+        self.title = self.location if is_local else spec
         if key and not is_local:
             self.location = self._local_copy(key) or DATASETS[key].hub_id
         elif not is_local and not _is_hub_id(self.location):
@@ -83,6 +99,15 @@ class Source:
         self.skipped: list[str] = []
         self._unused: set[str] = set()
         note_input(self.location, *(self.options.conllu or ()))
+
+    def _refuse_if_also_a_set(self, path: str) -> None:
+        if key := find_set(path):
+            public = key if "/" in path else DATASETS[key].hub_id
+            raise InputError(
+                f'"{path}" is both a path here and the name of a public data set. Write ./{path} '
+                f"for your own data, {key}=./{path} for a copy of that set, or {public} for the "
+                "set itself."
+            )
 
     def _local_copy(self, key: str) -> str | None:
         if not self.options.data_dir:
@@ -133,21 +158,44 @@ class Source:
             raise InputError("--problem_type is for a task other than NLI. Add --text_columns.")
         if not self.options.text_columns:
             return Task()
-        return Task.infer(self.written_labels(), self.options.problem_type)
+        labels = self.written_labels()
+        with located(self.title):
+            return Task.infer(labels, self.options.problem_type)
 
     def written_labels(self) -> set[str]:
-        """Return every label, as it is written or mapped."""
-        return {row["label"] for _, row in self._read(None)} - {None}
+        """Return every label, as it is written or mapped, but none that stands for no label."""
+        labels = {row["label"] for _, row in self._read(None)} - {None}
+        with located(self.title):
+            return without_missing(labels, self.options.label_map)
+
+    @cached_property
+    def _values(self) -> set[str]:
+        """The labels of a regression, which are known to agree on their decimal mark."""
+        values = self.written_labels()
+        with located(self.title):
+            decimal_mark(values)
+        return values
+
+    @cached_property
+    def _sampled(self) -> set[int]:
+        labels = [row["label"] for _, row in self.whole()]
+        return fair_sample(labels, self.sample_size or len(labels))
+
+    def whole(self) -> Iterator[Record]:
+        """Yield every row, whatever `@N` asks for."""
+        return self._read(self.task)
 
     def __iter__(self) -> Iterator[Record]:
-        return self._read(self.task)
+        return at_places(self.whole(), self._sampled) if self.sample_size else self.whole()
 
     def _read(self, task: Task | None) -> Iterator[Record]:
         known, options, sides = self.known or NamedSet(""), self.options, self.options.sides
         is_nli = bool(task and task.kind == NLI)
         is_own = self.known and not self.is_file and (is_nli or not options.label_column)
         own_labels = known.label_map if is_own else ()
-        read_label = task_reader(task, [*own_labels, *(options.label_map or ())])
+        read_label = task_reader(
+            task, [*own_labels, *(options.label_map or ())], lambda: self._values
+        )
         if known.numbered and not self.is_file:
             options = replace(options, id_column=options.id_column or "none")
         layouts: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}
@@ -167,7 +215,9 @@ class Source:
                     }
                 mapping, two_way = layouts[names]
                 row = {mapping[name]: value for name, value in raw.items()}
-                for side in sides:
+                if self.documents:
+                    row = _as_document(row)
+                for side in () if self.documents else sides:
                     if isinstance(row.get(side), list) or side in listing:
                         row[side] = _joined(row.get(side))
                 if swapped:
@@ -233,7 +283,7 @@ class Source:
                 if row[name] is None:
                     del row[name]
         sides = self.options.sides
-        for side in sides:
+        for side in () if self.documents else sides:
             check_text(row.get(side), side if sides == SIDES else "the text")
             row[side] = row[side].strip()
             if self.options.conllu or f"{side}_srl" in row:
@@ -255,7 +305,12 @@ class Source:
                     '"# text = " line.'
                 )
             sentence.pop("xpos", None)
+            sources = sentence.pop("sources", None)
             sentence |= parse
+            # What the file gives is the user's own, whoever made the layers that it replaces.
+            staying = {"frames", "tree"} - parse.keys()
+            if isinstance(sources, dict):
+                sentence["sources"] = {k: v for k, v in sources.items() if k in staying}
         if "frames" in roles:
             same = roles["words"] == sentence["words"]
             sentence["frames"] = roles["frames"] if same else move_frames(roles, sentence["words"])
@@ -265,7 +320,8 @@ class Source:
         """Log the label counts of a finished pass, and the rows that it skipped."""
         rows, unlabelled = labels.total(), labels[None]
         logger.info(f"{self.title}: {rows:,} rows, of which {unlabelled:,} are unlabelled.")
-        if set(labels) - {None} == {"entailment", "neutral"} and labels["neutral"] >= 50:
+        is_two_way = set(labels) - {None} == {"entailment", "neutral"} and labels["neutral"] >= 50
+        if is_two_way and self.use == "train":
             logger.warning(
                 f"{self.title} has no contradictions. If its neutral means non-entailment, pass "
                 "--label_map neutral=non-entailment."
@@ -310,14 +366,24 @@ class Source:
         return rows
 
 
+def _listed(text: Any, longest: int) -> Any:
+    """Return the list of strings that a table's cell spells, or else the cell itself."""
+    if isinstance(text, str) and re.fullmatch(r"""\[\s*(["'].*["']\s*)?\]""", text, re.DOTALL):
+        for read in (json.loads, ast.literal_eval) if len(text) <= longest else ():
+            with suppress(ValueError, SyntaxError, RecursionError):
+                return read(text)
+    return text
+
+
+def _as_document(row: Row) -> Row:
+    """Strip every cell but the two sides, and undo the spelling of a list of sources."""
+    others = {k: v.strip() for k, v in row.items() if isinstance(v, str) and k not in SIDES}
+    return row | others | {SIDES[0]: _listed(row.get(SIDES[0]), MAX_LINE)}
+
+
 def _joined(text: Any) -> Any:
     """Join evidence that is given as a list of sentences, or as such a list in a table's cell."""
-    sentences = text
-    if isinstance(text, str) and re.fullmatch(r"""\[\s*(["'].*["']\s*)?\]""", text, re.DOTALL):
-        for read in (json.loads, ast.literal_eval) if len(text) <= 2 * MAX_CHARACTERS else ():
-            with suppress(ValueError, SyntaxError, RecursionError):
-                sentences = read(text)
-                break
+    sentences = _listed(text, 2 * MAX_CHARACTERS)
     if not isinstance(sentences, list):
         return text
     if not all(isinstance(each, str) for each in sentences):

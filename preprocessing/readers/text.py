@@ -3,19 +3,21 @@
 import gzip
 import io
 import logging
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
 import chardet
 
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.limits import MAX_EMPTY_LINES, MAX_LINE, check_expansion
+from syntaxbert.preprocessing.limits import MAX_DETECTED, MAX_EMPTY_LINES, MAX_LINE, check_expansion
 
 logger = logging.getLogger("syntaxbert")
 
-_BLOCK = 1 << 20
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_ANNOUNCED: set[Path] = set()
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+)
 
 
 class _Unpacking(gzip.GzipFile):
@@ -69,30 +71,31 @@ def open_bytes(path: Path) -> Any:
     return _Unpacking(path) if compressed else path.open("rb")
 
 
-def find_encoding(path: Path) -> str:
-    """Name a file's encoding, from its first block that is not plain ASCII."""
+@lru_cache(maxsize=64)
+def _encoding(path: Path, version: tuple[int, ...]) -> str:
+    """Name a file's encoding, once for each `version` of the file."""
     with open_bytes(path) as stream:
-        blocks = iter(lambda: stream.read(_BLOCK), b"")
-        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
-    encoding = chardet.detect(
-        sample, max_bytes=_BLOCK, include_encodings=_ENCODINGS, compat_names=False
-    )["encoding"]
-    if encoding is None or (b"\0" in sample and not encoding.startswith(("utf-16", "utf-32"))):
+        data = stream.read(MAX_DETECTED + 1)
+    found = chardet.detect(
+        data, max_bytes=MAX_DETECTED, include_encodings=_ENCODINGS, compat_names=False
+    )
+    encoding = "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+    if b"\0" in data and not encoding.startswith(("utf-16", "utf-32")):
         raise InputError(
             f"{path} is not text. Give CSV, TSV, JSON, JSON Lines, CoNLL-U, Parquet or .xlsx. "
             "Pickles are never loaded."
         )
-    if encoding == "cp1252" and not sample.decode("utf-8", "ignore").isascii():
-        raise InputError(f"{path} mixes UTF-8 with another encoding. Save it again as UTF-8.")
-    if encoding == "cp1252" and path not in _ANNOUNCED:
-        _ANNOUNCED.add(path)
+    if encoding == "cp1252":
+        if not data.decode("utf-8", "ignore").isascii():
+            raise InputError(f"{path} mixes UTF-8 with another encoding. Save it again as UTF-8.")
         logger.warning(f"{path} is not UTF-8, so it is read as Windows-1252.")
     return encoding
 
 
 def open_text(path: Path, limit: int = MAX_LINE) -> IO[str]:
     """Open a file as text, with every line ending in a plain newline, and at most `limit` long."""
-    encoding = find_encoding(path)
+    status = path.stat()
+    encoding = _encoding(path, (status.st_ino, status.st_size, status.st_ctime_ns))
     stream = _BoundedText(open_bytes(path), encoding=encoding)
     stream.limit = limit
     return stream
