@@ -11,15 +11,25 @@ from typing import Any
 
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.augmentation import (
+    alternations,
+    asides,
+    choices,
+    concessions,
     contraposition,
     coordination,
     embedding,
+    focus,
     garden_paths,
+    modals,
     modifiers,
     numbers,
+    order,
+    presuppositions,
     quantifiers,
+    reports,
     roles,
     scope,
+    symmetry,
 )
 from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
 from syntaxbert.preprocessing.augmentation.grammar import plain_clause, simple_past
@@ -84,6 +94,20 @@ BY_NAME_ONLY: dict[str, Sequence[Rule]] = {
         garden_paths.bare_complement,
     ),
 }
+# Each trains the graft on the phenomenon of its name. A rule that few statements suit is listed
+# many times, so that it still gets its share.
+PHENOMENA: dict[str, Sequence[Rule]] = {
+    "asides": asides.RULES,
+    "choices": choices.RULES,
+    "concessions": concessions.RULES,
+    "symmetry": symmetry.RULES,
+    "alternations": alternations.RULES,
+    "presuppositions": presuppositions.RULES,
+    "reports": reports.RULES,
+    "order": order.RULES,
+    "focus": focus.RULES,
+    "modals": modals.RULES,
+}
 # These take a statement out of any sentence, and are `audit`'s constructions. They are named too.
 ORDINARY: dict[str, Sequence[Rule]] = {
     name: [rule for each in kinds.split(", ") for rule in CONSTRUCTIONS[each]]
@@ -92,7 +116,7 @@ ORDINARY: dict[str, Sequence[Rule]] = {
         "ordinary_scope": "negation, quantifiers, modifiers",
         "ordinary_clauses": "conditionals, coordination, attitudes, hedges",
     }.items()
-}
+} | PHENOMENA
 RULES = TRANSFORMS | BY_NAME_ONLY | ORDINARY
 OF_WHOLE_ROWS = ("contraposition",)
 LAYERS = ("dependencies", "xpos")

@@ -8,7 +8,16 @@ from dataclasses import replace
 
 from syntaxbert.preprocessing.augmentation import grammar
 from syntaxbert.preprocessing.augmentation.contexts import by_polarity, subordinated
-from syntaxbert.preprocessing.augmentation.grammar import AUXILIARIES, SUBJECTS
+from syntaxbert.preprocessing.augmentation.edits import (
+    AS_OBJECT,
+    in_role,
+    negated,
+    plain_statement,
+    said_of,
+    stranger,
+    two_statements,
+)
+from syntaxbert.preprocessing.augmentation.grammar import SUBJECTS
 from syntaxbert.preprocessing.augmentation.material import (
     ENTAILED,
     NOT_ENTAILED,
@@ -22,40 +31,7 @@ from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 from syntaxbert.preprocessing.augmentation.roles import MUTUAL, NO_PASSIVE, NOT_THINGS
 from syntaxbert.preprocessing.meaning.lexicon import DOWN, UP
 
-_AS_OBJECT = {"I": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
-_AS_SUBJECT = {form: subject for subject, form in _AS_OBJECT.items()}
-_PEOPLE = "visitor, neighbor, colleague, customer, reporter, volunteer"
 _KINDS = "local, young, foreign, tall, retired"
-
-
-def _the(material: Material, relation: str = "nsubj") -> Phrase:
-    """Return someone whom the statement does not mention."""
-    noun = material.pick(_PEOPLE)
-    need(noun not in material.sentence.lemmas())
-    return word(f"{noun}/NN", relation).prepend(word("the/DT", "det"))
-
-
-def _as(noun: Phrase, relation: str) -> Phrase:
-    """Give a noun phrase another role, and a pronoun its form for that."""
-    forms = _AS_SUBJECT if relation in SUBJECTS else _AS_OBJECT
-    return replace(noun, word=forms.get(noun.word, noun.word), relation=relation)
-
-
-def _with_subject(clause: Phrase, noun: Phrase) -> Phrase:
-    need(not any(each.word.endswith(("self", "selves")) for each in clause))
-    noun = _as(noun, clause.child(*SUBJECTS).relation)
-    if tensed(clause).tag == "MD":
-        return clause.swap(clause.child(*SUBJECTS), noun)
-    return grammar.with_subject(clause, noun)
-
-
-def _plain(material: Material) -> Phrase:
-    """Return the statement, if it has no operator but "will", and only one clause."""
-    clause = material.sentence
-    bare = clause.swap(tensed(clause)) if clause.spelled("aux") == {"will"} else clause
-    need(grammar.is_plain(bare) and not clause.has("ccomp", "xcomp", "conj", "acl:relcl"))
-    need(clause.spelled("advmod").isdisjoint({"just", "even", "always", "still", "also"}))
-    return clause
 
 
 def _is_thing(noun: Phrase) -> bool:
@@ -66,12 +42,12 @@ def _is_thing(noun: Phrase) -> bool:
 
 def _transitive(material: Material) -> tuple[Phrase, Phrase]:
     """Return an active clause, and the same with its subject and object exchanged."""
-    clause = _plain(material)
+    clause = plain_statement(material)
     subject, target = clause.child("nsubj"), clause.child("obj")
     need(_is_thing(subject) and _is_thing(target) and subject.lemma != target.lemma)
     need(clause.tag.startswith("VB") and clause.lemma not in MUTUAL and not clause.children("iobj"))
     need(clause.after[0] is target and not target.children("case"))
-    return clause, _with_subject(clause.swap(target, _as(subject, "obj")), target)
+    return clause, said_of(clause.swap(target, in_role(subject, "obj")), target)
 
 
 def word_order(material: Material) -> Iterator[Pair]:
@@ -87,8 +63,8 @@ def word_order(material: Material) -> Iterator[Pair]:
 
 def _passive(clause: Phrase) -> Phrase:
     subject, target, modal = clause.child("nsubj"), clause.child("obj"), tensed(clause)
-    clause = clause.swap(subject, _as(subject, "obj").as_("nsubj"))
-    clause = clause.swap(target, _as(target, "nsubj").as_("obj"))
+    clause = clause.swap(subject, in_role(subject, "obj").as_("nsubj"))
+    clause = clause.swap(target, in_role(target, "nsubj").as_("obj"))
     if modal.tag != "MD":
         return grammar.passive(clause)
     need(len(clause.children("aux")) == 1)
@@ -102,12 +78,6 @@ def passives(material: Material) -> Iterator[Pair]:
     need(clause.lemma not in NO_PASSIVE and all(e.relation != "advmod" for e in clause.before))
     yield Pair(_passive(clause), clause, ENTAILED, "passive")
     yield Pair(_passive(clause), swapped, NOT_ENTAILED, "passive")
-
-
-def _negated(clause: Phrase) -> Phrase:
-    if (verb := tensed(clause)).tag == "MD":
-        return clause.swap(verb, verb, word("not/RB", "advmod"))
-    return grammar.with_adverb(clause, "not/RB")
 
 
 def _modifier(material: Material, clause: Phrase, is_negated: bool = False) -> Phrase:
@@ -130,20 +100,20 @@ def _modifier(material: Material, clause: Phrase, is_negated: bool = False) -> P
 
 def modifiers(material: Material) -> Iterator[Pair]:
     """A statement entails itself without a modifier, and not the reverse."""
-    clause = _plain(material)
+    clause = plain_statement(material)
     yield from by_polarity(clause, clause.swap(_modifier(material, clause)), UP, "modifier")
 
 
 def under_negation(material: Material) -> Iterator[Pair]:
     """Under "not" it is the shorter statement that entails the longer."""
-    clause = _plain(material)
+    clause = plain_statement(material)
     modifier = _modifier(material, clause, is_negated=True)
-    yield from by_polarity(_negated(clause), _negated(clause.swap(modifier)), DOWN, "modifier")
+    yield from by_polarity(negated(clause), negated(clause.swap(modifier)), DOWN, "modifier")
 
 
 def double_negation(material: Material) -> Iterator[Pair]:
     """One negation denies a statement, and two restore it."""
-    clause = _plain(material)
+    clause = plain_statement(material)
     subject = clause.child(*SUBJECTS)
     need(
         subject.tag in ("PRP", "NNP", "DT")
@@ -152,7 +122,7 @@ def double_negation(material: Material) -> Iterator[Pair]:
     )
     need("some" not in clause.lemmas() and all(each.relation != "advmod" for each in clause.before))
     opening = (word("it/PRP", "expl"), word("is/VBZ", "cop"), word("not/RB", "advmod"))
-    for inner, label in ((_negated(clause), ENTAILED), (clause, NOT_ENTAILED)):
+    for inner, label in ((negated(clause), ENTAILED), (clause, NOT_ENTAILED)):
         inner = inner.prepend(word("that/IN", "mark")).as_("ccomp")
         yield Pair(Phrase("true", "JJ", "root", opening, (inner,)), clause, label, "not true")
 
@@ -161,34 +131,20 @@ def quantifiers(material: Material) -> Iterator[Pair]:
     """ "Every" and "no" let their noun be narrowed, and "some" lets it be widened."""
     clause = material.sentence
     subject = clause.child(*SUBJECTS)
-    need(subject.word in (*_AS_OBJECT, "you") and not clause.has("conj"))
+    need(subject.word in (*AS_OBJECT, "you") and not clause.has("conj"))
     need(clause.lemmas().isdisjoint({"not", "never", "no", "all", "both", "each", "one"}))
     determiner = material.pick("every, every, no, no, some")
     need(determiner != "some" or not (clause.children("cop") and clause.tag == "NN"))
     need(determiner == "some" or not (clause.children("cop") and clause.tag == "NNS"))
-    noun = grammar.quantified(_the(material), f"{determiner}/DT", determiner == "some")
+    noun = grammar.quantified(stranger(material), f"{determiner}/DT", determiner == "some")
     narrow = replace(noun, before=(*noun.before, word(f"{material.pick(_KINDS)}/JJ", "amod")))
-    specific, general = (_with_subject(clause, each) for each in (narrow, noun))
+    specific, general = (said_of(clause, each) for each in (narrow, noun))
     yield from by_polarity(specific, general, UP if determiner == "some" else DOWN, determiner)
-
-
-def _two(material: Material) -> tuple[Phrase, Phrase]:
-    """Return the statement and another, which shares no content word with it."""
-    first, second = material.sentence, material.spare
-    need(second)
-    assert second
-    material.borrowed = True
-    own, theirs = (
-        {e.lemma for e in each if e.tag[:2] in ("NN", "JJ", "VB") and e.relation not in AUXILIARIES}
-        for each in (first, second)
-    )
-    need(own.isdisjoint(theirs) and not (first.has("ccomp") or second.has("ccomp")))
-    return (first, second) if material.chance() else (second, first)
 
 
 def conditionals(material: Material) -> Iterator[Pair]:
     """ "Although" asserts both clauses, and "if" neither."""
-    both = _two(material)
+    both = two_statements(material)
     part = material.pick(both)
     for openers, label in (
         ("although, because, even though", ENTAILED),
@@ -200,7 +156,7 @@ def conditionals(material: Material) -> Iterator[Pair]:
 
 def coordination(material: Material) -> Iterator[Pair]:
     """ "And" asserts each clause, and "or" neither."""
-    both = _two(material)
+    both = two_statements(material)
     part, first = material.pick(both), both[0].append(word(",/,", "punct"))
     either = grammar.joined(first, both[1], "or").prepend(word("either/CC", "cc:preconj"))
     yield Pair(grammar.joined(first, both[1], "and"), part, ENTAILED, "and")
@@ -209,7 +165,7 @@ def coordination(material: Material) -> Iterator[Pair]:
 
 def attitudes(material: Material) -> Iterator[Pair]:
     """What someone knows is so. What they think need not be."""
-    clause, holder = material.sentence, _the(material)
+    clause, holder = material.sentence, stranger(material)
     inner = clause.prepend(word("that/IN", "mark")).as_("ccomp")
     for verbs, label in (
         ("knows, realizes, discovered", ENTAILED),
@@ -222,7 +178,7 @@ def attitudes(material: Material) -> Iterator[Pair]:
 
 def hedges(material: Material) -> Iterator[Pair]:
     """ "Indeed" keeps a statement, and "perhaps" withdraws it."""
-    clause = _plain(material)
+    clause = plain_statement(material)
     for adverbs, label in (
         ("indeed, surprisingly, undeniably", ENTAILED),
         ("perhaps, allegedly, possibly", NOT_ENTAILED),
@@ -238,17 +194,17 @@ def hedges(material: Material) -> Iterator[Pair]:
 
 def relatives(material: Material) -> Iterator[Pair]:
     """The main verb belongs to the head noun, and not to a noun in its relative clause."""
-    clause, head = material.sentence, _the(material)
+    clause, head = material.sentence, stranger(material)
     subject = clause.child(*SUBJECTS)
-    need(subject.word in (*_AS_OBJECT, "you") and not clause.has("conj"))
+    need(subject.word in (*AS_OBJECT, "you") and not clause.has("conj"))
     need(not (clause.children("cop") and clause.tag == "NNS"))
     verb = word(material.pick("phoned/VBD, thanked/VBD, hired/VBD"), "root")
     if material.chance():
-        noun = grammar.with_relative(head, verb.append(_as(subject, "obj")), "who/WP")
+        noun = grammar.with_relative(head, verb.append(in_role(subject, "obj")), "who/WP")
     else:
         noun = grammar.with_relative(head, verb.prepend(subject.as_("nsubj")), "that/WDT")
-    yield Pair(_with_subject(clause, noun), _with_subject(clause, head), ENTAILED, "head noun")
-    yield Pair(_with_subject(clause, noun), clause, NOT_ENTAILED, "inner noun")
+    yield Pair(said_of(clause, noun), said_of(clause, head), ENTAILED, "head noun")
+    yield Pair(said_of(clause, noun), clause, NOT_ENTAILED, "inner noun")
 
 
 CONSTRUCTIONS: dict[str, Sequence[Rule]] = {

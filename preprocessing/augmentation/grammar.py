@@ -96,10 +96,11 @@ def _agreeing(verb: Phrase, plural: bool) -> Phrase:
         return replace(
             verb, word=("were" if plural else "was") if verb.lemma == "be" else verb.word
         )
-    return _in_form(verb, "VBP" if plural else "VBZ")
+    return in_form(verb, "VBP" if plural else "VBZ")
 
 
-def _in_form(verb: Phrase, tag: str) -> Phrase:
+def in_form(verb: Phrase, tag: str) -> Phrase:
+    """Give a verb the form of this tag. Its dependents stay."""
     spelling = _BE.get(tag, "was") if verb.lemma == "be" else inflect(verb.lemma, tag)
     return replace(verb, word=spelling, tag=tag)
 
@@ -139,14 +140,14 @@ def with_adverb(clause: Phrase, spec: str) -> Phrase:
     if adverb.word != "not":
         return _insert_before_verb(clause, adverb)
     support = Phrase(inflect("do", verb.tag), verb.tag, "aux")
-    return _insert_before_verb(_in_form(clause, "VB"), support, adverb)
+    return _insert_before_verb(in_form(clause, "VB"), support, adverb)
 
 
 def with_modal(clause: Phrase, spec: str) -> Phrase:
     """Put a modal, or "to", before the bare form of the verb."""
     verb = finite_verb(clause)
     opener = word(spec, "mark" if spec == "to/TO" else "aux")
-    return _insert_before_verb(clause.swap(verb, _in_form(verb, "VB")), opener)
+    return _insert_before_verb(clause.swap(verb, in_form(verb, "VB")), opener)
 
 
 def simple_past(clause: Phrase) -> Phrase:
@@ -155,19 +156,19 @@ def simple_past(clause: Phrase) -> Phrase:
     need(all(each.lemma == "be" for each in clause.children("aux")))
     bare = clause.without("aux")
     verb = next(iter(bare.children(*AUXILIARIES)), bare)
-    return agree(bare.swap(verb, _in_form(verb, "VBD")), clause.child(*SUBJECTS))
+    return agree(bare.swap(verb, in_form(verb, "VBD")), clause.child(*SUBJECTS))
 
 
 def infinitive(clause: Phrase) -> Phrase:
     """Return "to play" for "she is playing"."""
     need(clause.tag.startswith("VB") and not clause.children("aux:pass", "cop"))
-    bare = _in_form(predicate_of(clause).without("aux"), "VB")
+    bare = in_form(predicate_of(clause).without("aux"), "VB")
     return bare.prepend(word("to/TO", "mark")).as_("xcomp")
 
 
 def in_tense_of(clause: Phrase, base: str) -> Phrase:
     """Return a verb alone, in the clause's tense."""
-    return _in_form(Phrase(base, "VB", "root"), finite_verb(clause).tag)
+    return in_form(Phrase(base, "VB", "root"), finite_verb(clause).tag)
 
 
 def passive(clause: Phrase, agent: bool = True) -> Phrase:
@@ -175,9 +176,9 @@ def passive(clause: Phrase, agent: bool = True) -> Phrase:
     need(not clause.children("aux:pass", "cop", "iobj", "xcomp", "advcl", "compound:prt"))
     actor, target, auxiliaries = clause.child("nsubj"), clause.child("obj"), clause.children("aux")
     need(clause.after[0] is target and all(each.lemma in ("be", "have") for each in auxiliaries))
-    be = _in_form(word("be/VB", "aux:pass"), clause.tag)
+    be = in_form(word("be/VB", "aux:pass"), clause.tag)
     adverbs = [each for each in clause.before if each.relation == "advmod"]
-    verb = replace(_in_form(clause, "VBN"), before=(*auxiliaries, be, *adverbs))
+    verb = replace(in_form(clause, "VBN"), before=(*auxiliaries, be, *adverbs))
     by_phrase = [actor.as_("obl:agent").prepend(word("by/IN", "case"))] if agent else []
     return with_subject(verb.swap(target, *by_phrase), target)
 
@@ -188,7 +189,7 @@ def active(clause: Phrase) -> Phrase:
     agent = clause.child("obl:agent")
     need(be.lemma == "be" and agent.spelled("case") == {"by"})
     need(not clause.children("obj", "xcomp", "advcl", "compound:prt"))
-    verb = _in_form(clause.swap(agent).swap(be), be.tag)
+    verb = in_form(clause.swap(agent).swap(be), be.tag)
     verb = replace(verb, after=(target.as_("obj"), *verb.after))
     return with_subject(verb, agent.without("case"))
 

@@ -162,11 +162,13 @@ def read_phrase(sentence: Sentence) -> Phrase:
 
 def write_sentence(phrase: Phrase, full_stop: bool) -> Sentence:
     """Return the text, words, tags and arcs, with "a" or "an" as the next word needs."""
-    phrase = phrase.append(word("./.", "punct")) if full_stop else phrase
+    if full_stop and list(phrase)[-1].word != "?":
+        phrase = phrase.append(word("./.", "punct"))
     words, xpos, heads, deprels = phrase.columns()
     for number, following in enumerate(words[1:]):
         if words[number].lower() in ("a", "an") and xpos[number] == "DT":
             words[number] = "an" if _VOWEL_SOUND.match(following.lower()) else "a"
     words[0] = words[0][0].upper() + words[0][1:]
-    text = re.sub(r" (?=[,.]|'s\b|n't\b)", "", " ".join(words))
+    text = re.sub(r" (?=[,.?]|'s\b|n't\b)", "", " ".join(words))
+    text = re.sub(r"\bcan not\b(?! only)", "cannot", text)
     return {"text": text, "words": words, "xpos": xpos, "heads": heads, "deprels": deprels}
