@@ -32,7 +32,7 @@ def main(argv: Sequence[str]) -> None:
         raise InputError(f"{source.title} is an evaluation set. Augment a training set.")
     check_output(flags.output)
     total = source.survey(check_structure=not flags.reparse)
-    options = collect(AnnotationOptions, flags)
+    options = collect(AnnotationOptions, flags).for_training_files()
     parsed = Annotation(LAYERS, options)(source, total, "Augmenting")
     records = augmenter(parsed)
     if options.srl:
