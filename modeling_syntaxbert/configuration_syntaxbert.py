@@ -1,7 +1,7 @@
 """Every setting that changes the logits."""
 
-from copy import deepcopy
-from typing import Any, ClassVar
+from copy import copy, deepcopy
+from typing import Any, ClassVar, Self
 
 from transformers import AutoConfig, BertConfig, PreTrainedConfig
 
@@ -22,6 +22,7 @@ from .vocabularies import (
 )
 
 FORMAT_VERSION = 1
+GRAFT_MAX_WORDS = 100
 CONTROLS = ("none", "random", "chain", "unlabelled")
 CHOICES: dict[str, Any] = {
     "architecture": ARCHITECTURES.keys(),
@@ -69,7 +70,8 @@ class SyntaxBertConfig(PreTrainedConfig):
             Zero also gives the reading's layers the head's learning rate.
         word_pooling: mean, or SemBERT's conv.
         dropout: in the new layers. By default, the encoder's hidden dropout.
-        max_words: words kept for each side. None leaves the encoder's own limit alone.
+        max_words: words kept for each side. By default only `max_length` cuts. A graft leaves
+            longer sides to its base, by default those past 100 words.
         max_length: wordpieces kept for each pair. By default, the encoder's limit.
         structure_control: none, or the control that replaces the true structure.
         control_seed: seed of the random control and of `shuffle_words`.
@@ -81,6 +83,7 @@ class SyntaxBertConfig(PreTrainedConfig):
             unless the architecture asks for another.
         plugin: whether the architecture comes from outside the package.
         two_way: it was trained on entailment and non-entailment alone, and predicts those two.
+        merged_logits: its classifier has three outputs, and the last two make one logit.
         run_identity: what the run that wrote it was, for resuming and comparing.
         text_columns: the data's columns of text. With one, the model reads single texts.
         keep_classifier: add the new layers' logits to those of the classifier that it started from.
@@ -109,7 +112,7 @@ class SyntaxBertConfig(PreTrainedConfig):
     role_size: int = 10
     word_pooling: str = "mean"
     dropout: Any = None
-    max_words: Any = 100
+    max_words: Any = None
     max_length: Any = None
     structure_control: str = "none"
     control_seed: int = 0
@@ -130,6 +133,7 @@ class SyntaxBertConfig(PreTrainedConfig):
     meaning_version: Any = None
     plugin: bool = False
     two_way: bool = False
+    merged_logits: bool = False
     run_identity: Any = None
     text_columns: list[str] | None = None
     keep_classifier: bool = False
@@ -169,7 +173,7 @@ class SyntaxBertConfig(PreTrainedConfig):
     def _fill_defaults(self) -> None:
         encoder, definition = self.encoder_config, self.definition
         for name, default in definition.settings.items():
-            if getattr(type(self), name, None) is not None:
+            if name == "max_words" or getattr(type(self), name, None) is not None:
                 raise ValueError(
                     f'"{self.architecture}" has a setting "{name}", as every model does. Rename it.'
                 )
@@ -177,6 +181,8 @@ class SyntaxBertConfig(PreTrainedConfig):
                 setattr(self, name, deepcopy(default))
         if self.meaning_version is None:
             self.meaning_version = 1
+        if self.max_words is None and definition.backbone.is_frozen:
+            self.max_words = GRAFT_MAX_WORDS
         if self.dropout is None:
             names = ("hidden_dropout_prob", "dropout", "classifier_dropout")
             self.dropout = next((getattr(encoder, n) for n in names if hasattr(encoder, n)), 0.0)
@@ -220,6 +226,20 @@ class SyntaxBertConfig(PreTrainedConfig):
         if definition.backbone.label_sets and not self.is_nli:
             listed = " or ".join(", ".join(labels) for labels in definition.backbone.label_sets)
             raise ValueError(f"The labels of {self.architecture} are {listed}, in that order.")
+
+    def merge_logits(self, merged: bool) -> None:
+        """Make a three-way classifier answer with two logits, or with its three again."""
+        self.merged_logits = merged
+        self.id2label = dict(enumerate(TWO_WAY if merged else LABELS))
+        self.label2id = {label: number for number, label in self.id2label.items()}
+
+    def unmerged(self) -> Self:
+        """Return the config with one label for each of the classifier's outputs."""
+        if not self.merged_logits:
+            return self
+        config = copy(self)
+        config.merge_logits(False)
+        return config
 
     def to_dict(self) -> dict[str, Any]:
         """Add the entries that let the Auto classes and `pipeline` find the bundled code."""

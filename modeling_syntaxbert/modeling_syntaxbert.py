@@ -71,7 +71,7 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
         super().__init__(config)
         definition = config.definition
         self.encoder: Any = definition.backbone.build(config)
-        self.readout: Any = definition.readout(config)
+        self.readout: Any = definition.readout(config.unmerged())
         if not hasattr(self.readout, "output_size"):
             raise ValueError(
                 f'The readout of "{config.architecture}" has no output_size. Set it to the width '
@@ -179,20 +179,22 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         is_added = config.keep_classifier and config.architecture != "bert" and size
         # Where a classifier is kept, the new layers start by adding nothing to its logits.
         linear = ZeroLinear if is_added else nn.Linear
-        self.classifier: Any = linear(size, len(config.labels)) if size else nn.Identity()
-        self.kept_classifier = KeptClassifier(config) if is_added else None
+        unmerged = config.unmerged()
+        self.classifier: Any = linear(size, unmerged.num_labels) if size else nn.Identity()
+        self.kept_classifier = KeptClassifier(unmerged) if is_added else None
         self.post_init()
 
     @classmethod
     def from_encoder(cls, name_or_path: str, **settings: Any) -> Self:
         """Put new layers on a pretrained encoder.
 
-        `bert` also takes over the checkpoint's classifier, if its labels have the task's names.
-        With `keep_classifier=True` every architecture does, and starts at that model's logits.
+        If the checkpoint has a trained classifier with the task's labels, every architecture keeps
+        it, and starts at that model's logits. `keep_classifier` decides where the labels differ.
 
         Args:
-            settings: fields of `SyntaxBertConfig`, and `attn_implementation`. `base_labels` says
-                what a kept classifier's outputs mean, in order, where their names do not.
+            settings: fields of `SyntaxBertConfig`, `attn_implementation`, and Hub options such as
+                `revision`. `base_labels` says what a kept classifier's outputs mean, in order,
+                where their names do not.
         """
         definition = ARCHITECTURES.get(settings.get("architecture", SyntaxBertConfig.architecture))
         backbone = definition.backbone if definition else Backbone()  # The config names the fault.
@@ -286,6 +288,8 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             states = output.last_hidden_state
             mask = torch.ones_like(states[..., 0]) if attention_mask is None else attention_mask
             logits = logits + self.kept_classifier(states, {"attention_mask": mask})["logits"]
+        if self.config.merged_logits:
+            logits = torch.stack([logits[:, 0], logits[:, 1:].logsumexp(-1)], dim=-1)
         labels = label_ids if labels is None else labels
         if labels is not None:
             loss = task_loss(logits, labels, self.config, self.label_smoothing)

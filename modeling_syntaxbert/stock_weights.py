@@ -1,17 +1,20 @@
 """Take over the weights of an ordinary Transformers checkpoint."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import torch
-from transformers import AutoConfig, AutoModelForSequenceClassification
+from transformers import AutoConfig, AutoModelForSequenceClassification, PreTrainedConfig
 from transformers.utils import logging
 
 from .encoders import family_of
 from .stock_labels import read_base_labels
 from .vocabularies import LABELS, TWO_WAY
 
-logger = logging.get_logger("transformers.syntaxbert")
+if TYPE_CHECKING:
+    from .configuration_syntaxbert import SyntaxBertConfig
+
+HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 
 def load_stock_classifier(name_or_path: str, **options: Any) -> tuple[Any, set[str]]:
@@ -47,22 +50,22 @@ def _parts(stock: Any) -> tuple[Any, dict[str, str | None]]:
     return stock.base_model, {"dense": family.dense, "norm": family.norm, "output": family.output}
 
 
-def copy_stock_weights(
-    stock: Any, missing: set[str], model: Any, meanings: Sequence[str] | None = None
-) -> None:
+def copy_stock_weights(stock: Any, missing: set[str], model: Any, meanings: Sequence[str]) -> None:
     """Copy the encoder into `model`. Where that has a stock head, copy the head too.
 
     Args:
-        meanings: the stock outputs' labels, in place of their own names.
+        meanings: the labels of the stock outputs. With none, the output layer stays new.
     """
-    (source, head), encoder = _parts(stock), model.syntaxbert.encoder
-    names, weights = list(encoder.state_dict()), source.state_dict()
+    source, head = _parts(stock)
+    encoder = model.syntaxbert.encoder
+    names = list(encoder.state_dict())
     absent = [name for name in names if f"{stock.base_model_prefix}.{name}" in missing]
     if absent:
         raise ValueError(
             f"{stock.name_or_path} lacks {len(absent)} encoder weights, such as {absent[0]}. "
             "Download or save it again."
         )
+    weights = source.state_dict()
     encoder.load_state_dict({name: weights[name] for name in names})
     if model.kept_classifier:
         readout, output = model.kept_classifier, model.kept_classifier.output
@@ -74,81 +77,103 @@ def copy_stock_weights(
     for part in ("dense", "norm"):
         if head[part] and f"{head[part]}.weight" not in missing:
             getattr(readout, part).load_state_dict(stock.get_submodule(head[part]).state_dict())
-    if f"{head['output']}.weight" in missing:
-        return
-    found = [label.lower() for label in meanings or _names(stock.config)]
-    wanted = [label.lower() for label in model.config.labels]
-    if sorted(found) != sorted(wanted):
-        logger.warning(
-            f"The labels of {stock.name_or_path} are {', '.join(found)}, and not "
-            f"{', '.join(wanted)}, so its output layer is replaced by a new one."
+    if meanings:
+        found = [label.lower() for label in meanings]
+        order = [found.index(label.lower()) for label in model.config.labels]
+        tensors = stock.get_submodule(head["output"]).state_dict()
+        output.load_state_dict({name: tensor[order] for name, tensor in tensors.items()})
+
+
+def _names(stock_config: PreTrainedConfig) -> list[str]:
+    return [str(label) for _, label in sorted((stock_config.id2label or {}).items())]
+
+
+def _are_same(first: Iterable[str], second: Iterable[str]) -> bool:
+    return sorted(map(str.lower, first)) == sorted(map(str.lower, second))
+
+
+def _serves(own: list[str], task: "SyntaxBertConfig") -> bool:
+    """Whether a trained classifier with these labels is one for the task. Refuse if unclear."""
+    if _are_same(own, task.labels) or len(own) == len(task.labels) == 1:
+        return True
+    is_unnamed = "LABEL_0" in (*own, *task.labels)
+    if task.is_nli or (is_unnamed and len(own) == len(task.labels)):
+        raise ValueError(
+            f"It has a trained classifier for {', '.join(own[:20])}, and the task's labels are "
+            f"{', '.join(task.labels[:20])}. Keep it with keep_classifier=True, and base_labels= "
+            "if its outputs need naming, or start a new one with keep_classifier=False."
         )
-        return
-    order, tensors = (
-        list(map(found.index, wanted)),
-        stock.get_submodule(head["output"]).state_dict(),
-    )
-    output.load_state_dict({name: tensor[order] for name, tensor in tensors.items()})
+    return False
 
 
-def _names(stock_config: Any) -> list[str]:
-    return [str(label) for _, label in sorted(stock_config.id2label.items())]
-
-
-def _kept_task(stock_config: Any, settings: dict[str, Any]) -> list[str]:
+def _kept_task(
+    stock_config: PreTrainedConfig, given: str | Sequence[str] | None, settings: dict[str, Any]
+) -> list[str]:
     """Give `settings` the task of the classifier that is kept, and return its outputs' labels."""
-    given, wanted = settings.pop("base_labels", None), settings.get("id2label")
+    wanted = tuple((settings.get("id2label") or {}).values())
+    if not given and _are_same(wanted, _names(stock_config)):
+        return _names(stock_config)
     try:
         meanings = read_base_labels(stock_config, given)
         labels = list(LABELS if len(meanings) == len(LABELS) else TWO_WAY)
     except ValueError:
-        if wanted and tuple(wanted.values()) == LABELS:
+        if wanted == LABELS:
             raise
-        labels = meanings = _names(stock_config)
-        if given:
-            labels = meanings = given.split(",") if isinstance(given, str) else list(given)
+        named = given.split(",") if isinstance(given, str) else given
+        labels = meanings = list(named or _names(stock_config))
         settings.setdefault("problem_type", stock_config.problem_type)
-    if wanted and len(meanings) > 1 and tuple(wanted.values()) != LABELS:
+    if wanted and wanted != LABELS and len(meanings) > 1:
         known = {label.lower() for label in meanings}
-        if not known.issuperset(label.lower() for label in wanted.values()):
+        if not known.issuperset(label.lower() for label in wanted):
             raise ValueError(
-                f"Its labels are {', '.join(meanings)}, and the task's are "
-                f"{', '.join(wanted.values())}. Name its outputs in order with --base_labels, or "
-                "drop --keep_classifier."
+                f"Its labels are {', '.join(meanings)}, and the task's are {', '.join(wanted)}. "
+                "Name its outputs in order with base_labels=, or pass keep_classifier=False."
             )
-    if len(labels) != stock_config.num_labels or (
-        wanted and (len(wanted) > 1) != (len(labels) > 1)
-    ):
+    is_other_kind = wanted and (len(wanted) > 1) != (len(labels) > 1)
+    if len(labels) != stock_config.num_labels or is_other_kind:
         raise ValueError(f"Its {stock_config.num_labels} outputs do not fit the task's labels.")
     settings["id2label"] = dict(enumerate(labels))
-    settings.setdefault("max_words", None)
     return meanings
 
 
 def start_from(model_class: Any, name_or_path: str, settings: dict[str, Any]) -> Any:
     """Return a new model around the weights of a stock checkpoint, or of our own `bert`."""
-    encoder_config, meanings = AutoConfig.from_pretrained(name_or_path), None
-    is_ours = encoder_config.model_type == "syntaxbert"
-    if is_ours and encoder_config.architecture != "bert":
-        raise ValueError(
-            f'It has the layers of "{encoder_config.architecture}" already. Start from an encoder, '
-            'a stock classifier or a "bert" checkpoint.'
-        )
-    if settings.get("keep_classifier"):
-        meanings = _kept_task(encoder_config, settings)
+    hub = {key: settings.pop(key) for key in HUB_OPTIONS if key in settings}
+    base_labels = settings.pop("base_labels", None)
+    keeps = settings.pop("keep_classifier", None)
+    if keeps is None and base_labels:
+        keeps = True
+
+    encoder_config = stock_config = AutoConfig.from_pretrained(name_or_path, **hub)
+    is_ours = stock_config.model_type == "syntaxbert"
     if is_ours:
-        settings.setdefault("text_columns", encoder_config.text_columns)
-        settings.setdefault("two_way", bool(meanings and encoder_config.two_way))
-        encoder_config = encoder_config.encoder_config
+        if stock_config.architecture != "bert":
+            raise ValueError(
+                f'It has the layers of "{stock_config.architecture}" already. Start from an '
+                'encoder, a stock classifier or a "bert" checkpoint.'
+            )
+        stock_config, encoder_config = stock_config.unmerged(), stock_config.encoder_config
+        settings.setdefault("text_columns", stock_config.text_columns)
     encoder_config.dtype = torch.float32  # However it was saved: small updates vanish in half.
     config = model_class.config_class(encoder_config=encoder_config, **settings)
+
     missing: set[str] = set()
     if is_ours:
-        stock = model_class.from_pretrained(name_or_path, dtype=torch.float32)
-    elif meanings:
-        stock = load_trained_classifier(name_or_path)
+        stock = model_class.from_pretrained(name_or_path, dtype=torch.float32, **hub)
+    elif keeps:
+        stock = load_trained_classifier(name_or_path, **hub)
     else:
-        stock, missing = load_stock_classifier(name_or_path)
+        stock, missing = load_stock_classifier(name_or_path, **hub)
+    if keeps is None:
+        keeps = not missing and _serves(_names(stock_config), config)
+
+    meanings = []
+    if keeps:
+        meanings = _kept_task(stock_config, base_labels, settings)
+        settings.setdefault("two_way", is_ours and stock_config.two_way)
+        config = model_class.config_class(
+            encoder_config=encoder_config, keep_classifier=True, **settings
+        )
     model = model_class(config)
     copy_stock_weights(stock, missing, model, meanings)
     return model

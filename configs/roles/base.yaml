@@ -6,6 +6,7 @@ head_learning_rate: 2.0e-5
 head_schedule: encoder
 per_device_train_batch_size: 32
 num_train_epochs: 2
+max_words: 100
 num_frames: 3
 role_size: 10
 word_pooling: conv

@@ -7,5 +7,6 @@ head_milestones: [1]
 head_decay: 0.1
 max_grad_norm: 1.0
 per_device_train_batch_size: 32
+max_words: 100
 seed: 42
 save_steps: 2000

@@ -1,14 +1,19 @@
 """The model that a run starts from."""
 
+import re
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from transformers import AutoTokenizer
 
+from syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.grafting.attach import graft
 from syntaxbert.inference.loading import is_checkpoint, load_stock, loading
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
+from syntaxbert.preprocessing import rows
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.tasks import Task, class_key
 from syntaxbert.training.arguments import Arguments, settings_for
@@ -24,23 +29,50 @@ FIXED_SETTINGS = (
     "role_size",
     "word_pooling",
 )
+_ALSO_FIXED = ("keep_classifier", "compare_words")
 
 
-def _new_model(arguments: Arguments, task: dict[str, Any]) -> tuple[Any, SyntaxBertProcessor]:
+def _earlier_defaults(earlier: str | Path | None) -> dict[str, Any]:
+    """Return the defaults that a run began under, where they are not today's."""
+    if not (earlier and Path(earlier, "config.json").exists()):
+        return {}
+    with loading(str(earlier)):
+        saved, _ = SyntaxBertConfig.get_config_dict(earlier)
+    return {} if "merged_logits" in saved else {"max_words": 100, "keep_classifier": False}
+
+
+def _new_model(
+    arguments: Arguments, task: dict[str, Any], defaults: dict[str, Any]
+) -> tuple[Any, SyntaxBertProcessor]:
     name, given = arguments.run.model_name_or_path, arguments.model.given()
     settings = settings_for(given.get("architecture", "dc"), given) | task
-    if given.get("keep_classifier"):
-        settings = {"id2label": dict(enumerate(LABELS)), **settings}
-        settings["base_labels"] = given.get("base_labels")
+    definition = ARCHITECTURES.get(settings.get("architecture", "dc"))
+    if definition and not definition.backbone.is_frozen:
+        if given.get("keep_classifier"):
+            defaults = {}  # Under this flag they have not changed.
+        if given.get("keep_classifier") or given.get("base_labels"):
+            settings.setdefault("id2label", dict(enumerate(LABELS)))
+            settings["base_labels"] = given.get("base_labels")
+        settings = defaults | settings
     with loading(name):
-        model = SyntaxBertForSequenceClassification.from_encoder(
-            name,
-            control_seed=arguments.training.seed,
-            meaning_version=arguments.annotation.meaning_version,
-            **settings,
-        )
+        try:
+            model = SyntaxBertForSequenceClassification.from_encoder(
+                name,
+                control_seed=arguments.training.seed,
+                meaning_version=arguments.annotation.meaning_version,
+                **settings,
+            )
+        except ValueError as error:
+            raise ValueError(_as_flags(str(error))) from None
         tokenizer = AutoTokenizer.from_pretrained(name, config=model.config.encoder_config)
         return model, SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
+
+
+def _as_flags(message: str) -> str:
+    """Respell the arguments of `from_encoder` that a message advises."""
+    message = message.replace("keep_classifier=True", "--keep_classifier")
+    message = message.replace("keep_classifier=False", "--keep_classifier false")
+    return re.sub(r"base_labels=(?! in Python)", "--base_labels", message)
 
 
 def _untrained(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
@@ -70,22 +102,33 @@ def _task_changes(arguments: Arguments, saved: Any, task: dict[str, Any]) -> dic
     is_known = set(map(class_key, labels.values())) <= set(map(class_key, own.labels))
     if task.get("problem_type", Task().kind) == own.kind and is_known:
         return {"text_columns": task["text_columns"]}
-    if not arguments.run.ignore_mismatched_sizes or saved.keep_classifier:
+    if not arguments.run.ignore_mismatched_sizes:
         raise InputError(
             f"{saved.name_or_path} has the labels {', '.join(saved.labels)}, and the training rows "
-            f"have {', '.join(list(labels.values())[:20])}. "
-            + (
-                "Its kept classifier fits no others."
-                if saved.keep_classifier
-                else "For a new classifier, pass --ignore_mismatched_sizes."
-            )
+            f"have {', '.join(list(labels.values())[:20])}. For a new classifier, pass "
+            "--ignore_mismatched_sizes."
         )
     numbered = {"id2label": labels, "label2id": {label: n for n, label in labels.items()}}
-    return {"problem_type": None, **task, **numbered, "two_way": False}
+    cleared = dict.fromkeys(("two_way", "merged_logits", "keep_classifier"), False)
+    return {"problem_type": None, **task, **numbered, **cleared}
 
 
-def load_model(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
-    """Continue from one of our checkpoints, or put new layers on an encoder."""
+def _adds_layers(saved: SyntaxBertConfig, settings: dict[str, Any]) -> bool:
+    """Whether the run puts new layers on one of our checkpoints, and does not continue it."""
+    if not settings.get("keep_classifier"):
+        return False
+    is_other = settings.get("architecture", saved.architecture) != saved.architecture
+    return is_other or not saved.keep_classifier
+
+
+def load_model(
+    arguments: Arguments, earlier: str | Path | None = None
+) -> tuple[Any, SyntaxBertProcessor]:
+    """Continue from one of our checkpoints, or put new layers on an encoder.
+
+    Args:
+        earlier: the checkpoint that the run resumes, or the folder in which it has finished.
+    """
     name, settings = arguments.run.model_name_or_path, arguments.model.given()
     is_ours, trains = is_checkpoint(name), arguments.training.do_train
     task = SourceFinder(arguments).task_settings() if trains else {}
@@ -95,15 +138,11 @@ def load_model(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
         return _untrained(arguments)
     with loading(name):
         saved = SyntaxBertConfig.from_pretrained(name) if is_ours else None
-    if not saved or (trains and settings.get("keep_classifier") and not saved.keep_classifier):
-        return _new_model(arguments, task)
-    changes, settings = (
-        _task_changes(arguments, saved, task),
-        settings_for(saved.architecture, settings),
-    )
-    fixed = {
-        key: settings.pop(key) for key in (*FIXED_SETTINGS, "keep_classifier") if key in settings
-    }
+    if not saved or (trains and _adds_layers(saved, settings)):
+        return _new_model(arguments, task, _earlier_defaults(earlier))
+    changes = _task_changes(arguments, saved, task)
+    settings = settings_for(saved.architecture, settings)
+    fixed = {key: settings.pop(key) for key in (*FIXED_SETTINGS, *_ALSO_FIXED) if key in settings}
     with loading(name):
         model = SyntaxBertForSequenceClassification.from_pretrained(
             name,
@@ -127,6 +166,22 @@ def load_model(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
         return model, SyntaxBertProcessor.from_pretrained(
             name, config=model.config, options=options
         )
+
+
+def settle_labels(config: SyntaxBertConfig, label_ids: Iterable[int]) -> None:
+    """Give a model two labels if it will never have learnt to tell neutral from contradiction.
+
+    Args:
+        label_ids: those that its training rows have.
+    """
+    if not config.is_nli or config.definition.backbone.is_frozen:
+        return
+    is_trained = config.keep_classifier or config.layer_sources is not None
+    knows_three = is_trained and not config.two_way
+    others = {rows.LABELS[number] for number in label_ids} - {"entailment"}
+    config.two_way = not knows_three and others == {"non-entailment"}
+    if config.unmerged().labels == LABELS:
+        config.merge_logits(config.two_way)
 
 
 def keep_reading_loss(config: Any, checkpoint: str, given: float | None) -> None:
