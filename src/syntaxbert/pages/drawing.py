@@ -4,10 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import accumulate
 
-from syntaxbert.preprocessing.errors import require
 from syntaxbert.preprocessing.rows import Sentence, read_tree
-
-MAX_DEPTH = 60  # NLTK's layout recurses.
 
 
 def _columns(*rows: Sequence[str]) -> tuple[list[float], float]:
@@ -90,18 +87,3 @@ def draw_constituents(sentence: Sentence) -> str:
     parts += (_text(*each, is_label=True) for each in zip(places, rows, tree.labels, strict=True))
     parts += (_text(x, base, word) for x, word in zip(centres, words, strict=True))
     return _svg(width, base + 8, "Constituency tree", parts)
-
-
-def draw_tree(sentence: Sentence) -> str:
-    """Draw the tree with NLTK, as text. A very large one stays bracketed."""
-    nltk, tree = require("nltk.tree", "nltk"), read_tree(sentence, "")
-    nodes, depths, inner = [], {-1: 0}, set(tree.parents)
-    for node, (label, parent) in enumerate(zip(tree.labels, tree.parents, strict=True)):
-        words = sentence["words"][tree.starts[node] : tree.ends[node] + 1]
-        nodes.append(nltk.Tree(label, [] if node in inner else [" ".join(words)]))
-        depths[node] = depths[parent] + 1
-        if parent >= 0:
-            nodes[parent].append(nodes[node])
-    if max(depths.values()) > MAX_DEPTH or len(nodes) > 600:
-        return sentence["tree"]
-    return nltk.TreePrettyPrinter(nodes[0]).text(unicodelines=True, maxwidth=10_000)

@@ -29,7 +29,7 @@ def describe_frames(sentence: Sentence) -> list[str]:
 ARROWS = {"upward": "↑", "downward": "↓", "neither": "="}
 
 
-def marks_of(sentence: Sentence, version: int = 1) -> Marks | None:
+def marks_of(sentence: Sentence, version: int) -> Marks | None:
     """Return the polarity and stance of a sentence that has tags and dependencies."""
     columns = [sentence.get(name) for name in ("words", "xpos", "heads", "deprels")]
     return mark_sentence(*columns, version=version) if all(columns) else None  # type: ignore[arg-type]
@@ -60,8 +60,8 @@ class View:
     scores: list[dict[str, Any]]
     sentences: dict[str, Sentence]
     coattention: list[list[float]] | None
-    alignment: list[list[str]] | None = None
-    meaning_version: int = 1
+    alignment: list[list[str]] | None
+    meaning_version: int
     reasons: list[dict[str, Any]] = field(default_factory=list)
 
     def tables(self) -> list[Table]:
