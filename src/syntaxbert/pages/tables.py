@@ -27,6 +27,11 @@ def percent(value: float | None) -> str:
     return "-" if value is None else f"{100 * value:.1f}"
 
 
+def counted(count: int, noun: str) -> str:
+    """Write "1 pair" or "1,200 pairs"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def p_value(value: float | None) -> str:
     """Write a p-value, never as zero."""
     return "-" if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
