@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from syntaxbert.preprocessing.meaning.quantity_intervals import (
+from syntaxbert.preprocessing.quantities.intervals import (
     ABOUT,
     AT_LEAST,
     AT_MOST,
@@ -24,7 +24,7 @@ from syntaxbert.preprocessing.meaning.quantity_intervals import (
     Interval,
     Quantity,
 )
-from syntaxbert.preprocessing.meaning.quantity_numbers import (
+from syntaxbert.preprocessing.quantities.numbers import (
     MULTIPLIERS,
     Figure,
     Tokens,
@@ -33,7 +33,7 @@ from syntaxbert.preprocessing.meaning.quantity_numbers import (
     read_added_part,
     read_number,
 )
-from syntaxbert.preprocessing.meaning.quantity_units import (
+from syntaxbert.preprocessing.quantities.units import (
     CURRENCIES,
     LENGTH,
     SPEED,

@@ -5,8 +5,8 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from syntaxbert.preprocessing.errors import require
-from syntaxbert.preprocessing.meaning.quantity_intervals import DURATION, MONEY, SHARE, Number
-from syntaxbert.preprocessing.meaning.quantity_numbers import by_phrase
+from syntaxbert.preprocessing.quantities.intervals import DURATION, MONEY, SHARE, Number
+from syntaxbert.preprocessing.quantities.numbers import by_phrase
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The quantities in a text, and what one of them says about another.
+"""What one quantity says about another.
 
     >>> (given,), (claimed,) = find_quantities("2 kg"), find_quantities("more than 500 g")
     >>> compare(given, claimed)
@@ -10,11 +10,9 @@ A plain figure is exact. Where readers would disagree, as over a rounded figure,
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
-from syntaxbert.preprocessing.meaning.quantity_amounts import find_amounts
-from syntaxbert.preprocessing.meaning.quantity_intervals import (
+from syntaxbert.preprocessing.quantities.intervals import (
     APPROXIMATE,
     CLOCK,
     DATE,
@@ -29,13 +27,12 @@ from syntaxbert.preprocessing.meaning.quantity_intervals import (
     Number,
     Quantity,
 )
-from syntaxbert.preprocessing.meaning.quantity_times import (
+from syntaxbert.preprocessing.quantities.times import (
     DAY_MINUTES,
     HALF_DAY,
     NOON,
-    find_times,
 )
-from syntaxbert.preprocessing.meaning.quantity_units import conversion_doubt, convert
+from syntaxbert.preprocessing.quantities.units import conversion_doubt, convert
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
 # Two times further apart than this are closer the other way round, as 11 pm and 1 am are.
@@ -48,20 +45,6 @@ class Comparison(NamedTuple):
 
     label: str
     reason: str
-
-
-@lru_cache(4096)
-def find_quantities(text: str) -> tuple[Quantity, ...]:
-    """Return a text's amounts and times in order. "Room 12" and "3rd" are names, and left out."""
-    times = find_times(text)
-    rest = list(text)
-    for time in times:
-        rest[time.start : time.end] = ";" * (time.end - time.start)
-    found: list[Quantity] = []
-    for each in sorted([*times, *find_amounts("".join(rest))], key=lambda each: each.start):
-        if not found or found[-1].end <= each.start:
-            found.append(each)
-    return tuple(found)
 
 
 def say_number(value: Number) -> str:

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from fractions import Fraction
 
 from syntaxbert.preprocessing.errors import require
-from syntaxbert.preprocessing.meaning.quantity_intervals import (
+from syntaxbert.preprocessing.quantities.intervals import (
     AT_LEAST,
     AT_MOST,
     CLOCK,
@@ -22,8 +22,8 @@ from syntaxbert.preprocessing.meaning.quantity_intervals import (
     Interval,
     Quantity,
 )
-from syntaxbert.preprocessing.meaning.quantity_numbers import Tokens, by_phrase, read_number
-from syntaxbert.preprocessing.meaning.quantity_units import UNITS
+from syntaxbert.preprocessing.quantities.numbers import Tokens, by_phrase, read_number
+from syntaxbert.preprocessing.quantities.units import UNITS
 
 MONTHS = "january february march april may june july august september october november december"
 MONTH_NAMES = frozenset([*MONTHS.split(), *(each[:3] for each in MONTHS.split()), "sept"])
