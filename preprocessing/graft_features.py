@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
-from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS
+from syntaxbert.modeling_syntaxbert.frozen_base import QUESTIONS
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.features import Featurizer, label_id
 from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.phenomena.evidence import Evidence, find_evidence
 from syntaxbert.preprocessing.phenomena.phenomenon import Clue
 from syntaxbert.preprocessing.phenomena.selection import SWITCHED_OFF, focus, obstacles, select
 from syntaxbert.preprocessing.phenomena.versions import phenomena_of
 from syntaxbert.preprocessing.rows import SIDES, Row
+from syntaxbert.preprocessing.stock_features import StockFeaturizer
 
 # What the head reads beside the base's answers, each with its axis and its padding.
 HEAD_INPUTS = {"clues": ("clues", 0), "probed": ("pair", 0), "obstacle": ("pair", 0)}
@@ -32,39 +32,6 @@ class Case(NamedTuple):
         if not (probe := self.evidence and self.evidence.probe):
             return [self.pair]
         return [self.pair, (probe.specific, probe.general), (probe.general, probe.specific)]
-
-
-class StockFeaturizer(Featurizer):
-    """A stock classifier reads the raw text with its own tokenizer, to its own limit."""
-
-    def __init__(self, tokenizer: Any, config: SyntaxBertConfig) -> None:
-        self.config, self.base_tokenizer = config, tokenizer
-        self.limit = min(config.max_length, tokenizer.model_max_length)
-
-    def _encode(self, first: str, second: str, prefix: str = "") -> Row:
-        encoded = self.base_tokenizer(
-            first, second, truncation=True, max_length=self.limit, return_attention_mask=True
-        )
-        return {prefix + name: encoded[name] for name in BASE_INPUTS if name in encoded}
-
-    def pair(self, row: Row) -> tuple[str, str]:
-        """Return the two texts as the base reads them, under any control."""
-        premise, hypothesis = (row[side] for side in SIDES)
-        if not self.config.shuffle_words:
-            return premise, hypothesis
-        return self._shuffled(premise), self._shuffled(hypothesis)
-
-    def _shuffled(self, text: str) -> str:
-        return " ".join(self._as_read(text.split(), {"text": text}))
-
-    def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
-        """Return the row's features, and counts for `report_notes`."""
-        texts = self.pair(row)
-        features: Row = {name: [] for name in self.config.definition.inputs} | self._encode(*texts)
-        features["labels"] = label_id(row)
-        is_full = len(features["input_ids"]) == self.limit
-        is_cut = is_full and len(self.base_tokenizer(*texts, verbose=False).input_ids) > self.limit
-        return features, Counter(truncated=int(is_cut))
 
 
 class GraftFeaturizer(StockFeaturizer):

@@ -2,7 +2,7 @@
 
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase, StockReadout
-from syntaxbert.preprocessing.graft_features import StockFeaturizer
+from syntaxbert.preprocessing.stock_features import StockFeaturizer
 
 register_architecture(
     "stock",
