@@ -7,7 +7,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.readers.options import DocumentOptions, ModelColumns, ReadOptions
+from syntaxbert.preprocessing.readers.options import (
+    DocumentOptions,
+    ModelColumns,
+    ReadOptions,
+    TableOptions,
+)
 from syntaxbert.preprocessing.rows import COLUMNS, SIDES
 
 # Each list runs from the most to the least telling name.
@@ -118,6 +123,8 @@ def unused_labels(raw: Mapping[str, Any], mapping: Mapping[str, str]) -> list[st
 
 def is_header(cells: Sequence[str], options: ReadOptions) -> bool:
     """Whether these cells name every column of text."""
+    if isinstance(options, TableOptions):
+        return options.is_header(cells)
     return set(options.sides) <= set(match_columns(cells, options).values())
 
 
@@ -127,6 +134,8 @@ def no_columns(
     """Explain that a column was not found."""
     flags = " and ".join(f"--{each}_column" for each in role.split(" and "))
     found = ", ".join(f'"{cell[:30]}"' for cell in list(cells)[:12])
+    if isinstance(options, TableOptions):
+        return InputError(f"has no header, and begins with {found}. {options.fix}")
     example = ",".join((options and options.text_names()) or SIDES)
     if options and options.text_columns and role not in ("label", "id"):
         role, flags = " and ".join(options.text_names()), "--text_columns"

@@ -32,7 +32,7 @@ logger = logging.getLogger("syntaxbert")
 
 SEPARATORS = "\t,;|"
 HEADER_SEARCH_LINES = 50
-MAX_LINES_PER_ROW = 500
+MAX_LINES_PER_ROW, MAX_LINES_PER_DOCUMENT = 500, 100_000
 MAX_HEADER, MAX_COLUMNS = 100_000, 16_384  # Characters, and as many columns as a spreadsheet has.
 _NO_ROW, _ROW, _LABELLED_ROW = range(3)  # How much a line looks like a whole row.
 _QUOTED = r' *"((?:[^"]|"")*+)" *'
@@ -128,7 +128,7 @@ def uses_quoting(
         if any(quoted for _, quoted in header):
             return True
         names = name_cells([cell for cell, _ in header]) or given_names(options)
-        lines, is_row = Lines(numbered), _row_test(names, separator, options)
+        lines, is_row = Lines(numbered, options), _row_test(names, separator, options)
         every_row_is_quoted = not header
         for _, line in lines:
             cells = split(line, separator) if '"' in line else []
@@ -144,25 +144,33 @@ def uses_quoting(
 class Lines:
     """Numbered lines, with a look ahead."""
 
-    def __init__(self, lines: Iterator[tuple[int, str]]) -> None:
+    def __init__(self, lines: Iterator[tuple[int, str]], options: ReadOptions) -> None:
         self.lines = ((number, line.rstrip("\n")) for number, line in lines)
         self.ahead: deque[tuple[int, str]] = deque()
+        is_long = isinstance(options, DocumentOptions)
+        self.most = MAX_LINES_PER_DOCUMENT if is_long else MAX_LINES_PER_ROW
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         while item := (self.ahead.popleft() if self.ahead else next(self.lines, None)):
             yield item
 
+    def _following(self) -> Iterator[str]:
+        """Yield the lines that one row could take, and keep them for later."""
+        size = 0
+        for _, text in self.ahead:
+            size += len(text)
+            yield text
+        while size < MAX_LINE and len(self.ahead) < self.most and (item := next(self.lines, None)):
+            self.ahead.append(item)
+            size += len(item[1])
+            yield item[1]
+
     def complete(self, line: str, separator: str, is_row: Callable[[str], int]) -> list[str] | None:
         """Join the following lines to one that leaves a quoted cell open, if they close it."""
-        held = sum(len(text) for _, text in self.ahead)
-        for item in islice(self.lines, (MAX_LINES_PER_ROW - len(self.ahead)) * (held < MAX_LINE)):
-            self.ahead.append(item)
-            if (held := held + len(item[1])) >= MAX_LINE:
-                break
         parts = [line]
-        for _, following in self.ahead:
+        for following in self._following():
             parts.append(following)
-            if '"' not in following:
+            if '"' not in following.replace('""', ""):
                 continue
             cells = split("\n".join(parts), separator)
             if is_open(cells) or any("\n" in cell and not quoted for cell, quoted in cells):
@@ -207,13 +215,13 @@ def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]
     has_label = "label" in match_columns(names, options).values()
     count = 0
     with open_text(path) as stream:
-        lines = Lines(islice(enumerate(stream, 1), header_line, None))
+        lines = Lines(islice(enumerate(stream, 1), header_line, None), options)
         for number, line in lines:
             cells = line.split(separator)
             if quoting and '"' in line:
                 parsed = split(line, separator)
                 joined = lines.complete(line, separator, is_row) if is_open(parsed) else None
-                if joined and not has_label:
+                if joined and not has_label and len(cells) == len(names):
                     logger.warning(f"{path}, line {number}: a quoted cell runs over several lines.")
                 if joined or len(parsed) >= len(names) or len(cells) != len(names):
                     cells = joined or [cell for cell, _ in parsed]

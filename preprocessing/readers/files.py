@@ -1,7 +1,7 @@
 """Choose a file's reader. A new format is one file and one line here."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from syntaxbert.preprocessing.readers.conllu_files import read_conllu
 from syntaxbert.preprocessing.readers.delimited import read_delimited
 from syntaxbert.preprocessing.readers.excel import read_excel
 from syntaxbert.preprocessing.readers.json_files import read_json
-from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.options import ReadOptions, TableOptions
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import Row
 
@@ -64,3 +64,13 @@ def read_file(path: Path, options: ReadOptions) -> RawRows:
                 start = "".join(stream.read(200).split())
             suffix = ".json" if start.startswith(('{"', "[{")) else ".csv"
         yield from READERS[suffix](path, options)
+
+
+def read_table(path: Path, is_header: Callable[[Sequence[str]], bool], fix: str) -> RawRows:
+    """Read a file of any format whose rows need hold no text.
+
+    Args:
+        is_header: tells a table's header by its cells.
+        fix: what to do about a table that has none.
+    """
+    return read_file(path, TableOptions(is_header=is_header, fix=fix))

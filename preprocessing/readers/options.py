@@ -1,5 +1,6 @@
 """What a file cannot say for itself."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -85,3 +86,11 @@ class ModelColumns(ReadOptions):
 
 class DocumentOptions(ReadOptions):
     """Options for claims against documents, whose text and lists of sources stay as given."""
+
+
+@dataclass(kw_only=True)
+class TableOptions(ReadOptions):
+    """Options for a table that need hold no text, such as predictions."""
+
+    is_header: Callable[[Sequence[str]], bool]
+    fix: str

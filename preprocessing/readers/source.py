@@ -168,9 +168,8 @@ class Source:
         with located(self.title):
             return without_missing(labels, self.options.label_map)
 
-    @cached_property
     def _values(self) -> set[str]:
-        """The labels of a regression, which are known to agree on their decimal mark."""
+        """Return the labels of a regression, unless they leave their decimal mark unclear."""
         values = self.written_labels()
         with located(self.title):
             decimal_mark(values)
@@ -193,9 +192,7 @@ class Source:
         is_nli = bool(task and task.kind == NLI)
         is_own = self.known and not self.is_file and (is_nli or not options.label_column)
         own_labels = known.label_map if is_own else ()
-        read_label = task_reader(
-            task, [*own_labels, *(options.label_map or ())], lambda: self._values
-        )
+        read_label = task_reader(task, [*own_labels, *(options.label_map or ())], self._values)
         if known.numbered and not self.is_file:
             options = replace(options, id_column=options.id_column or "none")
         layouts: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}

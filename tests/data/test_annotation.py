@@ -63,7 +63,8 @@ def test_each_sentence_is_parsed_once_per_model(parsed):
     rows = [{"premise": "a b", "hypothesis": "c"}, {"premise": "c", "hypothesis": "a  b"}]
     assert annotate(rows) == annotate(rows)
     assert sorted(parsed) == ["a b", "c"]
-    assert annotate(rows, parser_model="new")[0]["premise_sources"]["tree"] == "listing new"
+    row, _ = annotate(rows, parser_model="new")
+    assert row["premise_sources"]["tree"] == "listing new rules 2"
     assert len(parsed) == 4
 
 

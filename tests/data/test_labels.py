@@ -8,6 +8,7 @@ from datasets import Dataset
 
 from syntaxbert.preprocessing import tasks
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.readers.files import read_table
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.tasks import CLASSES, REGRESSION, Task
@@ -134,3 +135,26 @@ def test_any_file_can_be_sampled(tmp_path):
     path = write(tmp_path / "f.jsonl", rows := plain(pairs(30)))
     sample = Source(f"{path}@9").rows()
     assert len(sample) == 9 and all(row in rows for row in sample)
+
+
+def test_a_document_of_many_lines_is_one_cell(tmp_path, caplog):
+    document = 'He said "so", twice.\n' * 3000
+    with (tmp_path / "f.csv").open("w", newline="") as stream:
+        csv.writer(stream).writerows(
+            [["id", "doc", "claim"], [1, document, "So."], [2, "A.", "B."]]
+        )
+    rows = Source(str(tmp_path / "f.csv"), documents=True).rows()
+    assert [row["premise"] for row in rows] == [document, "A."]
+
+
+def test_a_table_need_hold_no_text(tmp_path):
+    def read():
+        return [
+            row for _, row in read_table(tmp_path / "f", lambda cells: "id" in cells, "Add it.")
+        ]
+
+    (tmp_path / "f").write_text('Run 3\n\nid;guess\n"7";neutral\n')
+    assert read() == [{"id": "7", "guess": "neutral"}]
+    (tmp_path / "f").write_text("7,neutral\n")
+    with pytest.raises(InputError, match=r"has no header.*Add it"):
+        read()
