@@ -46,7 +46,10 @@ def parsing(path: str) -> Table:
             reruns.append(second)
             return first
 
-        contenders: dict[str, Any] = {"bare": partial(bare, SpacyParser().load), "ours": ours}
+        contenders: dict[str, Any] = {
+            "bare": partial(bare, SpacyParser(None, 1).load),
+            "ours": ours,
+        }
         contenders["whole"] = partial(bare, partial(spacy.load, DEFAULT_MODEL))
         times = alternate(contenders, ROUNDS)
     rows = [

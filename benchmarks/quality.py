@@ -30,7 +30,7 @@ def main() -> None:
     arguments.add_argument("data", type=Path, help="The folder that holds treebank/ and parsed/.")
     arguments.add_argument("--srl", help="A folder from train-srl.")
     arguments.add_argument("--split", default="test", choices=("dev", "test"))
-    flags, parser = arguments.parse_args(), SpacyParser()
+    flags, parser = arguments.parse_args(), SpacyParser(None, 1)
     gold = read_treebank(flags.data / f"treebank/ewt_{flags.split}.jsonl.gz")
     rows = Source(str(flags.data / f"parsed/sick_{flags.split}.jsonl.gz")).rows()
     stanza = list({row[side]: get_side(row, side) for row in rows for side in SIDES}.values())

@@ -146,8 +146,7 @@ class Annotation:
 
     def is_renamed(self, source: str, earlier: Sequence[str]) -> bool:
         """Whether `source` is our parser in use, which `earlier` holds under its former name."""
-        is_ours = vars(self.parser).get("signature") == source
-        return is_ours and self.parser.former_signature in earlier
+        return False
 
     def __call__(
         self, records: Iterable[Record], total: int | None = None, name: str | None = None

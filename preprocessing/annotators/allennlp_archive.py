@@ -7,7 +7,8 @@ import zlib
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from syntaxbert.preprocessing.annotators.base import is_offline
+from huggingface_hub import is_offline_mode
+
 from syntaxbert.preprocessing.cache import default_cache_dir
 from syntaxbert.preprocessing.errors import InputError, first_line
 from syntaxbert.preprocessing.limits import check_expansion
@@ -44,7 +45,7 @@ def locate(source: str | None) -> Path:
     path = default_cache_dir() / f"{hashlib.sha256(source.encode()).hexdigest()[:16]}.tar.gz"
     if path.exists():
         return path
-    if is_offline():
+    if is_offline_mode():
         raise InputError(f"{source} is not in the cache, and offline mode is on. {_FIX}")
     import torch
 

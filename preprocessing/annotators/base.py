@@ -1,7 +1,6 @@
 """What every annotator shares."""
 
 import hashlib
-import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -15,13 +14,6 @@ from syntaxbert.preprocessing.rows import Sentence, check_frames
 SEGMENT_WORDS = 200
 _SENTENCE_ENDS = (".", "!", "?", ";")
 _ONE_THREAD = threading.RLock()  # Neither spaCy nor Stanza may be called by two threads at once.
-OFFLINE_VARIABLES = ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE")
-
-
-def is_offline() -> bool:
-    """Whether the user has switched downloads off."""
-    values = (os.environ.get(name, "").upper() for name in OFFLINE_VARIABLES)
-    return any(value in ("1", "ON", "YES", "TRUE") for value in values)
 
 
 def fingerprint(path: Path) -> str:
@@ -77,11 +69,6 @@ class Annotator(ABC):
     def signature(self) -> str:
         """The name that keys the cache and is recorded in rows."""
         return self.identify()
-
-    @cached_property
-    def former_signature(self) -> str | None:
-        """The name that an earlier release gave the same annotator, if that was another."""
-        return None
 
     @cached_property
     def loaded(self) -> Any:

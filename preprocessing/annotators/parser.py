@@ -64,7 +64,7 @@ class Parser(Annotator):
         conversion: the version of our rules around the parser. It is part of `signature`.
     """
 
-    def __init__(self, model: str | None = None, conversion: int = 1) -> None:
+    def __init__(self, model: str | None, conversion: int) -> None:
         super().__init__(model)
         self.conversion = conversion
 

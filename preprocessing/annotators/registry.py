@@ -25,7 +25,7 @@ def absolute(choice: str | None) -> str | None:
     return str(Path(choice).resolve()) if choice and Path(choice).exists() else choice
 
 
-def get_parser(name: str | None, model: str | None, meaning_version: int = 1) -> Parser:
+def get_parser(name: str | None, model: str | None, meaning_version: int) -> Parser:
     """Return the parser that `--parser` and `--parser_model` name."""
     name = name or "stanza"
     if name not in PARSERS:

@@ -4,12 +4,13 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.preprocessing.annotators.base import fingerprint, is_offline
+from huggingface_hub import is_offline_mode
+
+from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.annotators.parser import Parser, Piece
 from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.rows import Sentence
@@ -103,15 +104,9 @@ class StanzaParser(Parser):
         sums = sorted((k, resources["en"][k].get(name, {}).get("md5", name)) for k, name in used)
         return self._name(hashlib.sha256(repr(sums).encode()).hexdigest()[:12])
 
-    @cached_property
-    def former_signature(self) -> str | None:
-        """Version 0.1 named the models by all of resources.json."""
-        is_same = self.folder or self.conversion > 1 or not self._resources().exists()
-        return None if is_same else self._name(fingerprint(self._resources()))
-
     def load(self) -> Any:
         """Build the pipeline, on a GPU if there is one, downloading only what is not on disk."""
-        stanza, download = require("stanza"), not (self.folder or is_offline())
+        stanza, download = require("stanza"), not (self.folder or is_offline_mode())
         try:
             if download and not self._resources().exists():
                 require("stanza.resources.common", "stanza").download_resources_json()
@@ -127,7 +122,7 @@ class StanzaParser(Parser):
         except InputError:
             raise
         except Exception as error:
-            mode = " in offline mode" if is_offline() else ""
+            mode = " in offline mode" if is_offline_mode() else ""
             raise InputError(
                 f"Stanza's English models could not be loaded{mode} ({first_line(error)}). "
                 "Download them with: python -c \"import stanza; stanza.download('en')\", give a "

@@ -1,13 +1,11 @@
 """CoNLL-U: pairs as alternating sentences, or parses to attach to another file's rows."""
 
-import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError, first_line, require
-from syntaxbert.preprocessing.limits import MAX_LINE
+import conllu
+
+from syntaxbert.preprocessing.errors import InputError, first_line, located
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import SIDES, Row, Sentence, set_side
@@ -15,46 +13,32 @@ from syntaxbert.preprocessing.rows import SIDES, Row, Sentence, set_side
 _OWN_COMMENTS = ("text", "sent_id", "constituency", "newdoc", "newpar")
 
 
-def _blocks(lines: Iterable[str], path: Path) -> Iterator[str]:
-    """Yield the text of each sentence, without ever holding more than the limit."""
-    for is_gap, numbered in groupby(enumerate(lines, 1), lambda each: each[1].isspace()):
-        block, size = [], 0
-        for number, line in () if is_gap else numbered:
-            block.append(line)
-            if (size := size + len(line)) > MAX_LINE:
-                raise InputError(
-                    f"{path}, line {number}: a sentence has over {MAX_LINE:,} characters, which is "
-                    "the limit. Put an empty line after each sentence."
-                )
-        if block:
-            yield "".join(block).rstrip()
+def _sentence(tokens: conllu.TokenList) -> Sentence:
+    """Take the columns from the words, since a multi-word token has none."""
+    words = [token for token in tokens if isinstance(token["id"], int)]
+    if not words or any(word.get("head") is None for word in words):
+        raise InputError("has a word with no head. Give a parsed file.")
+    forms = [word["form"] for word in words]
+    sentence = {
+        "text": tokens.metadata.get("text") or " ".join(forms),
+        "words": forms,
+        "heads": [word["head"] for word in words],
+        "deprels": [word.get("deprel") for word in words],
+    }
+    if all(word.get("xpos") for word in words):
+        sentence["xpos"] = [word["xpos"] for word in words]
+    if tokens.metadata.get("constituency"):
+        sentence["tree"] = tokens.metadata["constituency"]
+    return sentence
 
 
-def read_sentences(path: Path) -> Iterator[tuple[Sentence, dict[str, Any]]]:
-    """Yield each sentence and its comments. Multi-word tokens give their words."""
-    conllu = require("conllu")
-    with open_text(path) as stream:
+def read_sentences(path: Path) -> Iterator[tuple[Sentence, dict[str, str]]]:
+    """Yield each sentence and its comments."""
+    with open_text(path, by_sentence=True) as stream:
         try:
-            fields = None
-            for number, block in enumerate(_blocks(stream, path), 1):
-                if declared := re.search(r"(?m)^# global\.columns = (.*)", block):  # CoNLL-U Plus.
-                    fields = declared[1].lower().split()
-                (tokens,) = conllu.parse(block, fields)
-                words = [token for token in tokens if isinstance(token["id"], int)]
-                if not words or any(word.get("head") is None for word in words):
-                    raise InputError(
-                        f"{path}, sentence {number}: has a word with no head. Give a parsed file."
-                    )
-                sentence = {
-                    "text": tokens.metadata.get("text") or " ".join(w["form"] for w in words),
-                    "words": [word["form"] for word in words],
-                    "heads": [word["head"] for word in words],
-                    "deprels": [word.get("deprel") for word in words],
-                }
-                if all(word["xpos"] for word in words):
-                    sentence["xpos"] = [word["xpos"] for word in words]
-                if tokens.metadata.get("constituency"):
-                    sentence["tree"] = tokens.metadata["constituency"]
+            for number, tokens in enumerate(conllu.parse_incr(stream), 1):
+                with located(f"{path}, sentence {number}"):
+                    sentence = _sentence(tokens)
                 yield sentence, tokens.metadata
         except conllu.exceptions.ParseException as error:
             raise InputError(f"{path} is not valid CoNLL-U ({first_line(error)}).") from None

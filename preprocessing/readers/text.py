@@ -5,7 +5,7 @@ import io
 import logging
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, TextIO
 
 import chardet
 
@@ -36,10 +36,14 @@ class _Unpacking(gzip.GzipFile):
 
 
 class _BoundedText(io.TextIOWrapper):
-    """Refuses a line, or a whole read, of over `limit` characters without holding it all."""
+    """Refuses a line, or a whole read, of over `limit` characters without holding it all.
 
-    limit = MAX_LINE
-    number = empty = 0
+    Attributes:
+        by_sentence: the limit also holds for all the lines between two empty ones.
+    """
+
+    limit, by_sentence = MAX_LINE, False
+    number = empty = since_empty = 0
 
     def _checked(self, text: str, unit: str) -> str:
         if len(text) > self.limit:
@@ -54,6 +58,12 @@ class _BoundedText(io.TextIOWrapper):
             raise StopIteration
         self.number += 1
         self.empty = self.empty + 1 if line.isspace() else 0
+        self.since_empty = 0 if self.empty else self.since_empty + len(line)
+        if self.by_sentence and self.since_empty > self.limit:
+            raise InputError(
+                f"{self.name}, line {self.number}: a sentence has over {self.limit:,} characters, "
+                "which is the limit. Put an empty line after each sentence."
+            )
         if self.empty > MAX_EMPTY_LINES:
             raise InputError(
                 f"{self.name} has over {MAX_EMPTY_LINES:,} empty lines in a row. Remove them."
@@ -92,10 +102,10 @@ def _encoding(path: Path, version: tuple[int, ...]) -> str:
     return encoding
 
 
-def open_text(path: Path, limit: int = MAX_LINE) -> IO[str]:
+def open_text(path: Path, limit: int = MAX_LINE, *, by_sentence: bool = False) -> TextIO:
     """Open a file as text, with every line ending in a plain newline, and at most `limit` long."""
     status = path.stat()
     encoding = _encoding(path, (status.st_ino, status.st_size, status.st_ctime_ns))
     stream = _BoundedText(open_bytes(path), encoding=encoding)
-    stream.limit = limit
+    stream.limit, stream.by_sentence = limit, by_sentence
     return stream

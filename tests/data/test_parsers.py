@@ -8,15 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.annotators.role_rules import Frames
 from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
 from syntaxbert.preprocessing.annotators.stanza_parser import StanzaParser
 from syntaxbert.preprocessing.annotators.to_universal import to_universal
-from syntaxbert.preprocessing.cache import cache_key
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.rows import Record, check_frames, check_heads, check_lists
+from syntaxbert.preprocessing.rows import check_frames, check_heads, check_lists
 from syntaxbert.preprocessing.trees import parse_tree
 from tests.helpers import ROOT, lines, pairs, plain, python, sentences, serving, write
 
@@ -43,8 +41,8 @@ def stanza_models(tmp_path_factory):
 @pytest.fixture(scope="module", params=["spacy", "stanza"])
 def parser(request):
     if request.param == "spacy":
-        return SpacyParser()
-    return StanzaParser(str(request.getfixturevalue("stanza_models")))
+        return SpacyParser(None, 1)
+    return StanzaParser(str(request.getfixturevalue("stanza_models")), 1)
 
 
 def test_awkward_text_gets_one_consistent_annotation(parser):
@@ -65,7 +63,7 @@ def test_given_words_are_kept(parser):
 
 
 def test_stanzas_multi_word_tokens_give_their_words(stanza_models):
-    parser = StanzaParser(str(stanza_models))
+    parser = StanzaParser(str(stanza_models), 1)
     (result,) = parser.annotate([{"text": "The owl wasnever chased by the fox."}])
     assert result["words"][2:4] == ["was", "never"]
 
@@ -118,7 +116,7 @@ def test_stanza_downloads_once_and_honours_offline_mode(stanza_models, tmp_path)
     ],
 )
 def test_spacys_arcs_become_universal(text, arcs):
-    (result,) = SpacyParser().annotate([{"text": text}])
+    (result,) = SpacyParser(None, 1).annotate([{"text": text}])
     words = result["words"]
     triples = zip(words, result["deprels"], result["heads"], strict=True)
     assert set(arcs.split()) <= {
@@ -167,20 +165,13 @@ def test_stanza_packages_and_the_cache_key(stanza_models, tmp_path, monkeypatch)
     def signature(change=lambda: None):
         change()
         (home / "resources.json").write_text(json.dumps(resources))
-        return StanzaParser().signature
+        return StanzaParser(None, 1).signature
 
-    first, annotation = signature(), Annotation(["tree"], AnnotationOptions())
-    marked = annotation.parser.run([{"text": "A dog runs."}])[0] | {"xpos": ["OLD"] * 4}
-    old_key = cache_key(annotation.parser.former_signature, {"text": "A dog runs."})
-    annotation.cache.put({old_key: marked})
-    assert (
-        next(annotation([Record("", {"premise": "A dog runs."})])).row["premise_xpos"][0] == "OLD"
-    )
-
+    first = signature()
     packages = resources["en"]["packages"]
     packages["web"] = {k: v for k, v in packages["default"].items() if k != "constituency"}
     assert signature(lambda: resources.update(fr={})) == first
-    assert "tree" in StanzaParser("web").run([{"text": "A dog runs."}])[0]
+    assert "tree" in StanzaParser("web", 1).run([{"text": "A dog runs."}])[0]
     with pytest.raises(InputError, match="no English package"):
-        StanzaParser("wbe").load()
+        StanzaParser("wbe", 1).load()
     assert signature(lambda: resources["en"]["pretrain"]["tiny"].update(md5="new")) != first

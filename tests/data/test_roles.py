@@ -60,7 +60,7 @@ def test_viterbi_equals_brute_force(lengths, seed):
     ],
 )
 def test_rules_handle_passives_control_and_relative_clauses(text, frame):
-    (sentence,) = SpacyParser().annotate([{"text": text}])
+    (sentence,) = SpacyParser(None, 1).annotate([{"text": text}])
     assert frame in describe_frames(sentence | {"frames": Frames(sentence).all()})
 
 
@@ -110,7 +110,7 @@ def test_an_archive_runs_natively_from_a_path_or_a_url(encoder, cli, tmp_path, m
         "offline"
         in cli("annotate", source, tmp_path / "b.jsonl", "--srl", "allennlp", status=2).err
     )
-    monkeypatch.setenv("HF_HUB_OFFLINE", "0")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
     with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as url:
         cli("annotate", source, tmp_path / "b.jsonl", "--srl", f"{url}/model.tar.gz")
     assert lines(tmp_path / "a.jsonl") == lines(tmp_path / "b.jsonl")
