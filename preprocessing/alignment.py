@@ -4,7 +4,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 # Tokenisers respell quotes, dashes and ellipses, and some drop invisible characters.
 _RESPELLED = {"``": '"', "''": '"', "`": "'", "--": "-", "\\/": "/", "\\*": "*"}
@@ -20,7 +20,7 @@ def spelling(word: str) -> str:
 
 
 def _without_repeats(tokens: list[str]) -> list[str]:
-    return [token if token != before else "" for before, token in zip(["", *tokens], tokens)]  # noqa: B905
+    return [token if token != before else "" for before, token in pairwise(["", *tokens])]
 
 
 def align_words(source: Sequence[str], target: Sequence[str]) -> list[tuple[int, int]] | None:

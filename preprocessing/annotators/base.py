@@ -115,12 +115,11 @@ class RoleLabeller(Annotator):
     def annotate(self, requests: Sequence[Sentence]) -> list[Sentence]:
         """Label each segment, and pad its frames to the whole sentence."""
         parts = [(n, cut) for n, each in enumerate(requests) for cut in segments(each["words"])]
-        found = self.label([{k: v[cut] for k, v in requests[n].items()} for n, cut in parts])
+        pieces = [{name: column[cut] for name, column in requests[n].items()} for n, cut in parts]
         results: list[Sentence] = [{"frames": []} for _ in requests]
-        for (number, cut), frames in zip(parts, found, strict=True):
+        for (number, cut), frames in zip(parts, self.label(pieces), strict=True):
             before, after = ["O"] * cut.start, ["O"] * (len(requests[number]["words"]) - cut.stop)
-            results[number]["frames"] += [
-                {"predicate": f["predicate"] + cut.start, "tags": before + f["tags"] + after}
-                for f in frames
-            ]
+            for frame in frames:
+                predicate, tags = frame["predicate"] + cut.start, before + frame["tags"] + after
+                results[number]["frames"].append({"predicate": predicate, "tags": tags})
         return results

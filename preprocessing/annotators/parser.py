@@ -50,9 +50,13 @@ def join(parts: Sequence[Sentence]) -> Sentence:
         result["words"] += part["words"]
         result["xpos"] += part["xpos"]
         for head, deprel in zip(part["heads"], part["deprels"], strict=True):
-            result["heads"].append(head + offset if head else root)
-            result["deprels"].append(deprel if head else "parataxis" if root else "root")
-            root = root or (0 if head else len(result["heads"]))
+            if head:
+                result["heads"].append(head + offset)
+                result["deprels"].append(deprel)
+            else:
+                result["heads"].append(root)
+                result["deprels"].append("parataxis" if root else "root")
+                root = root or len(result["heads"])
     result["tree"] = f"(ROOT {' '.join(part['tree'] for part in parts)})"
     return result
 
@@ -64,6 +68,8 @@ class Parser(Annotator):
         conversion: the version of our rules around the parser. It is part of `signature`.
     """
 
+    names_first_conversion = False  # Stored rows hold both kinds of signature.
+
     def __init__(self, model: str | None, conversion: int) -> None:
         super().__init__(model)
         self.conversion = conversion
@@ -71,8 +77,8 @@ class Parser(Annotator):
     @cached_property
     def signature(self) -> str:
         """The name that keys the cache and is recorded in rows."""
-        name, rules = self.identify(), f" rules {self.conversion}"
-        return name if self.conversion == 1 or name.endswith(rules) else name + rules
+        is_named = self.conversion > 1 or self.names_first_conversion
+        return f"{self.identify()} rules {self.conversion}" if is_named else self.identify()
 
     @abstractmethod
     def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:

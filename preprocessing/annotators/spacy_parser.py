@@ -19,17 +19,18 @@ class SpacyParser(Parser):
     """`model` is an installed English pipeline, or its folder."""
 
     batch_size = 1000
+    names_first_conversion = True
 
     def identify(self) -> str:
-        """Name the pipeline's version, and that of our conversion."""
+        """Name the pipeline's version."""
         name = self.model or DEFAULT_MODEL
         if Path(name).is_dir():
-            return f"spacy folder {fingerprint(Path(name))} rules {self.conversion}"
+            return f"spacy folder {fingerprint(Path(name))}"
         try:
             version = metadata.version(name)
         except metadata.PackageNotFoundError:
             version = self.loaded.meta["version"]
-        return f"spacy {name} {version} rules {self.conversion}"
+        return f"spacy {name} {version}"
 
     def load(self) -> Any:
         """Load the tagger and the parser alone."""

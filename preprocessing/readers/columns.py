@@ -76,12 +76,8 @@ def _wanted(role: str, options: ReadOptions, keys: Collection[str]) -> tuple[boo
         return False, first.split() + ALIASES[role].split()
     wanted = [squash(chosen)]
     # `annotate` has given the columns the row format's names.
-    if (
-        texts
-        and role != "id"
-        and "formatversion" in keys
-        and (SIDES[1] in keys) == (len(texts) > 1)
-    ):
+    is_annotated = "formatversion" in keys and (SIDES[1] in keys) == (len(texts) > 1)
+    if texts and role != "id" and is_annotated:
         wanted.append(role)
     if role in texts and isinstance(options, ModelColumns):
         wanted += ALIASES[role].split() if len(texts) > 1 else ["sentence", "text"]

@@ -41,8 +41,11 @@ _QUOTED = r' *"((?:[^"]|"")*+)" *'
 def split(line: str, separator: str) -> list[tuple[str, bool]]:
     """Return each cell, and whether it was quoted. A quote that does not close a cell is text."""
     edge = re.escape(separator)
-    cells = re.finditer(rf"(?:{_QUOTED}|([^{edge}]*)){edge}", line + separator)
-    return [(c[2], False) if c[1] is None else (c[1].replace('""', '"'), True) for c in cells]
+    cells = []
+    for match in re.finditer(rf"(?:{_QUOTED}|([^{edge}]*)){edge}", line + separator):
+        quoted, bare = match.groups()
+        cells.append((bare, False) if quoted is None else (quoted.replace('""', '"'), True))
+    return cells
 
 
 def find_header(path: Path, options: ReadOptions) -> tuple[int, str, list[str]]:
@@ -62,9 +65,9 @@ def find_header(path: Path, options: ReadOptions) -> tuple[int, str, list[str]]:
         raise InputError(f"{path} is empty. Give a file with a header and at least one row.")
     with located(str(path)):
         # Under --columns, a row whose one text happens to be the word "text" is no header.
-        least = len(options.column_names()) if len(options.sides) == 1 else 0
+        only = list(map(squash, options.column_names())) if len(options.sides) == 1 else []
         for number, separator, cells in tries:
-            if least and list(map(squash, cells)) != list(map(squash, options.column_names())):
+            if only and list(map(squash, cells)) != only:
                 continue
             if len(cells) <= MAX_COLUMNS and is_header(cells, options):
                 return number, separator, name_cells(cells)
@@ -111,9 +114,7 @@ def _row_test(names: list[str], separator: str, options: ReadOptions) -> Callabl
     return is_row
 
 
-def uses_quoting(
-    path: Path, header_line: int, separator: str, options: ReadOptions | None = None
-) -> bool:
+def uses_quoting(path: Path, header_line: int, separator: str, options: ReadOptions) -> bool:
     """Whether a cell in quotes was quoted by the file's writer, or is itself a quotation.
 
     Most TSV is unquoted. It counts as quoted if its header is, or if it has a cell that needed
@@ -121,7 +122,7 @@ def uses_quoting(
     """
     if separator != "\t":
         return True
-    needed, options = False, options or ReadOptions()
+    needed = False
     with open_text(path) as stream:
         numbered = islice(enumerate(stream, 1), max(header_line - 1, 0), None)
         header = split(next(numbered)[1].rstrip("\n"), separator) if header_line else []
@@ -132,7 +133,8 @@ def uses_quoting(
         every_row_is_quoted = not header
         for _, line in lines:
             cells = split(line, separator) if '"' in line else []
-            every_row_is_quoted &= not line.strip() or (cells != [] and all(q for _, q in cells))
+            if line.strip():
+                every_row_is_quoted &= bool(cells) and all(quoted for _, quoted in cells)
             if is_open(cells):
                 needed |= bool(lines.complete(line, separator, is_row))
             elif any('"' in cell and not quoted for cell, quoted in cells):
@@ -198,7 +200,8 @@ def fit(cells: list[str], names: list[str]) -> list[str]:
     if keys[-1:] == ["goldlabel"] and "label1" in keys:
         first = keys.index("label1")
         if first + 2 <= len(cells) <= first + 6:
-            return (cells[:-1] + [""] * len(names))[: len(names) - 1] + cells[-1:]
+            padded = cells[:-1] + [""] * len(names)
+            return [*padded[: len(names) - 1], cells[-1]]
     if len(cells) != len(names):
         raise InputError(
             f"has {len(cells)} fields, and the header has {len(names)}. Give every row all its "

@@ -196,13 +196,14 @@ class Source:
         if known.numbered and not self.is_file:
             options = replace(options, id_column=options.id_column or "none")
         layouts: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}
-        swapped, self.skipped = known.swapped and not (self.is_file or options.text_columns), []
+        swapped = known.swapped and not (self.is_file or options.text_columns)
+        self.skipped = []
         listing: set[str] = set()  # The side whose cells may spell a list of sentences.
         count = 0
         for count, (line, raw) in enumerate(self.raw_rows(), 1):
-            place = f"{self.title}, row {count}" + (
-                f" (line {line})" if line and line != count else ""
-            )
+            place = f"{self.title}, row {count}"
+            if line and line != count:
+                place += f" (line {line})"
             try:
                 if (names := tuple(raw)) not in layouts:
                     layouts[names] = self._layout(names, options, first=count == 1)
@@ -224,11 +225,8 @@ class Source:
                     continue
                 label = read_label(row.get("label"))
                 # MED and HELP write "neutral" for non-entailment.
-                if (
-                    is_nli
-                    and label == "neutral"
-                    and (two_way or "_monotone" in str(row.get("genre")))
-                ):
+                two_way = two_way or "_monotone" in str(row.get("genre"))
+                if is_nli and two_way and label == "neutral":
                     label = "non-entailment"
                 row = self._finish(row, count, label)
             except InputError as error:
@@ -255,9 +253,9 @@ class Source:
         self, names: tuple[str, ...], options: ReadOptions, first: bool
     ) -> tuple[dict[str, str], bool]:
         mapping = match_columns(names, options)
-        wanted = [*options.sides, *(r for r in ("label", "id") if getattr(options, f"{r}_column"))]
-        absent = [role for role in wanted if role not in mapping.values()]
-        absent = [role for role in absent if getattr(options, f"{role}_column") != "none"]
+        named = {"label": options.label_column, "id": options.id_column}
+        wanted = [role for role, column in named.items() if column and column != "none"]
+        absent = [role for role in (*options.sides, *wanted) if role not in mapping.values()]
         if first and absent:
             raise no_columns(names, " and ".join(absent), options)
         is_help = "orisentence" in map(squash, names)
