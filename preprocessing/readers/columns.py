@@ -41,7 +41,7 @@ _FAMILIAR = """
     index promptID captionID genre heuristic subcase template category relatedness_score
     sentence1_binary_parse sentence2_binary_parse label1 label2 label3 label4 label5
     annotator_labels filename determiner monotonicity replace_target replace_source replace_mode
-    model_label emturk reason tag format_version
+    model_label graft_label emturk reason tag format_version
 """
 
 

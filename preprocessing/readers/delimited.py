@@ -31,6 +31,7 @@ from syntaxbert.preprocessing.rows import Row
 logger = logging.getLogger("syntaxbert")
 
 SEPARATORS = "\t,;|"
+_NO_SEPARATOR = "\0"  # Of a CSV with one column, whose bare commas are text.
 HEADER_SEARCH_LINES = 50
 MAX_LINES_PER_ROW, MAX_LINES_PER_DOCUMENT = 500, 100_000
 MAX_HEADER, MAX_COLUMNS = 100_000, 16_384  # Characters, and as many columns as a spreadsheet has.
@@ -63,6 +64,7 @@ def find_header(path: Path, options: ReadOptions) -> tuple[int, str, list[str]]:
     ]
     if not tries:
         raise InputError(f"{path} is empty. Give a file with a header and at least one row.")
+    is_csv = ".csv" in map(str.lower, path.suffixes)
     with located(str(path)):
         # Under --columns, a row whose one text happens to be the word "text" is no header.
         only = list(map(squash, options.column_names())) if len(options.sides) == 1 else []
@@ -70,12 +72,15 @@ def find_header(path: Path, options: ReadOptions) -> tuple[int, str, list[str]]:
             if only and list(map(squash, cells)) != only:
                 continue
             if len(cells) <= MAX_COLUMNS and is_header(cells, options):
-                return number, separator, name_cells(cells)
+                is_one_column = is_csv and len(cells) == 1
+                return number, _NO_SEPARATOR if is_one_column else separator, name_cells(cells)
         if not (names := given_names(options)):
             widest = max(tries[: 3 * len(SEPARATORS)], key=lambda each: len(each[2]))
             raise no_columns(widest[2], options=options)
+    if is_csv and len(names) == 1:
+        return 0, _NO_SEPARATOR, names
     # A sentence may well hold as many commas as its row has tabs.
-    if any("\t" in line for line in lines) and ".csv" not in path.suffixes:
+    if any("\t" in line for line in lines) and not is_csv:
         return 0, "\t", names
     return 0, max(",;|\t", key=lambda each: _fit(lines, each, names, options)), names
 

@@ -66,11 +66,13 @@ def read_file(path: Path, options: ReadOptions) -> RawRows:
         yield from READERS[suffix](path, options)
 
 
-def read_table(path: Path, is_header: Callable[[Sequence[str]], bool], fix: str) -> RawRows:
+def read_table(
+    path: Path, is_header: Callable[[Sequence[str]], bool], fix: str, sheet: str | None = None
+) -> RawRows:
     """Read a file of any format whose rows need hold no text.
 
     Args:
         is_header: tells a table's header by its cells.
         fix: what to do about a table that has none.
     """
-    return read_file(path, TableOptions(is_header=is_header, fix=fix))
+    return read_file(path, TableOptions(is_header=is_header, fix=fix, sheet=sheet))

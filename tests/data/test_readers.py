@@ -248,3 +248,9 @@ def test_public_files_open_with_no_flags(name, count, labelled, classes, cli):
     assert ("non-entailment" in labels) == (classes < 3)
     assert "snli" not in name or all("premise_tree" in row for row in rows)
     assert "allennlp" not in name or all("hypothesis_frames" in row for row in rows)
+
+
+def test_one_column_loses_its_quotes_and_keeps_its_commas(tmp_path):
+    (tmp_path / "f.CSV").write_text('text\n"It ran, twice."\nIt sat, once.\n"Two\nlines."\n')
+    texts = [row["premise"] for row in read(tmp_path / "f.CSV", text_columns=["text"])]
+    assert texts == ["It ran, twice.", "It sat, once.", "Two\nlines."]
