@@ -9,7 +9,6 @@ MAX_LINE = 4_000_000  # Characters in a line or a row of a table, of CoNLL-U or 
 # that `annotate` takes come to about 200 million.
 MAX_JSON = 256_000_000
 MAX_EMPTY_LINES = 2_000_000  # In a row. A spreadsheet exports up to 1,048,576.
-MAX_DETECTED = 128_000_000  # Bytes that decide an encoding. After only ASCII, the rest is UTF-8.
 # Text compresses about 3 to 30 times. A file may unpack to the larger of these two sizes.
 MAX_EXPANSION, ALWAYS_UNPACKED = 500, 128_000_000
 

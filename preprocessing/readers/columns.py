@@ -33,6 +33,7 @@ _DOCUMENT_ALIASES = {
     "sources",
     "hypothesis": "hypothesis response actualoutput answer claim summary output",
 }
+_VAGUE = ("context", "text", "evidence")
 _UNNAMED = "unnamed_"
 _LABEL_LIKE = re.compile("label|judge?ment|^(gold|class|target|verdict|relation|answer|truth|y)$")
 _LABEL_WORD = re.compile("(non|not)?entailment|neutral|contradiction|supports|refutes")
@@ -104,6 +105,21 @@ def match_columns(names: Iterable[str], options: ReadOptions) -> dict[str, str]:
             taken = plain in ALIASES or plain in mapping.values() or plain.startswith(foreign)
             mapping[name] = f"original_{plain}" if taken else plain
     return mapping
+
+
+def refuse_rival_premises(names: Sequence[str], options: ReadOptions) -> None:
+    """Refuse a header in which only vague names, and two of them, offer a premise."""
+    if options.premise_column or options.text_columns:
+        return
+    keys = {_key(name): name for name in names}
+    found = [key for key in _wanted("premise", options, keys)[1] if key in keys]
+    hypothesis = squash(options.hypothesis_column or "")
+    rivals = [keys[key] for key in found if key in _VAGUE and key != hypothesis]
+    if len(rivals) > 1 and found[0] in _VAGUE:
+        raise InputError(
+            f'the premise may be the column "{rivals[0]}" or the column "{rivals[1]}". '
+            "Choose with --premise_column."
+        )
 
 
 def unused_labels(raw: Mapping[str, Any], mapping: Mapping[str, str]) -> list[str]:

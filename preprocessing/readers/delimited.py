@@ -215,6 +215,12 @@ def fit(cells: list[str], names: list[str]) -> list[str]:
     return cells
 
 
+def _looks_like_rows(cells: list[str], separator: str) -> bool:
+    """Whether each line of one row holds as many separators as the row should."""
+    lines = separator.join(cells).split("\n")
+    return all(line.count(separator) == len(cells) - 1 for line in lines if line.strip())
+
+
 def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]]:
     """Yield each row's line number and its cells, as text."""
     header_line, separator, names = find_header(path, options)
@@ -229,8 +235,11 @@ def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]
             if quoting and '"' in line:
                 parsed = split(line, separator)
                 joined = lines.complete(line, separator, is_row) if is_open(parsed) else None
-                if joined and not has_label and len(cells) == len(names):
-                    logger.warning(f"{path}, line {number}: a quoted cell runs over several lines.")
+                if joined and not has_label and _looks_like_rows(joined, separator):
+                    logger.warning(
+                        f"{path}, line {number}: quotes enclose lines that look like rows, and "
+                        "make them one cell. If they are rows, remove the quotes."
+                    )
                 if joined or len(parsed) >= len(names) or len(cells) != len(names):
                     cells = joined or [cell for cell, _ in parsed]
             if not "".join(cells).strip():

@@ -51,9 +51,14 @@ def readable(path: Path | str) -> Iterator[None]:
         raise InputError(f"{path} does not fit in memory. Split it, or use JSON Lines.") from None
 
 
+def suffix_of(path: Path) -> str:
+    """Return a file's ending in lower case, whether or not it is gzipped."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def read_file(path: Path, options: ReadOptions) -> RawRows:
     """Read a file by its ending, or by its first character if the ending says nothing."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(path)
     if suffix in REFUSED:
         raise InputError(f"{path} {REFUSED[suffix]}")
     with readable(path):

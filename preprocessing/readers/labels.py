@@ -1,7 +1,8 @@
 """Labels by name."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
@@ -26,6 +27,7 @@ NAMES = {
     **dict.fromkeys(("refutes", "refuted"), "contradiction"),
 }
 UNLABELLED = ("", "-1", "hidden", "nan", *MISSING_WORDS)
+MIN_TWO_WAY_ROWS = 10  # Fewer may lack a contradiction by chance.
 _CODE = re.compile("[A-Z]{2,5}")  # Beside EU and APAC, NA may be a region.
 
 
@@ -72,6 +74,18 @@ class LabelReader:
             f'label "{shown}" is not one of {", ".join(LABELS)}. '
             f"Map it with --label_map {shown}=LABEL."
         )
+
+
+def may_be_two_way(labels: Iterable[str | None]) -> bool:
+    """Whether labels are entailment and neutral alone, as SciTail writes its two."""
+    counts = Counter(filter(None, labels))
+    return counts.keys() == {"entailment", "neutral"} and counts.total() >= MIN_TWO_WAY_ROWS
+
+
+def says_three_way(label_map: Sequence[str] | None) -> bool:
+    """Whether a label map shows that neutral is one of three labels."""
+    mapping = LabelReader(label_map).mapping
+    return mapping.get("neutral") == "neutral" or "contradiction" in mapping.values()
 
 
 def _mapping(label_map: Sequence[str] | None) -> dict[str, str | None]:

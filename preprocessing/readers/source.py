@@ -7,7 +7,7 @@ import pickle
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,16 +20,22 @@ from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.limits import MAX_LINE
 from syntaxbert.preprocessing.numerals import decimal_mark
 from syntaxbert.preprocessing.readers.allennlp_json import read_prediction
-from syntaxbert.preprocessing.readers.arrow import read_dataset
 from syntaxbert.preprocessing.readers.columns import (
     match_columns,
     no_columns,
+    refuse_rival_premises,
     squash,
     unused_labels,
 )
 from syntaxbert.preprocessing.readers.conllu_files import index_parses, text_key
+from syntaxbert.preprocessing.readers.data_sets import read_dataset
 from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, readable
-from syntaxbert.preprocessing.readers.labels import task_reader, without_missing
+from syntaxbert.preprocessing.readers.labels import (
+    may_be_two_way,
+    says_three_way,
+    task_reader,
+    without_missing,
+)
 from syntaxbert.preprocessing.readers.options import DocumentOptions, ModelColumns, ReadOptions
 from syntaxbert.preprocessing.rows import (
     FORMAT_VERSION,
@@ -141,7 +147,7 @@ class Source:
         known = self.known or NamedSet("")
         revision = None if Path(self.location).exists() else known.revision
         rows = read_dataset(
-            self.location, self.chosen_split(), revision=revision, subset=self.subset
+            self.location, self.chosen_split(), self.options, revision=revision, subset=self.subset
         )
         return ((n, {k: v for k, v in row.items() if k not in known.unused}) for n, row in rows)
 
@@ -258,6 +264,7 @@ class Source:
         absent = [role for role in (*options.sides, *wanted) if role not in mapping.values()]
         if first and absent:
             raise no_columns(names, " and ".join(absent), options)
+        refuse_rival_premises(names, options)
         is_help = "orisentence" in map(squash, names)
         return mapping, is_help or bool(self.known and self.known.two_way)
 
@@ -311,16 +318,23 @@ class Source:
             sentence["frames"] = roles["frames"] if same else move_frames(roles, sentence["words"])
         set_side(row, side, sentence)
 
+    def check_neutral_is_clear(self, labels: Iterable[str | None]) -> None:
+        """Refuse to train or score on a set whose neutral may mean non-entailment."""
+        if self.known or not may_be_two_way(labels) or says_three_way(self.options.label_map):
+            return
+        raise InputError(
+            f"{self.title} has entailment and neutral, and no contradiction. Does its neutral mean "
+            "non-entailment? If so, pass --label_map neutral=non-entailment, or if other sets are "
+            "three-way, convert this one with `syntaxbert read` and that flag. If an answer of "
+            "contradiction is wrong there, pass --label_map neutral=neutral."
+        )
+
     def report(self, labels: Counter[str | None]) -> None:
         """Log the label counts of a finished pass, and the rows that it skipped."""
         rows, unlabelled = labels.total(), labels[None]
         logger.info(f"{self.title}: {rows:,} rows, of which {unlabelled:,} are unlabelled.")
-        is_two_way = set(labels) - {None} == {"entailment", "neutral"} and labels["neutral"] >= 50
-        if is_two_way and self.use == "train":
-            logger.warning(
-                f"{self.title} has no contradictions. If its neutral means non-entailment, pass "
-                "--label_map neutral=non-entailment."
-            )
+        if self.use == "train":
+            self.check_neutral_is_clear(labels.elements())
         if self.skipped:
             logger.warning(
                 f"{self.title}: skipped {len(self.skipped):,} rows with blank text: "

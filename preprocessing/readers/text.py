@@ -3,20 +3,21 @@
 import gzip
 import io
 import logging
+import shutil
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TextIO
+from typing import BinaryIO, TextIO, cast
 
 import chardet
 
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.limits import MAX_DETECTED, MAX_EMPTY_LINES, MAX_LINE, check_expansion
+from syntaxbert.preprocessing.limits import MAX_EMPTY_LINES, MAX_LINE, check_expansion
 
 logger = logging.getLogger("syntaxbert")
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "cp1252"),
-    *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
 
 
@@ -24,7 +25,7 @@ class _Unpacking(gzip.GzipFile):
     """Stops at a compression bomb, as soon as its ratio shows."""
 
     def _checked(self, block: bytes) -> bytes:
-        packed: Any = self.fileobj
+        packed = cast(BinaryIO, self.fileobj)
         check_expansion(Path(self.name), packed.tell(), self.tell())
         return block
 
@@ -71,34 +72,44 @@ class _BoundedText(io.TextIOWrapper):
         return self._checked(line, f", line {self.number}:") if len(line) > self.limit else line
 
     def read(self, size: int | None = -1) -> str:
-        return self._checked(super().read(self.limit + 1 if size is None or size < 0 else size), "")
+        is_whole = size is None or size < 0
+        return self._checked(super().read(self.limit + 1 if is_whole else size), "")
 
 
-def open_bytes(path: Path) -> Any:
+def _open_bytes(path: Path) -> gzip.GzipFile | io.BufferedReader:
     """Open a file, decompressing it if it is gzipped."""
     with path.open("rb") as stream:
         compressed = stream.read(2) == b"\x1f\x8b"
     return _Unpacking(path) if compressed else path.open("rb")
 
 
+def _read_bytes(path: Path) -> bytes:
+    """Read block by block, so that a compression bomb is stopped before it is whole."""
+    with _open_bytes(path) as stream, io.BytesIO() as whole:
+        shutil.copyfileobj(stream, whole)
+        return whole.getvalue()
+
+
 @lru_cache(maxsize=64)
 def _encoding(path: Path, version: tuple[int, ...]) -> str:
-    """Name a file's encoding, once for each `version` of the file."""
-    with open_bytes(path) as stream:
-        data = stream.read(MAX_DETECTED + 1)
-    found = chardet.detect(
-        data, max_bytes=MAX_DETECTED, include_encodings=_ENCODINGS, compat_names=False
-    )
-    encoding = "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
-    if b"\0" in data and not encoding.startswith(("utf-16", "utf-32")):
+    """Name a file's encoding from all its bytes, once for each `version` of the file."""
+    data = _read_bytes(path)
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
         raise InputError(
-            f"{path} is not text. Give CSV, TSV, JSON, JSON Lines, CoNLL-U, Parquet or .xlsx. "
-            "Pickles are never loaded."
+            f"{path} is not text, or is full of control characters. Give CSV, TSV, JSON, JSON "
+            "Lines or CoNLL-U in UTF-8, or Parquet or .xlsx. Pickles are never loaded."
         )
     if encoding == "cp1252":
         if not data.decode("utf-8", "ignore").isascii():
             raise InputError(f"{path} mixes UTF-8 with another encoding. Save it again as UTF-8.")
-        logger.warning(f"{path} is not UTF-8, so it is read as Windows-1252.")
+        logger.warning(f"{path} is read as Windows-1252.")
     return encoding
 
 
@@ -106,6 +117,6 @@ def open_text(path: Path, limit: int = MAX_LINE, *, by_sentence: bool = False) -
     """Open a file as text, with every line ending in a plain newline, and at most `limit` long."""
     status = path.stat()
     encoding = _encoding(path, (status.st_ino, status.st_size, status.st_ctime_ns))
-    stream = _BoundedText(open_bytes(path), encoding=encoding)
+    stream = _BoundedText(_open_bytes(path), encoding=encoding)
     stream.limit, stream.by_sentence = limit, by_sentence
     return stream

@@ -158,3 +158,40 @@ def test_a_table_need_hold_no_text(tmp_path):
     (tmp_path / "f").write_text("7,neutral\n")
     with pytest.raises(InputError, match=r"has no header.*Add it"):
         read()
+
+
+def test_a_folders_files_are_read_as_they_are_alone(tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    (folder / "train.csv").write_text("text,label\nN/A,007\nNone,7\nCafé.,1.10\n", "cp1252")
+    (folder / "test.csv").write_text("text,label\nOther.,1\n")
+    options = ReadOptions(text_columns=["text"], problem_type=CLASSES)
+    found = [(row["premise"], row["label"]) for row in Source(f"{folder}:train", options).rows()]
+    assert found == [("N/A", "007"), ("None", "7"), ("Café.", "1.10")]
+    with pytest.raises(InputError, match="has the splits train, test"):
+        Source(str(folder), options).rows()
+
+
+def test_a_folders_card_names_its_classes(tmp_path):
+    (tmp_path / "train.csv").write_text("premise,hypothesis,label\na,b,0\na,c,-1\n")
+    label = "{name: label, dtype: {class_label: {names: [contradiction, entailment]}}}"
+    (tmp_path / "README.md").write_text(f"---\ndataset_info:\n  features: [{label}]\n---\n")
+    assert [row["label"] for row in Source(str(tmp_path)).rows()] == ["contradiction", None]
+
+
+def test_training_asks_what_neutral_means_beside_entailment_alone(tmp_path):
+    labels = ["entailment", "neutral"] * 6
+    rows = [row | {"label": label} for row, label in zip(plain(pairs(12)), labels, strict=True)]
+    path = str(write(tmp_path / "f.jsonl", rows))
+    assert Source(path).rows() == rows
+    with pytest.raises(InputError, match=r"neutral=non-entailment.*neutral=neutral"):
+        Source(path, use="train").survey()
+    for meant in ("neutral", "non-entailment"):
+        source = Source(path, ReadOptions(label_map=[f"neutral={meant}"]), "train")
+        assert source.rows()[1]["label"] == meant
+
+
+def test_two_columns_that_may_each_be_the_premise_are_asked_about(tmp_path):
+    path = write(tmp_path / "f.jsonl", [{"text": "a", "evidence": "b", "claim": "c"}])
+    with pytest.raises(InputError, match=r'"text" or the column "evidence".*--premise_column'):
+        Source(str(path)).rows()
+    assert Source(str(path), ReadOptions(premise_column="evidence")).rows()[0]["premise"] == "b"
