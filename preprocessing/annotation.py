@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import Self
 
 from tqdm.auto import tqdm
@@ -21,6 +21,7 @@ from syntaxbert.preprocessing.provenance import (
     check_shape,
     is_of_other_text,
     older_layers,
+    parser_of,
     take_words_from_tree,
     text_digest,
     without_layers,
@@ -81,6 +82,31 @@ class AnnotationOptions:
         """Parse as training would, by a new model's rules and through its cache."""
         version = TRAINING_VERSION if self.meaning_version is None else self.meaning_version
         return replace(self.with_default_cache(), meaning_version=version)
+
+    def following(self, sources: Mapping[str, Iterable[str]], named: Self) -> Self:
+        """Take the annotators that made the training rows, so that raw text is read alike.
+
+        Args:
+            sources: the annotators of each layer.
+            named: the user's own options, whose choices stand.
+        """
+        options = self
+        every_source = chain.from_iterable(sources.values())
+        parsers = set(filter(None, map(parser_of, every_source)))
+        if len(parsers) == 1 and not (named.parser or named.parser_model):
+            parser, model = parsers.pop()
+            options = replace(options, parser=parser, parser_model=model)
+        labellers = {source.partition(" ")[0] for source in sources.get("frames", ())}
+        if labellers == {"rules"} and not named.srl:
+            options = replace(options, srl="rules")
+        return options
+
+    def as_stored(self) -> dict[str, str | None]:
+        """Return the annotators as a checkpoint records them."""
+        model = self.parser_model
+        if model and self.parser in PARSERS:
+            model = get_parser(self.parser, model, MEANING_VERSIONS[-1]).stored_model()
+        return {"parser": self.parser, "parser_model": model, "srl": self.srl}
 
 
 def warn_if_mixed(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> None:
@@ -145,8 +171,9 @@ class Annotation:
         return get_labeller(self.options.srl)
 
     def is_renamed(self, source: str, earlier: Sequence[str]) -> bool:
-        """Whether `source` is our parser in use, which `earlier` holds under its former name."""
-        return False
+        """Whether `source` is the parser in use, which `earlier` holds under a former name."""
+        is_in_use = source == vars(self.parser).get("signature")  # Without loading it to ask.
+        return is_in_use and any(map(self.parser.answers_to, earlier))
 
     def __call__(
         self, records: Iterable[Record], total: int | None = None, name: str | None = None

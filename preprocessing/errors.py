@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from types import ModuleType
 
 # The flags that are also arguments in Python, under the same names.
-_SWITCHES = ("reparse", "skip_blank", "trust_remote_code", "int8")
+_SWITCHES = ("reparse", "skip_blank", "trust_remote_code", "int8", "skip_label_check")
 _SETTINGS = (
     *("parser", "parser_model", "srl", "num_proc", "cache_dir", "meaning_version"),
     *("base_labels", "backend", "dtype", "device", "batch_size", "revision", "threshold"),

@@ -22,6 +22,7 @@ PARSED_COLUMNS = {
 }
 # Stanza's signature names no conversion where it is the first.
 _OUR_PARSER = re.compile(r"stanza \S+ \S+ [0-9a-f]{12}$|. rules (\d+)$")
+_NAMED_PARSER = re.compile(r"\b(?:spacy (?P<spacy>\S+)|stanza \S+ (?P<stanza>\S+)) ")
 # Tokenisers respell most punctuation. These marks they keep, and an edit to one changes the sense.
 _MEANINGFUL = re.compile(r"[^\W_]|[?%<>+]|[-.,:](?=\d)")
 _WORD = re.compile(r"\w+(?:['-]\w+)*|\S")
@@ -40,6 +41,19 @@ def conversion_of(source: str) -> int | None:
     """Return the version of our conversion that a source names, or None if it is not ours."""
     found = _OUR_PARSER.search(source)
     return int(found[1] or 1) if found else None
+
+
+def parser_of(source: str) -> tuple[str, str | None] | None:
+    """Return the `parser` and `parser_model` that a source names, unless it was a folder."""
+    found = _NAMED_PARSER.search(source)
+    if not found or conversion_of(source) is None:
+        return None
+    parser, model = ("spacy", found["spacy"]) if found["spacy"] else ("stanza", found["stanza"])
+    return None if model == "folder" else (parser, None if model == "default" else model)
+
+
+def _visible(text: str) -> str:
+    return "".join(filter(str.isprintable, "".join(text.split())))
 
 
 def _essence(words: Sequence[str]) -> str:
@@ -67,7 +81,11 @@ def is_of_other_text(sentence: Sentence) -> bool:
     if recorded := sentence.get("sources", {}).get("text"):
         return recorded != text_digest(sentence["text"])
     words, text = sentence.get("words"), sentence["text"]
-    if words is None or _words_spell(words, text):
+    if words is None:
+        return False
+    if conversion_of(str(source_of(sentence, "words"))) == 1:
+        return _visible("".join(words)) != _visible(text)  # Those rules respell nothing.
+    if _words_spell(words, text):
         return False
     may_be_cut = len(words) >= LEAST_WORDS_OF_A_CUT_PARSE and source_of(sentence, "words") == "file"
     return not (may_be_cut and _essence(text.split()).startswith(_essence(words)))

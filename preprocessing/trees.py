@@ -1,7 +1,7 @@
 """Constituency trees as flat lists. Nothing here recurses, so depth is no problem."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from syntaxbert.preprocessing.alignment import align_words
@@ -9,6 +9,10 @@ from syntaxbert.preprocessing.errors import InputError
 
 _TOKEN = re.compile(r"\(\s*([^\s()]+)\s+([^\s()][^()]*)\)|\(\s*([^\s()]*)|(\))|([^\s()]+)")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_PENN_TAG = re.compile(
+    r"NNP?S?|VB[DGNPZ]?|JJ[RS]?|RB[RS]?|PRP\$?|WP\$?|W?DT|PDT|WRB|CC|CD|EX|FW|IN|LS|MD|POS|RP|SYM|TO"
+    r"|UH|HYPH|NFP|ADD|AFX|GW|XX|-[LR]RB-|[.,:$#]|``|''"
+)
 _FIX = "Correct the tree, or pass --reparse."
 
 
@@ -36,6 +40,20 @@ class Tree:
         self.starts.append(start)
         self.ends.append(end)
         return len(self.labels) - 1
+
+
+def are_penn_tags(tags: Collection[str]) -> bool:
+    """Whether most of some part-of-speech tags are the Penn Treebank's, which our models read."""
+    return 2 * sum(map(bool, map(_PENN_TAG.fullmatch, tags))) > len(tags)
+
+
+def check_penn_tags(tags: Collection[str], tagger: str) -> None:
+    """Refuse a tagger of another tag set, such as ParTUT's, on which every rule would fail."""
+    if not are_penn_tags(tags):
+        raise InputError(
+            f"{tagger} does not give Penn Treebank tags, which the models and the rules read. "
+            "Give --parser_model one that does, as the default does."
+        )
 
 
 def escape(word: str) -> str:

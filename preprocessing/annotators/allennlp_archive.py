@@ -49,8 +49,8 @@ def locate(source: str | None) -> Path:
         raise InputError(f"{source} is not in the cache, and offline mode is on. {_FIX}")
     import torch
 
-    path.parent.mkdir(parents=True, exist_ok=True)
     try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         torch.hub.download_url_to_file(source, str(path))
     except OSError as error:
         raise InputError(

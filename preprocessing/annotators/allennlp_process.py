@@ -55,8 +55,8 @@ class Worker:
         self.log.seek(0)
         last = (self.log.read().strip().splitlines() or ["no message"])[-1]
         raise InputError(
-            f"The AllenNLP process died with status {status} ({last[:300]}). Finished sentences "
-            "are in the cache: run the command again to go on from there."
+            f"The AllenNLP process died with status {status} ({last[:600]}). Correct that, and "
+            "run it again. With a cache, it goes on from the sentences that are finished."
         )
 
 

@@ -12,15 +12,33 @@ from typing import Any
 
 SCRIPT = __file__
 FRAMES_PER_BATCH = 32
+CUDA_11_BUILD = (
+    "torch==1.12.1+cu113 torchvision==0.13.1+cu113 "
+    "--extra-index-url https://download.pytorch.org/whl/cu113"
+)
+
+
+def check_kernels(cuda: Any, device: int) -> None:
+    """Stop if this torch was not compiled for the GPU, as PyPI's 1.12 was not for an A100."""
+    major, minor = cuda.get_device_capability(device)
+    usable = {f"sm_{major}{earlier}" for earlier in range(minor + 1)}
+    if usable.isdisjoint(cuda.get_arch_list()):
+        sys.exit(
+            f"its torch has no kernels for this GPU, sm_{major}{minor}. For sm_80 to sm_89 run: "
+            f"{sys.executable} -m pip install {CUDA_11_BUILD}. Or use the labeller allennlp, which "
+            "runs in current torch"
+        )
 
 
 def load(path: str) -> Any:
     """Load an archive, with the downloads that importing AllenNLP would start switched off."""
-    vars(import_module("nltk"))["download"] = lambda *args, **kwargs: True
-    import_module("allennlp_models.structured_prediction")
     cuda = import_module("torch").cuda
     number = int(os.environ.get("SYNTAXBERT_GPU", 0))
     device = number if cuda.is_available() else -1
+    if device >= 0:
+        check_kernels(cuda, device)
+    vars(import_module("nltk"))["download"] = lambda *args, **kwargs: True
+    import_module("allennlp_models.structured_prediction")
     archive = import_module("allennlp.models.archival").load_archive(path, cuda_device=device)
     archive.model.eval()
     return archive

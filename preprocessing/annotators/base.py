@@ -70,6 +70,14 @@ class Annotator(ABC):
         """The name that keys the cache and is recorded in rows."""
         return self.identify()
 
+    def answers_to(self, signature: str) -> bool:
+        """Whether a signature that a run has stored names this annotator and this model."""
+        return signature == self.signature
+
+    def stored_model(self) -> str | None:
+        """Return `model` as a checkpoint should store it."""
+        return self.model
+
     @cached_property
     def loaded(self) -> Any:
         """The model."""

@@ -1,9 +1,7 @@
 """Stanza, the default parser."""
 
-import hashlib
-import json
-import os
 from collections.abc import Sequence
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -12,11 +10,13 @@ from huggingface_hub import is_offline_mode
 
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.annotators.parser import Parser, Piece
+from syntaxbert.preprocessing.annotators.stanza_models import PROCESSORS, StanzaModels
 from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.rows import Sentence
-from syntaxbert.preprocessing.trees import escape
+from syntaxbert.preprocessing.trees import check_penn_tags, escape
 
-PROCESSORS = "pos,lemma,depparse,constituency"
+_PLAIN_SENTENCE = "The small dogs were not seen by a man."
+_AFTER_TOKENISING = ",".join(PROCESSORS[1:])
 
 
 def write_tree(root: Any, words: Sequence[str]) -> str:
@@ -52,68 +52,46 @@ class StanzaParser(Parser):
 
     batch_size = 1000
 
-    @property
-    def folder(self) -> Path | None:
-        """The user's own model folder, if they gave one."""
-        if self.model and (Path(self.model).is_dir() or os.sep in self.model):
-            if not Path(self.model, "resources.json").is_file():
-                raise InputError(
-                    f"{self.model} has no resources.json. Give --parser_model a folder of Stanza "
-                    "models, or the name of a Stanza package."
-                )
-            return Path(self.model)
-        return None
+    @cached_property
+    def models(self) -> StanzaModels:
+        """The models that `model` names."""
+        return StanzaModels(self.model)
 
-    def _resources(self) -> Path:
-        """Return resources.json, which lists the models. Loading downloads it."""
-        common = require("stanza.resources.common", "stanza")
-        return Path(self.folder or common.DEFAULT_MODEL_DIR, "resources.json")
-
-    def _packages(self) -> dict[str, str]:
-        """Map processors to packages. Few English ones have a constituency model of their own."""
-        name, path = "default" if self.folder else self.model or "default", self._resources()
-        packages = dict.fromkeys(("tokenize", *PROCESSORS.split(",")), name)
-        if name != "default" and path.exists():
-            english = json.loads(path.read_bytes())["en"]
-            if name not in (*english.get("packages", ()), *english["depparse"]):
-                raise InputError(
-                    f'Stanza has no English package "{name}". Give --parser_model one of '
-                    f"{', '.join(english.get('packages', english['depparse']))}."
-                )
-            own = english.get("packages", {}).get(name, {})
-            packages = {k: name if k in own or name in english[k] else "default" for k in packages}
-        return packages
-
-    def _name(self, digest: str) -> str:
+    def identify(self) -> str:
+        """Name the release, and the checksums of the models that are used and of no others."""
+        models = self.models
+        if not models.can_be_named():
+            _ = self.loaded
         try:
             version = metadata.version("stanza")
         except metadata.PackageNotFoundError:
             version = require("stanza").__version__
-        return f"stanza {version} {'folder' if self.folder else self.model or 'default'} {digest}"
+        name = "folder" if models.folder or models.stored else models.choice
+        return f"stanza {version} {name} {models.digest}"
 
-    def identify(self) -> str:
-        """Name the release, and the checksums of the models that are used and of no others."""
-        if self.folder:
-            return self._name(fingerprint(self.folder))
-        if not self._resources().exists():
-            _ = self.loaded
-        common = require("stanza.resources.common", "stanza")
-        resources = json.loads(self._resources().read_bytes())
-        models = common.maintain_processor_list(resources, "en", None, self._packages())
-        used = common.flatten_processor_list(common.add_dependencies(resources, "en", models))
-        sums = sorted((k, resources["en"][k].get(name, {}).get("md5", name)) for k, name in used)
-        return self._name(hashlib.sha256(repr(sums).encode()).hexdigest()[:12])
+    def answers_to(self, signature: str) -> bool:
+        """Stored runs may name a folder by the digest of everything in it."""
+        if signature == self.signature or not self.models.folder:
+            return signature == self.signature
+        whole_folder = fingerprint(self.models.folder)
+        return signature == self.signature.replace(self.models.digest, whole_folder)
+
+    def stored_model(self) -> str | None:
+        """Give a folder as the names of its packages."""
+        is_folder = self.model and Path(self.model, "resources.json").is_file()
+        return self.models.stored_name() if is_folder else self.model
 
     def load(self) -> Any:
         """Build the pipeline, on a GPU if there is one, downloading only what is not on disk."""
-        stanza, download = require("stanza"), not (self.folder or is_offline_mode())
+        stanza, models = require("stanza"), self.models
+        download = not (models.folder or is_offline_mode())
         try:
-            if download and not self._resources().exists():
+            if download and not models.resources_file.exists():
                 require("stanza.resources.common", "stanza").download_resources_json()
             pipeline = stanza.Pipeline(
                 "en",
-                dir=str(self._resources().parent),
-                processors=self._packages(),
+                dir=str(models.resources_file.parent),
+                processors=models.packages(),
                 package=None,
                 tokenize_no_ssplit=True,
                 download_method=stanza.DownloadMethod.REUSE_RESOURCES if download else None,
@@ -130,22 +108,27 @@ class StanzaParser(Parser):
             ) from None
         if "constituency" not in pipeline.processors:
             raise InputError(
-                f"Stanza's {self.model or 'default'} has no constituency model. Give "
+                f"Stanza's {models.choice} has no constituency model. Give "
                 "--parser_model a package or folder that has one."
             )
+        tags = [word.xpos or "_" for word in pipeline(_PLAIN_SENTENCE).iter_words()]
+        check_penn_tags(tags, f"Stanza's {models.choice}")
         return pipeline
+
+    def _parse_words(self, given: list[list[dict[str, object]]]) -> list[Any]:
+        document = require("stanza").Document(given)
+        return self.loaded(document, processors=_AFTER_TOKENISING).sentences
 
     def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
         """Parse texts in bulk, and given words without the tokeniser."""
         texts = [piece for piece in pieces if isinstance(piece, str)]
-        given = [
+        given: list[list[dict[str, object]]] = [
             [{"id": number, "text": word} for number, word in enumerate(piece, 1)]
             for piece in pieces
             if not isinstance(piece, str)
         ]
         documents = iter(self.loaded.bulk_process(texts) if texts else ())
-        document = require("stanza").Document(given)
-        sentences = iter(self.loaded(document, processors=PROCESSORS).sentences if given else ())
+        sentences = iter(self._parse_words(given) if given else ())
         return [
             [read_sentence(sentence) for sentence in next(documents).sentences]
             if isinstance(piece, str)

@@ -9,6 +9,7 @@ from syntaxbert.preprocessing.errors import InputError, first_line, located
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import SIDES, Row, Sentence, set_side
+from syntaxbert.preprocessing.trees import are_penn_tags
 
 _OWN_COMMENTS = ("text", "sent_id", "constituency", "newdoc", "newpar")
 
@@ -25,8 +26,9 @@ def _sentence(tokens: conllu.TokenList) -> Sentence:
         "heads": [word["head"] for word in words],
         "deprels": [word.get("deprel") for word in words],
     }
-    if all(word.get("xpos") for word in words):
-        sentence["xpos"] = [word["xpos"] for word in words]
+    tags = [word.get("xpos") for word in words]
+    if all(tags) and are_penn_tags(tags):  # Otherwise the parser tags these words.
+        sentence["xpos"] = tags
     if tokens.metadata.get("constituency"):
         sentence["tree"] = tokens.metadata["constituency"]
     return sentence

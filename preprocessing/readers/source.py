@@ -104,6 +104,7 @@ class Source:
             )
         self.skipped: list[str] = []
         self._unused: set[str] = set()
+        self._is_augmented = False
         note_input(self.location, *(self.options.conllu or ()))
 
     def _refuse_if_also_a_set(self, path: str) -> None:
@@ -265,6 +266,7 @@ class Source:
         if first and absent:
             raise no_columns(names, " and ".join(absent), options)
         refuse_rival_premises(names, options)
+        self._is_augmented |= {"transform", "rule", "format_version"} <= set(names)
         is_help = "orisentence" in map(squash, names)
         return mapping, is_help or bool(self.known and self.known.two_way)
 
@@ -320,7 +322,8 @@ class Source:
 
     def check_neutral_is_clear(self, labels: Iterable[str | None]) -> None:
         """Refuse to train or score on a set whose neutral may mean non-entailment."""
-        if self.known or not may_be_two_way(labels) or says_three_way(self.options.label_map):
+        is_three_way = self.known or self._is_augmented or says_three_way(self.options.label_map)
+        if is_three_way or not may_be_two_way(labels):
             return
         raise InputError(
             f"{self.title} has entailment and neutral, and no contradiction. Does its neutral mean "

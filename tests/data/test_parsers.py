@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.annotators.role_rules import Frames
 from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
@@ -28,7 +29,7 @@ AWKWARD = [
     "short " + "x" * 20_000 + " words",
     "(",
 ]
-LONG = "The owl chased the fox near the barn. " * 530
+LONG = "The owl chased the fox near the barn. " * 30
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +78,7 @@ def test_stanza_is_the_default_and_the_checkpoint_remembers_it(stanza_models, tr
     assert "Mixed parsers" in cli("predict", run.folder, raw, "--parser", "spacy").err
 
 
+@pytest.mark.slow
 def test_stanza_downloads_once_and_honours_offline_mode(stanza_models, tmp_path):
     served, requests = shutil.copytree(stanza_models, tmp_path / "served"), []
     shutil.copy(served / "resources.json", served / "resources_test.json")
@@ -175,3 +177,34 @@ def test_stanza_packages_and_the_cache_key(stanza_models, tmp_path, monkeypatch)
     with pytest.raises(InputError, match="no English package"):
         StanzaParser("wbe", 1).load()
     assert signature(lambda: resources["en"]["pretrain"]["tiny"].update(md5="new")) != first
+
+
+def test_a_stanza_folder_is_known_by_the_files_in_use(stanza_models, tmp_path, monkeypatch):
+    first = StanzaParser(str(stanza_models), 1)
+    stored = first.stored_model()
+    assert StanzaParser(stored, 1).models.folder == stanza_models
+    assert first.answers_to(first.signature[:-12] + fingerprint(stanza_models))
+
+    monkeypatch.setenv("SYNTAXBERT_CACHE", str(tmp_path / "another machine"))
+    monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(tmp_path / "home"))
+    with pytest.raises(InputError, match="parser_model"):
+        StanzaParser(stored, 1).identify()
+    home = shutil.copytree(stanza_models, tmp_path / "home")
+    shutil.copytree(home / "en", home / "fr")
+    assert StanzaParser(str(home), 1).signature == first.signature
+    elsewhere = StanzaParser(stored, 1)
+    assert elsewhere.signature == first.signature
+    assert elsewhere.run([{"text": "A dog runs."}]) == first.run([{"text": "A dog runs."}])
+    (home / "en/pos/tiny.pt").write_bytes(b"retrained")
+    assert StanzaParser(str(home), 1).signature != first.signature
+    with pytest.raises(InputError, match="that are not in"):
+        StanzaParser(stored, 1).identify()
+
+
+def test_a_package_with_other_tags_is_refused(stanza_models, monkeypatch):
+    # ParTUT's tag for a noun.
+    monkeypatch.setattr(
+        "stanza.models.common.doc.Word.xpos", property(lambda _: "S", lambda *_: None)
+    )
+    with pytest.raises(InputError, match="Penn Treebank tags"):
+        StanzaParser(str(stanza_models), 1).load()

@@ -94,6 +94,30 @@ def test_an_edit_to_the_spaces_alone_is_seen():
     assert "notable" in annotate([row | {"premise": "There is notable."}])[0]["premise_words"]
 
 
+@pytest.mark.parametrize("edit", [str.upper, lambda text: text.replace(" ", ", ", 1)])
+def test_an_edit_to_case_or_commas_is_seen_in_a_released_file(edit):
+    side = get_side(lines(FORMAT_1 / "annotated.jsonl")[0], "premise")
+    assert not is_of_other_text(side)
+    assert is_of_other_text(side | {"text": edit(side["text"])})
+
+
+@pytest.mark.parametrize(
+    ("sources", "named", "expected"),
+    [
+        (["spacy en_core_web_md 3.8.0 rules 1", "file"], None, ("spacy", "en_core_web_md")),
+        (["derived: stanza 1.15.1 gum 0123456789ab"], None, ("stanza", "gum")),
+        (["spacy en_core_web_md 3.8.0 rules 1"], "stanza", ("stanza", None)),
+        (["spacy folder 0123456789ab rules 1"], None, ("stanza", None)),
+        (["spacy a 1 rules 1", "spacy b 1 rules 1"], None, ("stanza", None)),
+    ],
+)
+def test_a_checkpoint_takes_the_annotators_of_its_rows(sources, named, expected):
+    found = AnnotationOptions(parser="stanza").following(
+        {"tree": sources, "frames": ["rules 1"]}, AnnotationOptions(parser=named)
+    )
+    assert (found.parser, found.parser_model, found.srl) == (*expected, "rules")
+
+
 def test_a_treebanks_respelling_is_no_edit():
     words = ["he", "said", "``", "-LRB-", "ca", "n't", "-RRB-", "''", "--", "U.S.", "."]
     assert not is_of_other_text({"text": 'He said "(can\u2019t)" \u2014 U.S.', "words": words})

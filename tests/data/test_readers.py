@@ -177,6 +177,14 @@ def test_conllu_as_pairs_and_as_parses_for_another_file(tmp_path):
             assert [row[key] for row in found] == [row[key] for row in rows]
 
 
+def test_conllu_tags_of_another_tag_set_are_left_to_the_parser(tmp_path):
+    (row,) = pairs(1)
+    row["premise_xpos"] = ["S"] * len(row["premise_words"])
+    (tmp_path / "f.conllu").write_text(conllu(row, "premise") + conllu(row, "hypothesis"))
+    (found,) = read(tmp_path / "f.conllu")
+    assert "premise_xpos" not in found and found["hypothesis_xpos"] == row["hypothesis_xpos"]
+
+
 def test_allennlp_json_is_aligned_to_the_rows_own_words(tmp_path):
     verbs = [{"verb": "melts", "tags": ["B-ARG1", "B-V"]}]
     row = {

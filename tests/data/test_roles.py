@@ -5,9 +5,11 @@ import os
 import subprocess
 import sys
 import tarfile
+from contextlib import nullcontext
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
 from itertools import pairwise, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -23,6 +25,7 @@ from syntaxbert.preprocessing.annotators.allennlp_process import (
     PYTHON_VARIABLE,
     AllenNlpProcessLabeller,
 )
+from syntaxbert.preprocessing.annotators.allennlp_worker import check_kernels
 from syntaxbert.preprocessing.annotators.role_rules import Frames
 from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
 from syntaxbert.preprocessing.bio import viterbi
@@ -167,6 +170,16 @@ def test_a_dying_allennlp_process_is_reported_and_its_work_is_kept(
     monkeypatch.setenv(PYTHON_VARIABLE, str(stand_in))
     assert "died with status 1 (out of memory)" in cli(*command, status=2).err
     assert "(100.0%) have no frame. That is high" in cli(*command).err
+
+
+@pytest.mark.parametrize(
+    ("gpu", "built", "runs"),
+    [((8, 0), "sm_37 sm_70", False), ((8, 9), "sm_70 sm_86", True), ((8, 0), "sm_86", False)],
+)
+def test_allennlps_torch_needs_kernels_for_the_gpu(gpu, built, runs):
+    cuda = SimpleNamespace(get_device_capability=lambda _: gpu, get_arch_list=built.split)
+    with nullcontext() if runs else pytest.raises(SystemExit, match=r"sm_80.*1\.12\.1\+cu113"):
+        check_kernels(cuda, 0)
 
 
 def test_our_labeller_learns_and_feeds_training_from_raw_text(encoder, cli, train, tmp_path):

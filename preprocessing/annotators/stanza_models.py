@@ -1,0 +1,144 @@
+"""Which Stanza models `parser_model` names, and where their files are."""
+
+import hashlib
+import json
+import os
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from syntaxbert.preprocessing.annotators.base import fingerprint
+from syntaxbert.preprocessing.cache import default_cache_dir
+from syntaxbert.preprocessing.errors import InputError, require
+
+PROCESSORS = ("tokenize", "pos", "lemma", "depparse", "constituency")
+_STORED = re.compile(r"(?P<packages>\w+=[^,]+(?:,\w+=[^,]+)*)@(?P<digest>[0-9a-f]{12})")
+
+
+def _library() -> ModuleType:
+    return require("stanza.resources.common", "stanza")
+
+
+def _digest(checksums: list[tuple[str, str]]) -> str:
+    return hashlib.sha256(repr(sorted(checksums)).encode()).hexdigest()[:12]
+
+
+def _note_of(digest: str) -> Path:
+    """Return the file in which this machine remembers where some models are."""
+    return default_cache_dir() / "stanza" / f"{digest}.txt"
+
+
+class StanzaModels:
+    """The models of one pipeline.
+
+    Args:
+        choice: an English package, or a folder that holds resources.json. A checkpoint stores a
+            folder as its packages and their files' digest: `tokenize=gum,pos=gum,...@DIGEST`.
+    """
+
+    def __init__(self, choice: str | None) -> None:
+        self.choice = choice or "default"
+        stored = _STORED.fullmatch(self.choice)
+        self.stored = stored.groupdict() if stored else None
+
+    @cached_property
+    def folder(self) -> Path | None:
+        """The user's own folder, if they gave one, or if this machine has seen the stored one."""
+        if self.stored:
+            with suppress(OSError):
+                folder = Path(_note_of(self.stored["digest"]).read_text("utf-8"))
+                return folder if (folder / "resources.json").is_file() else None
+            return None
+        if not Path(self.choice).is_dir() and os.sep not in self.choice:
+            return None
+        if not Path(self.choice, "resources.json").is_file():
+            raise InputError(
+                f"{self.choice} has no resources.json. Give --parser_model a folder of Stanza "
+                "models, or the name of a Stanza package."
+            )
+        return Path(self.choice)
+
+    @property
+    def resources_file(self) -> Path:
+        """Where resources.json is, which lists the models. Loading downloads it."""
+        return Path(self.folder or _library().DEFAULT_MODEL_DIR, "resources.json")
+
+    def _resources(self) -> dict[str, Any]:
+        return json.loads(self.resources_file.read_bytes())
+
+    def packages(self) -> dict[str, str]:
+        """Map each processor to its package."""
+        if self.stored:
+            return self._stored_packages(self.stored["packages"])
+        if self.folder or self.choice == "default" or not self.resources_file.exists():
+            return dict.fromkeys(PROCESSORS, "default" if self.folder else self.choice)
+        name, english = self.choice, self._resources()["en"]
+        if name not in (*english.get("packages", ()), *english["depparse"]):
+            raise InputError(
+                f'Stanza has no English package "{name}". Give --parser_model one of '
+                f"{', '.join(english.get('packages', english['depparse']))}."
+            )
+        # Few English packages have a constituency model of their own.
+        own = english.get("packages", {}).get(name, {})
+        return {
+            processor: name if processor in own or name in english[processor] else "default"
+            for processor in PROCESSORS
+        }
+
+    def _stored_packages(self, listed: str) -> dict[str, str]:
+        packages = dict(entry.split("=", 1) for entry in listed.split(","))
+        english = self._resources()["en"] if self.resources_file.exists() else {}
+        if any(packages[each] not in english.get(each, ()) for each in ("pos", "depparse")):
+            raise self._not_here()
+        return packages
+
+    def _not_here(self) -> InputError:
+        return InputError(
+            f"The model was trained with Stanza models ({self.choice}) that are not in "
+            f"{self.resources_file.parent}. Give --parser_model a copy of their folder, or "
+            "another package to parse with."
+        )
+
+    def used(self) -> list[tuple[str, str]]:
+        """List the kind and the package of each model that is loaded, embeddings included."""
+        library, resources = _library(), self._resources()
+        with library.logging_level_context("ERROR", None):
+            models = library.maintain_processor_list(resources, "en", None, self.packages())
+        models = library.add_dependencies(resources, "en", models)
+        return [(kind, package) for kind, package in library.flatten_processor_list(models)]
+
+    def files(self) -> list[tuple[str, Path]]:
+        """List the kind and the file of each model that is loaded."""
+        english = self.resources_file.parent / "en"
+        return [(kind, english / kind / f"{package}.pt") for kind, package in self.used()]
+
+    def can_be_named(self) -> bool:
+        """Whether all that `digest` reads is on disk. Otherwise loading must download it first."""
+        if not self.resources_file.exists():
+            return False
+        return not self.stored or all(file.exists() for _, file in self.files())
+
+    @cached_property
+    def digest(self) -> str:
+        """The checksum of the models that are used, and of no others."""
+        if not (self.folder or self.stored):
+            english = self._resources()["en"]
+            entries = ((kind, name, english[kind].get(name, {})) for kind, name in self.used())
+            return _digest([(kind, entry.get("md5", name)) for kind, name, entry in entries])
+        digest = _digest([(kind, fingerprint(file)) for kind, file in self.files()])
+        if self.stored and digest != self.stored["digest"]:
+            raise self._not_here()
+        return digest
+
+    def stored_name(self) -> str:
+        """Name a folder's models in a way that holds on any machine, and note where they are."""
+        folder = Path(self.choice).resolve()
+        packages = [f"{kind}={name}" for kind, name in self.used() if kind in (*PROCESSORS, "mwt")]
+        note = _note_of(self.digest)
+        with suppress(OSError):  # Then the folder has to be named again, as on another machine.
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_text(str(folder), "utf-8")
+        return f"{','.join(packages)}@{self.digest}"
