@@ -15,7 +15,7 @@ from typing import Any
 from syntaxbert.evaluation.statistics import ALPHA
 from syntaxbert.evaluation.task_metrics import METRICS
 from syntaxbert.pages.render import page
-from syntaxbert.pages.tables import Table, highest, p_value, percent
+from syntaxbert.pages.tables import Table, highest, latex_tables, p_value, percent
 from syntaxbert.preprocessing.escaping import spreadsheet_text
 from syntaxbert.preprocessing.writing import atomic_bytes, atomic_text, write_json, write_text
 
@@ -252,7 +252,7 @@ def write_reports(comparison: dict[str, Any], folder: Path) -> None:
     summary = Table("Conclusions", ["In plain words"], [[sentence] for sentence in words])
     texts = {
         "md": "\n".join([*(table.markdown() for table in (*tables, summary)), METHOD + "\n"]),
-        "tex": "\n".join(table.latex() for table in tables),
+        "tex": latex_tables(tables),
         "html": page(
             "comparison.html",
             title="Did structure help?",
