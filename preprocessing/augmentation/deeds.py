@@ -39,6 +39,7 @@ class Deed:
 
     def by(self, doer: Phrase) -> Deed:
         """Return the same act with another subject."""
+        need(doer.word != "you" or "you" not in self.act.lemmas())
         return Deed(doer, self.act)
 
     def plus(self, *phrases: Phrase) -> Deed:

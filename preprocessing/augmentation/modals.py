@@ -65,6 +65,7 @@ def reworded_rule(material: Material) -> Iterator[Pair]:
     need(is_addressed or premise.spelled("aux").isdisjoint({"can", "may"}))
     same = _worded(material, deed, material.pick(_FOLLOWS[kind]))
     need(premise.lemmas() != same.lemmas())
+    need(kind != "duty" or "free" not in same.lemmas())  # Who must do it is not free to choose.
     other, label = material.pick(_DOES_NOT_FOLLOW[kind])
     yield Pair(premise, same, ENTAILED, kind)
     yield Pair(premise, _worded(material, deed, other), label, kind)

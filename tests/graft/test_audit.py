@@ -3,7 +3,7 @@
 import json
 import random
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, product
 from xml.etree import ElementTree
 
 import pytest
@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from statsmodels.stats.proportion import proportion_confint
 
 import syntaxbert
-from syntaxbert.audit.minimal_pairs import make_pairs, read_sentences
+from syntaxbert.audit.answers import check_pairs_file
+from syntaxbert.audit.minimal_pairs import make_pairs
 from syntaxbert.pages.drawing import draw_constituents, draw_dependencies
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
@@ -19,10 +20,9 @@ from syntaxbert.preprocessing.augmentation.material import Material
 from syntaxbert.preprocessing.augmentation.ordinary import statements
 from syntaxbert.preprocessing.augmentation.phrases import UnsureError
 from syntaxbert.preprocessing.readers.json_files import read_json
-from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import Record
 from tests.graft.conftest import stock
-from tests.helpers import DATA, needs_data, sentences, tiny
+from tests.helpers import DATA, lines, needs_data, sentences, tiny
 
 TEXT = """Well, honestly, I've bought a red kettle (don't ask why).
 
@@ -32,6 +32,7 @@ Did you see it?
 """
 OPTIONS = AnnotationOptions(parser="spacy", meaning_version=2)
 SWAP = ("The owl chased the fox.", "The fox chased the owl.")
+DEEDS = list(product(("nurse", "farmer", "teacher", "pilot"), ("school", "bank", "depot")))
 
 
 def made(texts):
@@ -71,19 +72,10 @@ def test_web_text_gives_pairs_of_most_constructions_and_no_sentence_breaks_a_rul
                     assert pair.premise.columns() != pair.hypothesis.columns()
 
 
-def test_plain_files_and_tables_give_the_same_sentences(tmp_path):
-    (tmp_path / "a.TXT").write_text("It ran, twice.\r\n\r\nIt hid. It ran, twice.", "utf-16")
-    (tmp_path / "b.csv").write_text('Id;Text\n1;It ran, twice.\n2;"It hid."')
-    (tmp_path / "c.tsv").write_text("premise\thypothesis\nIt ran, twice.\tIt hid.")
-    for name, columns in (("a.TXT", None), ("b.csv", ["text"]), ("c.tsv", None)):
-        found = read_sentences(str(tmp_path / name), ReadOptions(text_columns=columns))
-        assert [row["premise"] for _, row in found] == ["It ran, twice.", "It hid."]
-
-
 def test_the_audit_counts_samples_and_compares(base, cli, tmp_path):
     (path := tmp_path / "<i>.txt").write_text(TEXT)
     alone = json.loads(cli("audit", base, path, "--json", "--max_pairs", 4).out)
-    assert "random sample" in alone["notes"][0] and "graft" not in alone["overall"]
+    assert "random sample" in " ".join(alone["notes"]) and "graft" not in alone["overall"]
     command = ["audit", base, path, "--graft", "--max_pairs", 4]
     report = json.loads(cli(*command, "--json", "--html", tmp_path / "page.html").out)
     for name, each in report["constructions"].items():
@@ -99,6 +91,49 @@ def test_the_audit_counts_samples_and_compares(base, cli, tmp_path):
     path.write_text("Why?\n")
     assert "gave no pairs" in cli("audit", base, path, status=2).err
     assert "is an input" in cli("audit", base, path, "--html", path, status=2).err
+
+
+def test_the_new_kinds_are_audited_and_so_is_or_without_either():
+    texts = [f"The {who} sent a parcel to the {where}." for who, where in DEEDS]
+    found = made([*texts, "It rained hard.", "Prices rose sharply."])
+    for name in "asides choices concessions symmetry presuppositions order focus modals".split():
+        assert {row["label"] for row in found[name]} == {"entailment", "non-entailment"}, name
+    alternatives = [row for row in found["coordination"] if ", or " in row["premise"]]
+    assert {row["premise"].startswith("Either") for row in alternatives} == {True, False}
+    assert {row["label"] for row in alternatives} == {"non-entailment"}
+
+
+def test_the_pairs_file_is_scored_as_the_audit_scores_it_and_trains(
+    base, cli, train, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("SYNTAXBERT_CACHE")
+    for name in ("HOME", "XDG_CACHE_HOME", "HF_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    (text := tmp_path / "text.txt").write_text(TEXT)
+    path = tmp_path / "pairs.jsonl"
+    command = ["audit", base, text, "--graft", "--max_pairs", 2, "--pairs", path, "--json"]
+    overall = json.loads(cli(*command).out)["overall"]
+    assert set(tmp_path.iterdir()) == {text, path, tmp_path / "train.jsonl"}
+    assert len(lines(path.read_text())) == overall["pairs"]
+    for system in ("model", "graft"):
+        result = cli("score", path, path, "--prediction_column", f"{system}_label", "--json")
+        assert "warning" not in result.err
+        accuracy = json.loads(result.out)["accuracy"]
+        assert accuracy == pytest.approx(1 - overall[system]["failure_rate"])
+    check_pairs_file(str(path))
+    train("--architecture", "bert", "--train_file", path, "--max_steps", 1)
+
+
+@pytest.mark.parametrize(
+    ("flag", "name"), [("--html", "index.html"), ("--pairs", "mine.jsonl"), ("--pairs", "a.csv")]
+)
+def test_an_output_is_refused_before_the_work_if_it_is_a_users_file(cli, tmp_path, flag, name):
+    (text := tmp_path / "text.txt").write_text(TEXT)
+    (own := tmp_path / name).write_text('{"premise": "mine"}')
+    assert str(own) in cli("audit", "no/model", text, flag, own, status=2).err
+    if flag == "--html":
+        assert "would be lost" in cli("show", "no/model", *SWAP, flag, own, status=2).err
+    assert own.read_text() == '{"premise": "mine"}'
 
 
 def test_a_grafts_reason_is_measured_and_absent_where_the_base_stood():

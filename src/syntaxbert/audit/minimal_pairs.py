@@ -3,104 +3,84 @@
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
+from typing import NamedTuple
 
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
-from syntaxbert.preprocessing.annotators.spelling import split_sentences
-from syntaxbert.preprocessing.augmentation.augmenter import ATTEMPTS, LAYERS
-from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
-from syntaxbert.preprocessing.augmentation.material import Material
+from syntaxbert.preprocessing.augmentation.augmenter import ATTEMPTS, LAYERS, PHENOMENA
+from syntaxbert.preprocessing.augmentation.choices import bare_or
+from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS, under_negation
+from syntaxbert.preprocessing.augmentation.material import (
+    ENTAILED,
+    NOT_ENTAILED,
+    Material,
+    Pair,
+    Rule,
+)
 from syntaxbert.preprocessing.augmentation.ordinary import statements
 from syntaxbert.preprocessing.augmentation.phrases import Phrase, UnsureError, write_sentence
-from syntaxbert.preprocessing.errors import InputError, located
-from syntaxbert.preprocessing.readers.files import readable
-from syntaxbert.preprocessing.readers.options import ReadOptions
-from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.readers.text import open_text
-from syntaxbert.preprocessing.rows import (
-    SIDES,
-    Record,
-    Row,
-    check_text,
-    get_side,
-    is_blank,
-    sides_of,
-)
-from syntaxbert.preprocessing.writing import note_input
+from syntaxbert.preprocessing.rows import SIDES, Record, Row, get_side
 
 SPARE_WORDS = 10
-_PLAIN = ("", ".txt", ".text", ".md")
+# A rule that is listed twice is tried first twice as often.
+AUDITED: dict[str, Sequence[Rule]] = {
+    **CONSTRUCTIONS,
+    "negation": (*(under_negation,) * 3, *CONSTRUCTIONS["negation"]),
+    "coordination": (*CONSTRUCTIONS["coordination"], bare_or),
+    **PHENOMENA,
+    # Any statement suits a bare "or", which would crowd out the choices and the lists.
+    "choices": [rule for rule in PHENOMENA["choices"] if rule is not bare_or],
+}
 
 
-def _texts(spec: str, options: ReadOptions) -> Iterator[tuple[str, str]]:
-    """Yield the lines of a plain file, or the texts of a table or a data set."""
-    path = Path(spec)
-    is_plain = path.is_file() and Path(spec.lower().removesuffix(".gz")).suffix in _PLAIN
-    if is_plain and options == ReadOptions():
-        note_input(path)
-        with readable(path), open_text(path) as stream:
-            yield from ((f"{spec}, line {n}", line) for n, line in enumerate(stream, 1))
-        return
-    source = Source(spec, options)
-    source.task = None  # Labels are not needed.
-    for place, row in source:
-        yield from ((place, row[side]) for side in sides_of(row))
+class Statement(NamedTuple):
+    """A clause, and the sentence that it was cut from."""
+
+    clause: Phrase
+    source: str
 
 
-def read_sentences(spec: str, options: ReadOptions) -> list[Record]:
-    """Return each distinct sentence, as a row of one text."""
-    found: dict[str, str] = {}
-    for place, text in _texts(spec, options):
-        if not is_blank(text):
-            with located(place):
-                check_text(text, "the text")
-            for sentence in split_sentences(" ".join(text.split())):
-                found.setdefault(sentence, place)
-    if not found:
-        raise InputError(f"{spec} is empty. Give a file with a sentence on each line.")
-    return [Record(place, {SIDES[0]: text}) for text, place in found.items()]
+def _apply_one(
+    rules: Sequence[Rule], clause: Phrase, spares: Sequence[Phrase], generator: random.Random
+) -> list[Pair]:
+    """Try the rules in a random order, and return the pairs of the first that is sure."""
+    shuffled = dict.fromkeys(generator.sample(rules, len(rules)))
+    for rule in list(shuffled) * ATTEMPTS:
+        spare = generator.choice(spares) if spares else None
+        with suppress(UnsureError):
+            return list(rule(Material(clause, spare, generator)))
+    return []
 
 
-def _groups(name: str, clauses: Sequence[tuple[str, Phrase]], seed: int) -> Iterator[list[Row]]:
-    """Yield the pairs that one of a construction's rules makes from each statement."""
-    spares = [clause for _, clause in clauses if len(list(clause)) <= SPARE_WORDS]
-    for source, clause in clauses:
+def _rows(name: str, found: Sequence[Statement], seed: int) -> Iterator[Row]:
+    """Yield the distinct pairs of one construction. Their labels are two-way, as the audit is."""
+    spares = [each.clause for each in found if len(list(each.clause)) <= SPARE_WORDS]
+    seen: set[tuple[str, ...]] = set()
+    for clause, source in found:
         generator = random.Random(f"{seed} {name} {source}")
-        for rule in list(CONSTRUCTIONS[name]) * ATTEMPTS:
-            with suppress(UnsureError):
-                material = Material(clause, generator.choice(spares) if spares else None, generator)
-                yield [
-                    {
-                        **{
-                            side: write_sentence(each, True)["text"]
-                            for side, each in zip(
-                                SIDES, (pair.premise, pair.hypothesis), strict=True
-                            )
-                        },
-                        **{
-                            "label": pair.label,
-                            "construction": name,
-                            "rule": pair.rule,
-                            "source": source,
-                        },
-                    }
-                    for pair in list(rule(material))
-                ]
-                break
+        for pair in _apply_one(AUDITED[name], clause, spares, generator):
+            sides = (pair.premise, pair.hypothesis)
+            texts = tuple(write_sentence(each, full_stop=True)["text"] for each in sides)
+            if texts in seen:
+                continue
+            seen.add(texts)
+            yield {
+                "id": f"{name.replace(' ', '_')}-{len(seen)}",
+                **dict(zip(SIDES, texts, strict=True)),
+                "label": ENTAILED if pair.label == ENTAILED else NOT_ENTAILED,
+                "construction": name,
+                "rule": pair.rule,
+                "source": source,
+            }
 
 
 def make_pairs(
     sentences: Sequence[Record], options: AnnotationOptions, seed: int = 0
 ) -> dict[str, list[Row]]:
     """Return each construction's pairs, in a random order that keeps a statement's together."""
-    parsed = Annotation(LAYERS, options)(sentences, len(sentences), "Parsing")
-    distinct = {
-        " ".join(each.word for each in clause): (row[SIDES[0]], clause)
-        for _, row in parsed
-        for clause in statements(get_side(row, SIDES[0]))
-    }
-    clauses = random.Random(seed).sample(list(distinct.values()), len(distinct))
-    return {
-        name: [row for group in _groups(name, clauses, seed) for row in group]
-        for name in CONSTRUCTIONS
-    }
+    distinct = {}
+    for _, row in Annotation(LAYERS, options)(sentences, len(sentences), "Parsing"):
+        for clause in statements(get_side(row, SIDES[0])):
+            wording = " ".join(each.word for each in clause)
+            distinct[wording] = Statement(clause, row[SIDES[0]])
+    shuffled = random.Random(seed).sample(list(distinct.values()), len(distinct))
+    return {name: list(_rows(name, shuffled, seed)) for name in AUDITED}

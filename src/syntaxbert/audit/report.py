@@ -5,15 +5,16 @@ from typing import Any
 
 from syntaxbert.evaluation.statistics import wilson
 from syntaxbert.pages.render import page
-from syntaxbert.pages.tables import Table, percent
+from syntaxbert.pages.tables import Table, counted, percent
 from syntaxbert.preprocessing.augmentation.material import ENTAILED
 from syntaxbert.preprocessing.rows import Row
 
-WORST = 5
+EXAMPLES = 5
+FEWEST_RANKED = 20  # With fewer pairs, a failure rate's interval may be over 40 points wide.
 # docs/audit.md has the method behind this figure.
 LABELS_NOTE = (
-    "The pairs and their labels are made by rules. Of 195 such pairs from web text, a language "
-    "model judged 189 to be right. So a few failures may be the rules' and not the model's."
+    "The pairs and their labels are made by rules. In samples, a language model judged 97% to 99% "
+    "of such labels to be right. So a few failures may be the rules' and not the model's."
 )
 GRAFT_NOTE = (
     "The graft was trained on pairs of these kinds, made from other sentences. Its gain here does "
@@ -24,108 +25,124 @@ METHOD = (
     "Wilson intervals, and treat the pairs as independent."
 )
 
+Report = dict[str, Any]
+
 
 def _fails(row: Row, system: str) -> bool:
-    return (row[system] > 0.5) != (row["label"] == ENTAILED)
+    return row[f"{system}_label"] != row["label"]
 
 
-def _figures(rows: Sequence[Row], system: str) -> dict[str, Any]:
-    def rate(members: Sequence[Row]) -> float | None:
-        return sum(_fails(row, system) for row in members) / len(members) if members else None
+def _failure_rate(rows: Sequence[Row], system: str) -> float | None:
+    return sum(_fails(row, system) for row in rows) / len(rows) if rows else None
 
+
+def _figures(rows: Sequence[Row], system: str) -> Report:
     failed = sum(_fails(row, system) for row in rows)
     return {
         "failed": failed,
-        "failure_rate": rate(rows),
+        "failure_rate": _failure_rate(rows, system),
         "interval": wilson(failed, len(rows)),
-        "entailed": rate([row for row in rows if row["label"] == ENTAILED]),
-        "non_entailed": rate([row for row in rows if row["label"] != ENTAILED]),
+        "entailed": _failure_rate([row for row in rows if row["label"] == ENTAILED], system),
+        "non_entailed": _failure_rate([row for row in rows if row["label"] != ENTAILED], system),
     }
 
 
-def _construction(rows: Sequence[Row], systems: Sequence[str]) -> dict[str, Any]:
+def _group(rows: Sequence[Row]) -> Report:
     wrong = [row for row in rows if _fails(row, "model")]
-    result = {"pairs": len(rows), **{system: _figures(rows, system) for system in systems}}
-    result["worst"] = sorted(wrong, key=lambda row: -abs(row["model"] - 0.5))[:WORST]
-    if "graft" in systems:
-        broken = [row for row in rows if _fails(row, "graft") and not _fails(row, "model")]
-        fixed = sum(not _fails(row, "graft") for row in wrong)
-        result |= {"fixed": fixed, "broken": len(broken), "broken_examples": broken[:WORST]}
-    return result
+    surest_first = sorted(wrong, key=lambda row: -abs(row["model"] - 0.5))
+    group = {
+        "pairs": len(rows),
+        "is_small": len(rows) < FEWEST_RANKED,
+        "model": _figures(rows, "model"),
+        "worst": surest_first[:EXAMPLES],
+    }
+    if "graft" not in rows[0]:
+        return group
+    broken = [row for row in rows if _fails(row, "graft") and not _fails(row, "model")]
+    return group | {
+        "graft": _figures(rows, "graft"),
+        "fixed": sum(not _fails(row, "graft") for row in wrong),
+        "broken": len(broken),
+        "broken_examples": broken[:EXAMPLES],
+    }
 
 
-def summarise(
-    model: str, sentences: int, made: Mapping[str, int], rows: Sequence[Row]
-) -> dict[str, Any]:
-    """Build the JSON report.
+def _notes(made: Mapping[str, int], rows: Sequence[Row]) -> list[str]:
+    notes = []
+    if empty := [name for name, count in made.items() if not count]:
+        notes.append(f"The sentences gave no pairs for {', '.join(empty)}.")
+    if len(rows) < sum(made.values()):
+        notes.append(f"The pairs are a random sample of the {sum(made.values()):,} that were made.")
+    notes.append(LABELS_NOTE)
+    if "graft" in rows[0]:
+        notes.append(GRAFT_NOTE)
+    return [*notes, METHOD]
+
+
+def summarise(model: str, sentences: int, made: Mapping[str, int], rows: Sequence[Row]) -> Report:
+    """Build the JSON report, with the most failed constructions first and the small ones last.
 
     Args:
         made: how many pairs each construction gave, before sampling.
-        rows: scored pairs, with the probability of entailment under `model` and perhaps `graft`.
+        rows: pairs with their answers.
     """
-    systems = [name for name in ("model", "graft") if name in rows[0]]
-    groups = {name: [row for row in rows if row["construction"] == name] for name in made}
-    found = {name: _construction(own, systems) for name, own in groups.items() if own}
-    notes = [LABELS_NOTE, *[GRAFT_NOTE] * ("graft" in systems), METHOD]
-    if len(rows) < sum(made.values()):
-        notes.insert(
-            0,
-            f"The pairs are a random sample of the {sum(made.values()):,} that were made.",
-        )
-    if empty := [name for name in made if name not in found]:
-        notes.insert(0, f"The sentences gave no pairs for {', '.join(empty)}.")
+    members = {name: [row for row in rows if row["construction"] == name] for name in made}
+    groups = {name: _group(own) for name, own in members.items() if own}
+
+    def rank(name: str) -> tuple[bool, float]:
+        return groups[name]["is_small"], -groups[name]["model"]["failure_rate"]
+
     return {
         "model": model,
         "sentences": sentences,
         "pairs_made": dict(made),
-        "overall": _construction(rows, systems),
-        "constructions": dict(
-            sorted(found.items(), key=lambda each: -each[1]["model"]["failure_rate"])
-        ),
-        "notes": notes,
+        "overall": _group(rows),
+        "constructions": {name: groups[name] for name in sorted(groups, key=rank)},
+        "notes": _notes(made, rows),
     }
 
 
-def _rate(figures: dict[str, Any]) -> str:
-    return f"{percent(figures['failure_rate'])} ({' to '.join(map(percent, figures['interval']))})"
+def _rate(figures: Report) -> str:
+    low, high = map(percent, figures["interval"])
+    return f"{percent(figures['failure_rate'])} ({low} to {high})"
 
 
-def audit_tables(report: dict[str, Any]) -> list[Table]:
-    """Return each construction's worst pair, and then the failure rates."""
-    rates, worst, has_graft = [], [], "graft" in report["overall"]
-    for name, each in (*report["constructions"].items(), ("all", report["overall"])):
-        halves = (percent(each["model"][half]) for half in ("entailed", "non_entailed"))
-        repair = (
-            [_rate(each["graft"]), str(each["fixed"]), str(each["broken"])]
-            if has_graft
-            else [""] * 3
-        )
-        rates.append([name, f"{each['pairs']:,}", _rate(each["model"]), *halves, *repair])
-        for row in each["worst"][: name != "all"]:
-            scores = (percent(row.get(system)) for system in ("model", "graft"))
-            worst.append([name, row["premise"], row["hypothesis"], row["label"], *scores])
-    return [
-        table.trimmed()
-        for table in (
-            Table(
-                "The worst pairs, with the % given to entailment",
-                ["Construction", "Premise", "Hypothesis", "Label", "Model", "Graft"],
-                worst,
-            ),
-            Table(
-                f"{report['model']}: % of pairs failed, from {report['sentences']:,} sentences",
-                [
-                    *("Construction", "Pairs", "Model", "Entailed", "Not entailed"),
-                    *("Graft", "Fixed", "Broken"),
-                ],
-                rates,
-            ),
-        )
-        if table.rows
+def _rates_table(report: Report) -> Table:
+    header = ["Construction", "Pairs", "Model", "Entailed", "Not entailed"]
+    if "graft" in report["overall"]:
+        header += ["Graft", "Fixed", "Broken"]
+    sentences = counted(report["sentences"], "sentence")
+    table = Table(f"{report['model']}: % of pairs failed, from {sentences}", header, [])
+    for name, group in (*report["constructions"].items(), ("all", report["overall"])):
+        model = group["model"]
+        row = [f"{name} (few pairs)" if group["is_small"] else name, f"{group['pairs']:,}"]
+        row += [_rate(model), percent(model["entailed"]), percent(model["non_entailed"])]
+        if "graft" in group:
+            row += [_rate(group["graft"]), str(group["fixed"]), str(group["broken"])]
+        table.rows.append(row)
+    return table
+
+
+def _examples_table(title: str, report: Report, key: str) -> Table:
+    table = Table(title, ["Construction", "Premise", "Hypothesis", "Label", "Model", "Graft"], [])
+    for name, group in report["constructions"].items():
+        for row in group.get(key, [])[:1]:
+            scores = [percent(row["model"]), percent(row.get("graft"))]
+            table.rows.append([name, row["premise"], row["hypothesis"], row["label"], *scores])
+    return table
+
+
+def audit_tables(report: Report) -> list[Table]:
+    """Return each construction's worst pair and a broken one, and then the failure rates."""
+    tables = [
+        _examples_table("The worst pairs, with the % given to entailment", report, "worst"),
+        _examples_table("Pairs that the graft broke", report, "broken_examples"),
+        _rates_table(report),
     ]
+    return [table.trimmed() for table in tables if table.rows]
 
 
-def audit_page(report: dict[str, Any]) -> str:
+def audit_page(report: Report) -> str:
     """Return one self-contained page."""
     title = f"Where {report['model']} fails"
-    return page("audit.html", title=title, report=report, percent=percent)
+    return page("audit.html", title=title, report=report, fewest_ranked=FEWEST_RANKED)
