@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint
 from syntaxbert.console import collect_seldom
+from syntaxbert.pages.render import check_page, write_page
 from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.writing import check_output, write_text
 
 
 def main(argv: Sequence[str]) -> None:
@@ -21,7 +21,7 @@ def main(argv: Sequence[str]) -> None:
     flags = parser.parse_intermixed_args(argv)
     collect_seldom()
     note_checkpoint(flags.checkpoint)
-    check_output(flags.html)
+    check_page(flags.html)
 
     from syntaxbert.pages.view import show
 
@@ -31,5 +31,5 @@ def main(argv: Sequence[str]) -> None:
     }
     view = show(flags.checkpoint, flags.premise, flags.hypothesis, **options)
     if flags.html:
-        write_text(flags.html, view.html())
+        write_page(flags.html, view.html())
     print_tables(view.tables())

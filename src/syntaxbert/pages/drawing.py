@@ -1,89 +1,146 @@
-"""Pictures of a sentence's dependencies and tree, for the evidence page."""
+"""Pictures of a sentence's dependencies and tree, and of an alignment, as escaped SVG.
 
+Text is set in a fixed-width font, so that its width is known on every machine.
+"""
+
+import unicodedata
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import accumulate
 
 from syntaxbert.preprocessing.rows import Sentence, read_tree
 
+WORD_SIZE, LABEL_SIZE = 14, 11
+GAP = 10
+ARC_STEP, NODE_STEP, ALIGNED_STEP = 14, 26, 22
+ALIGNED_GAP = 120
+FAINTEST_WEIGHT = 0.1
 
-def _columns(*rows: Sequence[str]) -> tuple[list[float], float]:
-    """Return the centre of each word's column, wide enough for its texts, and the whole width."""
+
+def _width(text: str, size: int) -> float:
+    """A letter that the font may lack is given more room, and an ideograph or an emoji the most."""
+
+    def ems(character: str) -> float:
+        if character < "\u0500":
+            return 0.61
+        return 1.3 if unicodedata.east_asian_width(character) in "WF" else 1.0
+
+    return size * sum(map(ems, text))
+
+
+def _columns(words: Sequence[str], labels: Sequence[str]) -> tuple[list[float], float]:
+    """Return the centre of each word's column, wide enough for its label, and the whole width."""
     widths = [
-        max(7.6 * len(word), *(6.2 * len(each) for each in rest), 14) + 12
-        for word, *rest in zip(*rows, strict=True)
+        max(_width(word, WORD_SIZE), _width(label, LABEL_SIZE), 18) + GAP
+        for word, label in zip(words, labels, strict=True)
     ]
     ends = list(accumulate(widths))
-    return [round(end - width / 2, 1) for end, width in zip(ends, widths, strict=True)], ends[-1]
+    centres = [round(end - width / 2, 1) for end, width in zip(ends, widths, strict=True)]
+    return centres, ends[-1]
 
 
-def _text(x: float, y: float, text: str, is_label: bool = False) -> str:
-    """Labels get a white rim, so that a line behind them does not cross them out."""
-    style = 'font-size="11" fill="#1a5fb4" stroke="#fff" stroke-width="3" paint-order="stroke"'
-    style = style if is_label else 'font-size="14"'
-    return f'<text x="{x:.1f}" y="{y}" {style}>{escape(text)}</text>'
+def _word(x: float, y: float, text: str, anchor: str = "middle") -> str:
+    place = f'x="{x:.1f}" y="{y}" text-anchor="{anchor}"'
+    return f'<text {place} font-size="{WORD_SIZE}">{escape(text)}</text>'
+
+
+def _label(x: float, y: float, text: str) -> str:
+    place = f'x="{x:.1f}" y="{y}" text-anchor="middle"'
+    return f'<text {place} font-size="{LABEL_SIZE}" class="label">{escape(text)}</text>'
 
 
 def _svg(width: float, height: float, title: str, parts: Iterable[str]) -> str:
     """It keeps its size, and its page scrolls it, so that a long sentence stays legible."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
-        f'text-anchor="middle" role="img" aria-label="{title}">{"".join(parts)}</svg>'
+        f'class="drawing" role="img" aria-label="{title}">{"".join(parts)}</svg>'
     )
 
 
-def draw_dependencies(sentence: Sentence) -> str:
-    """Draw arcs above the words, each ending at its label, as escaped SVG."""
-    words, heads, labels = sentence["words"], sentence["heads"], sentence["deprels"]
-    centres, width = _columns(words, labels)
-    arcs = [(word, head - 1) for word, head in enumerate(heads) if head]
-    levels, tops = {}, [0] * len(words)
+def _arc_levels(arcs: Sequence[tuple[int, int]], words: int) -> dict[int, int]:
+    """Give each dependent's arc a level above the shorter arcs that it passes."""
+    levels, tops = {}, [0] * words
     for word, head in sorted(arcs, key=lambda arc: abs(arc[0] - arc[1])):
         low, high = sorted((word, head))
         levels[word] = max(tops[low:high]) + 1
         tops[low:high] = [levels[word]] * (high - low)
-    base, parts = 14 * max(tops) + 12, []
+    return levels
+
+
+def draw_dependencies(sentence: Sentence) -> str:
+    """Draw arcs above the words, each ending at its label."""
+    words, labels = sentence["words"], sentence["deprels"]
+    centres, width = _columns(words, labels)
+    arcs = [(word, head - 1) for word, head in enumerate(sentence["heads"]) if head]
+    levels = _arc_levels(arcs, len(words))
+    base = ARC_STEP * max(levels.values(), default=0) + 12
+    parts = []
     for word, head in arcs:
-        end, top = centres[word], base - 6 - 14 * levels[word]
         bend = 5 if word > head else -5
-        start = centres[head] + bend
-        path = f"M{start} {base}V{top + 5}q0 -5 {bend} -5H{end - bend}q{bend} 0 {bend} 5V{base}"
-        parts.append(f'<path d="{path}m-3 -6l3 6l3 -6" fill="none" stroke="#678"/>')
+        start, end = centres[head] + bend, centres[word]
+        top = base - 6 - ARC_STEP * levels[word]
+        rise = f"M{start:.1f} {base}V{top + 5}q0 -5 {bend} -5"
+        fall = f"H{end - bend:.1f}q{bend} 0 {bend} 5V{base}"
+        parts.append(f'<path d="{rise}{fall}m-3 -6l3 6l3 -6"/>')
     for x, word, label in zip(centres, words, labels, strict=True):
-        parts += [_text(x, base + 12, label, is_label=True), _text(x, base + 28, word)]
+        parts += [_label(x, base + 12, label), _word(x, base + 29, word)]
     return _svg(width, base + 36, "Dependency tree", parts)
 
 
 def draw_constituents(sentence: Sentence) -> str:
-    """Draw the tree over its words, each node as low as its children allow, as escaped SVG."""
+    """Draw the tree over its words, each node as low as its children allow."""
     tree, words = read_tree(sentence, ""), sentence["words"]
-    widest = [""] * len(words)
+    longest = [""] * len(words)
     for label, start, end in zip(tree.labels, tree.starts, tree.ends, strict=True):
-        widest[start] = max(widest[start], label if start == end else "", key=len)
-    centres, width = _columns(words, widest)
-    below: list[list[int]] = [[] for _ in tree.labels]
-    places, heights = [0.0] * len(below), [1] * len(below)
-    for node in reversed(range(len(below))):  # Children come after their parent.
-        own = [places[each] for each in below[node]] or centres[
-            tree.starts[node] : tree.ends[node] + 1
-        ]
-        places[node] = (min(own) + max(own)) / 2
-        heights[node] = 1 + max((heights[each] for each in below[node]), default=0)
+        for edge in (start, end):
+            longest[edge] = max(longest[edge], label, key=len)
+    centres, width = _columns(words, longest)
+
+    nodes = range(len(tree.labels))
+    children: list[list[int]] = [[] for _ in nodes]
+    places, heights = [0.0] * len(nodes), [1] * len(nodes)
+    spans = [centres[tree.starts[node] : tree.ends[node] + 1] for node in nodes]
+    for node in reversed(nodes):  # Children come after their parent.
+        below = [places[child] for child in children[node]] or spans[node]
+        places[node] = round((min(below) + max(below)) / 2, 1)
+        heights[node] = 1 + max((heights[child] for child in children[node]), default=0)
         if tree.parents[node] >= 0:
-            below[tree.parents[node]].append(node)
-    base = 26 * max(heights) + 14
-    rows = [base - 26 * height for height in heights]
-    lines = [
-        f"M{places[node]:.1f} {rows[node] + 4}v5H{places[child]:.1f}V{rows[child] - 11}"
-        for node, children in enumerate(below)
-        for child in children
-    ]
-    lines += (
-        f"M{places[node]:.1f} {rows[node] + 4}L{x} {base - 13}"
-        for node in range(len(below))
-        for x in (() if below[node] else centres[tree.starts[node] : tree.ends[node] + 1])
-    )
-    parts = [f'<path d="{"".join(lines)}" fill="none" stroke="#678"/>']
-    parts += (_text(*each, is_label=True) for each in zip(places, rows, tree.labels, strict=True))
-    parts += (_text(x, base, word) for x, word in zip(centres, words, strict=True))
+            children[tree.parents[node]].append(node)
+
+    base = NODE_STEP * max(heights) + 14
+    rows = [base - NODE_STEP * height for height in heights]
+    lines = []
+    for node in nodes:
+        start = f"M{places[node]} {rows[node] + 4}"
+        lines += [f"{start}v5H{places[child]}V{rows[child] - 11}" for child in children[node]]
+        if not children[node]:
+            lines += [f"{start}L{x} {base - 13}" for x in spans[node]]
+    parts = [f'<path d="{"".join(lines)}"/>']
+    parts += map(_label, places, rows, tree.labels)
+    parts += [_word(x, base, word) for x, word in zip(centres, words, strict=True)]
     return _svg(width, base + 8, "Constituency tree", parts)
+
+
+def draw_alignment(
+    premise: Sequence[str], hypothesis: Sequence[str], weights: Sequence[Sequence[float]]
+) -> str:
+    """Draw two columns of words, joined by lines as heavy as `[hypothesis, premise]` weights."""
+    left = max(_width(word, WORD_SIZE) for word in ("Premise", *premise)) + GAP
+    right = left + ALIGNED_GAP
+    width = right + GAP + max(_width(word, WORD_SIZE) for word in ("Hypothesis", *hypothesis))
+
+    def middle(word: int) -> int:
+        return ALIGNED_STEP * word + 32
+
+    parts = [_label(left - 30, 12, "Premise"), _label(right + 40, 12, "Hypothesis")]
+    for target, row in enumerate(weights):
+        for source, weight in enumerate(row):
+            if weight >= min(FAINTEST_WEIGHT, max(row)):
+                line = f"M{left:.1f} {middle(source)}L{right:.1f} {middle(target)}"
+                style = (
+                    f'stroke-width="{0.5 + 2.5 * weight:.1f}" opacity="{0.3 + 0.7 * weight:.2f}"'
+                )
+                parts.append(f'<path class="link" d="{line}" {style}/>')
+    parts += [_word(left - 6, middle(n) + 5, word, "end") for n, word in enumerate(premise)]
+    parts += [_word(right + 6, middle(n) + 5, word, "start") for n, word in enumerate(hypothesis)]
+    return _svg(width, middle(max(len(premise), len(hypothesis))), "Aligned words", parts)

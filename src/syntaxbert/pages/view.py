@@ -1,49 +1,44 @@
 """One prediction with its evidence, for a terminal, a file or a notebook."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from torch import Tensor
+
+from syntaxbert.inference.inputs import as_records
 from syntaxbert.inference.loading import load_pipeline
 from syntaxbert.inference.pipeline import SyntaxNliPipeline
-from syntaxbert.inference.prediction import split_rows
-from syntaxbert.inference.processor import as_records
-from syntaxbert.pages.drawing import draw_constituents, draw_dependencies
+from syntaxbert.pages.drawing import draw_alignment, draw_constituents, draw_dependencies
 from syntaxbert.pages.render import page
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.bio import tags_to_spans
 from syntaxbert.preprocessing.meaning.marks import Marks, mark_sentence
-from syntaxbert.preprocessing.rows import SIDES, Record, Sentence, get_side, sides_of
+from syntaxbert.preprocessing.rows import SIDES, Record, Row, Sentence, get_side, sides_of
+
+ARROWS = {"upward": "↑", "downward": "↓", "neither": "="}
+
+Matrix = list[list[float]]
 
 
 def describe_frames(sentence: Sentence) -> list[str]:
     """Write each frame as "[ARG0: the owl] [V: sleeps]"."""
-    words = sentence["words"]
-    return [
-        " ".join(f"[{role}: {' '.join(words[a:b])}]" for role, a, b in tags_to_spans(frame["tags"]))
-        or f"{words[frame['predicate']]}: no roles"
-        for frame in sentence["frames"]
-    ]
-
-
-ARROWS = {"upward": "↑", "downward": "↓", "neither": "="}
+    words, lines = sentence["words"], []
+    for frame in sentence["frames"]:
+        spans = tags_to_spans(frame["tags"])
+        roles = [f"[{role}: {' '.join(words[start:end])}]" for role, start, end in spans]
+        lines.append(" ".join(roles) or f"{words[frame['predicate']]}: no roles")
+    return lines
 
 
 def marks_of(sentence: Sentence, version: int) -> Marks | None:
     """Return the polarity and stance of a sentence that has tags and dependencies."""
-    columns = [sentence.get(name) for name in ("words", "xpos", "heads", "deprels")]
-    return mark_sentence(*columns, version=version) if all(columns) else None  # type: ignore[arg-type]
-
-
-def counterparts(
-    weights: list[list[float]], sides: list[int], words: list[list[str]]
-) -> list[list[str]]:
-    """List each hypothesis word that the model read, its likeliest premise word, and the weight."""
-    rows = (row[: sides.count(0)] for row in weights[sides.count(0) :])
-    return [
-        [word, words[0][row.index(max(row))], f"{max(row):.2f}"]
-        for word, row in zip(words[1], rows, strict=False)
-    ]
+    if not all(sentence.get(name) for name in ("words", "xpos", "heads", "deprels")):
+        return None
+    return mark_sentence(
+        sentence["words"], sentence["xpos"], sentence["heads"], sentence["deprels"], version=version
+    )
 
 
 @dataclass
@@ -51,58 +46,111 @@ class View:
     """What the model saw and said. A notebook renders it.
 
     Attributes:
-        scores: the labels with their probabilities, best first.
+        scores: the labels with their probabilities, best first, as the pipeline gives them.
+        reasons: for align and graft, the evidence for the best label.
         coattention: `[premise words, hypothesis words]` affinities, for con, dep and dc.
-        alignment: for align, each hypothesis word with its counterpart and the weight on that.
-        reasons: for align and graft, the evidence without which the best label's score falls.
+        weights: `[hypothesis words, premise words]` alignment, for align and `compare_words`.
     """
 
-    scores: list[dict[str, Any]]
+    scores: list[Row]
     sentences: dict[str, Sentence]
-    coattention: list[list[float]] | None
-    alignment: list[list[str]] | None
     meaning_version: int
-    reasons: list[dict[str, Any]] = field(default_factory=list)
+    reasons: list[Row] = field(default_factory=list)
+    coattention: Matrix | None = None
+    weights: Matrix | None = None
+
+    @property
+    def alignment(self) -> list[list[str]] | None:
+        """Each hypothesis word that the model read, its likeliest premise word, and the weight."""
+        if not self.weights:
+            return None
+        premise, hypothesis = (self.sentences[side]["words"] for side in SIDES)
+        return [
+            [word, premise[row.index(max(row))], f"{max(row):.2f}"]
+            for word, row in zip(hypothesis, self.weights, strict=False)
+        ]
+
+    @property
+    def title(self) -> str:
+        """The answer, and for a graft what became of its base's."""
+        best = self.scores[0]
+        title = f"Prediction: {best['label']}"
+        if base_scores := best.get("base_scores"):
+            base_label = max(base_scores, key=base_scores.get)
+            is_same = base_label == best["label"]
+            title += ", as the base says" if is_same else f", changed from {base_label}"
+        return title
+
+    @property
+    def remarks(self) -> list[str]:
+        """Why the base's answer stands, and whether the text was cut."""
+        best, remarks = self.scores[0], []
+        if best.get("base_stands"):
+            remarks.append(f"The base's answer stands: {best['base_stands'].rstrip('.')}.")
+        if best.get("truncated"):
+            remarks.append("The text was cut to fit the model.")
+        return remarks
+
+    def score_table(self) -> Table:
+        """Return each label's score, beside the base's for a graft."""
+        header = ["Label", "Probability" if len(self.scores) > 1 else "Value"]
+        rows = [[each["label"], f"{each['score']:.3f}"] for each in self.scores]
+        table = Table(
+            ". ".join([self.title, " ".join(self.remarks)]).removesuffix(". "), header, rows
+        )
+        if base_scores := self.scores[0].get("base_scores"):
+            table.add_column("Base", [f"{base_scores[each['label']]:.3f}" for each in self.scores])
+        return table
+
+    def _reason_table(self) -> Table:
+        rows = []
+        for reason in self.reasons:
+            without = reason.get("score_without")
+            rows.append([reason["text"], "-" if without is None else f"{without:.3f}"])
+        return Table("Reasons", ["Evidence", "Score without it"], rows).trimmed()
+
+    def _layer_tables(self, side: str, sentence: Sentence) -> Iterator[Table]:
+        if "heads" in sentence:
+            names = ["ROOT", *sentence["words"]]
+            arcs = zip(sentence["words"], sentence["deprels"], sentence["heads"], strict=True)
+            rows = [[word, label, names[head]] for word, label, head in arcs]
+            yield Table(f"Dependencies of the {side}", ["Word", "Relation", "Head"], rows)
+        if marks := marks_of(sentence, self.meaning_version):
+            marked = zip(sentence["words"], marks.polarities, marks.stances, strict=True)
+            rows = [list(each) for each in marked]
+            yield Table(f"Polarity of the {side}", ["Word", "Polarity", "Stance"], rows)
+        if "tree" in sentence:
+            yield Table(f"Tree of the {side}", ["Brackets"], [[sentence["tree"]]])
+        if "frames" in sentence:
+            rows = [[each] for each in describe_frames(sentence) or ["none"]]
+            yield Table(f"Roles in the {side}", ["Frame"], rows)
 
     def tables(self) -> list[Table]:
-        """Return the scores, each side's layers, and the affinities."""
-        ranked = [[each["label"], f"{each['score']:.3f}"] for each in self.scores]
-        header, best = ["Label", "Probability" if ranked[1:] else "Value"], self.scores[0]
-        if base := best.get("base_scores"):
-            header, ranked = [*header, "Base"], [[*row, f"{base[row[0]]:.3f}"] for row in ranked]
-        stands = f" (the base's answer: {best['base_stands']})" if best.get("base_stands") else ""
-        cut = ", from text that was cut to fit" if best.get("truncated") else ""
-        tables = [Table(f"Prediction: {best['label']}{stands}{cut}", header, ranked)]
+        """Return the scores, the reasons, each side's layers, and the words' affinities."""
+        tables = [self.score_table()]
         if self.reasons:
-            rows = [[each["text"], f"{each['score_without']:.3f}"] for each in self.reasons]
-            tables.append(Table("Reasons", ["Evidence", "Score without it"], rows))
+            tables.append(self._reason_table())
         for side, sentence in self.sentences.items():
-            if "heads" in sentence:
-                names = ["ROOT", *sentence["words"]]
-                arcs = zip(sentence["words"], sentence["deprels"], sentence["heads"], strict=True)
-                rows = [[word, label, names[head]] for word, label, head in arcs]
-                tables.append(
-                    Table(f"Dependencies of the {side}", ["Word", "Relation", "Head"], rows)
-                )
-            if marks := marks_of(sentence, self.meaning_version):
-                marked = zip(sentence["words"], marks.polarities, marks.stances, strict=True)
-                columns = ["Word", "Polarity", "Stance"]
-                tables.append(Table(f"Polarity of the {side}", columns, list(map(list, marked))))
-            if "tree" in sentence:
-                tables.append(Table(f"Tree of the {side}", ["Brackets"], [[sentence["tree"]]]))
-            if "frames" in sentence:
-                rows = [[each] for each in describe_frames(sentence) or ["none"]]
-                tables.append(Table(f"Roles in the {side}", ["Frame"], rows))
+            tables += self._layer_tables(side, sentence)
         if self.coattention:
-            left, right = (self.sentences[side]["words"] for side in SIDES)
-            cells = zip(left, self.coattention, strict=False)
+            premise, hypothesis = (self.sentences[side]["words"] for side in SIDES)
+            cells = zip(premise, self.coattention, strict=False)
             rows = [[word, *(f"{each:.2f}" for each in row)] for word, row in cells]
-            tables.append(Table("Co-attention", ["", *right[: len(rows[0]) - 1]], rows))
+            header = ["", *hypothesis[: len(self.coattention[0])]]
+            tables.append(Table("Co-attention", header, rows))
         if self.alignment:
             tables.append(Table("Alignment", ["Hypothesis", "Premise", "Weight"], self.alignment))
         return tables
 
-    def _repr_html_(self) -> str:
+    def _alignment_drawing(self) -> str | None:
+        if not self.weights:
+            return None
+        premise, hypothesis = (self.sentences[side]["words"] for side in SIDES)
+        read = premise[: len(self.weights[0])], hypothesis[: len(self.weights)]
+        return draw_alignment(*read, self.weights)
+
+    def html(self) -> str:
+        """Return a self-contained page."""
         sides = {
             side: {
                 **sentence,
@@ -115,22 +163,50 @@ class View:
         }
         return page(
             "view.html",
-            title=f"Prediction: {self.scores[0]['label']}",
-            scores=self.scores,
-            reasons=self.reasons,
+            title=self.title,
+            view=self,
             sides=sides,
-            heat=self.coattention,
-            alignment=self.alignment,
+            alignment_drawing=self._alignment_drawing(),
             arrows=ARROWS,
         )
 
-    def html(self) -> str:
-        """Return a self-contained page."""
-        return self._repr_html_()
+    def _repr_html_(self) -> str:
+        return self.html()
+
+
+def _annotated(pipeline: SyntaxNliPipeline, pair: Row | str | tuple, with_roles: bool) -> Row:
+    """Return the pair with the layers that the model reads. Raw text gets both of a parser's."""
+    processor = pipeline.processor
+    layers = list(processor.annotation.layers)
+    if with_roles:
+        layers.append("frames")
+    if processor.config.uses_words and not isinstance(pair, dict):
+        layers += ["dependencies", "tree"]
+    records = as_records([pair], processor.config.text_columns)
+    ((_, row),) = Annotation(layers, processor.options)(records)
+    return row
+
+
+def _word_matrices(pipeline: SyntaxNliPipeline, row: Row) -> tuple[Matrix | None, Matrix | None]:
+    """Return the co-attention and the alignment weights, where the model's readout has them."""
+    processor = pipeline.processor
+    reads_words = processor.config.uses_words and not processor.config.definition.backbone.is_frozen
+    if not reads_words or SIDES[1] not in row:
+        return None, None
+    inputs = processor.collator(list(processor.featurize([Record("the pair", row)])))
+    readout: dict[str, Tensor] = pipeline.forward(inputs, output_readout=True)["readout"]
+    coattention = readout["coattention"][0].tolist() if "coattention" in readout else None
+    if "alignment" not in readout:
+        return coattention, None
+    sides = inputs["word_sides"][0]
+    return coattention, readout["alignment"][0][sides == 1][:, sides == 0].tolist()
 
 
 def show(
-    model: str | SyntaxNliPipeline, premise: Any, hypothesis: Any = None, **options: Any
+    model: str | SyntaxNliPipeline,
+    premise: str | Row,
+    hypothesis: str | None = None,
+    **options: Any,
 ) -> View:
     """Predict one pair, and gather the layers that the model read.
 
@@ -140,39 +216,20 @@ def show(
         options: `parser`, `parser_model`, `srl` or `trust_remote_code` for a checkpoint. An `srl`
             also adds roles to the view of a model that reads none.
     """
-    settings = {k: v for k in ("trust_remote_code", "base_labels") if (v := options.pop(k, None))}
-    pipeline = (
-        model
-        if isinstance(model, SyntaxNliPipeline)
-        else load_pipeline(str(model), AnnotationOptions(**options), **settings)
-    )
-    processor = pipeline.processor
-    layers = [*processor.annotation.layers, *(["frames"] if options.get("srl") else [])]
-    if processor.config.uses_words and isinstance(premise, str):
-        layers += ["dependencies", "tree"]  # The parser gives both anyway.
+    given = {key: options.pop(key, None) for key in ("trust_remote_code", "base_labels")}
+    settings = {key: value for key, value in given.items() if value}
+    if isinstance(model, SyntaxNliPipeline):
+        pipeline = model
+    else:
+        pipeline = load_pipeline(str(model), AnnotationOptions(**options), **settings)
+    config = pipeline.processor.config
     pair = premise if hypothesis is None else (premise, hypothesis)
-    ((_, row),) = Annotation(layers, processor.options)(
-        as_records([pair], processor.config.text_columns)
-    )
-    (features,) = processor.featurize([Record("the pair", row)])
-    inputs = processor.collator([features])
-    result, explain = (
-        pipeline.forward(inputs, output_readout=True),
-        processor.config.definition.explain,
-    )
-    output, (answer,) = result["readout"], split_rows(result["logits"], result.get("details"))
-    answer = answer._replace(truncated=features["truncated"])
-    alignment = None
-    if "alignment" in output:
-        words = [row[f"{side}_words"] for side in SIDES]
-        alignment = counterparts(
-            output["alignment"][0].tolist(), inputs["word_sides"][0].tolist(), words
-        )
+    (scores,) = pipeline([pair], top_k=None, explain=bool(config.definition.explain))
+    row = _annotated(pipeline, pair, with_roles=bool(options.get("srl")))
     return View(
-        pipeline.postprocess(answer, top_k=None),
+        scores,
         {side: get_side(row, side) for side in sides_of(row)},
-        output["coattention"][0].tolist() if "coattention" in output and SIDES[1] in row else None,
-        alignment,
-        processor.config.meaning_version,
-        explain(pipeline, row, features, answer) if explain else [],
+        config.meaning_version,
+        scores[0].get("reasons", []),
+        *_word_matrices(pipeline, row),
     )

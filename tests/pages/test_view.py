@@ -1,0 +1,41 @@
+"""What `show` says and draws."""
+
+import re
+
+import pytest
+import torch
+
+import syntaxbert
+from syntaxbert.pages.view import View
+from tests.helpers import tiny
+
+PAIR = ("The old owl chased the fox.", "The fox ran.")
+BASE = {"entailment": 0.8, "neutral": 0.1, "contradiction": 0.1}
+
+
+def view(label, reasons=(), **added):
+    scores = [{"label": label, "score": 0.9, "base_scores": BASE, **added}]
+    return View(scores, {"premise": {"text": "It ran."}}, 2, list(reasons))
+
+
+def test_it_names_the_bases_answer_and_gives_any_reason_as_text():
+    changed = view("contradiction", [{"text": "2 kg is <b>more</b>"}])
+    kept = view("entailment", base_stands="no rule covers <i>")
+    assert "contradiction, changed from entailment</h1>" in changed.html()
+    assert "2 kg is &lt;b&gt;more" in changed.html()
+    assert changed.tables()[0].title == "Prediction: contradiction, changed from entailment"
+    assert changed.tables()[1].rows == [["2 kg is <b>more</b>"]]
+    assert "entailment, as the base says</h1>" in kept.html()
+    assert "stands: no rule covers &lt;i&gt;." in kept.html()
+    assert "no rule covers <i>" in kept.tables()[0].title
+
+
+@pytest.mark.parametrize("architecture", ["dc", "sembert"])
+def test_it_draws_the_words_that_compare_words_aligned(architecture):
+    model, processor = tiny(architecture, parser="spacy", srl="rules", compare_words=True)
+    shown = syntaxbert.show(syntaxbert.SyntaxNliPipeline(model, processor=processor), *PAIR)
+    weights = model.syntaxbert(**processor(*PAIR)).alignment[0, 7:11, :7]
+    assert torch.allclose(torch.tensor(shown.weights), weights, atol=1e-5)
+    premise = shown.sentences["premise"]["words"]
+    assert [row[1] for row in shown.alignment] == [premise[n] for n in weights.argmax(1)]
+    assert len(re.findall('<path class="link"', shown.html())) == (weights >= 0.1).sum()
