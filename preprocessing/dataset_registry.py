@@ -11,7 +11,7 @@ class NamedSet:
     """Where a set is on the Hub, and how to read it.
 
     Attributes:
-        splits: the Hub's split for each of train, validation and test that the set has.
+        splits: the Hub's split for each of train, validation and test that has labels.
         label_map: what its numbers mean, where the Hub does not name them.
         two_way: its "neutral" means non-entailment.
         swapped: the Hub's premise column holds the hypothesis, and the other way round.
@@ -70,7 +70,7 @@ DATASETS = {
     "lingnli": NamedSet("tasksource/lingnli", {"train": "train", "validation": "validation"}),
     "fever": NamedSet(
         "pietrolesci/nli_fever",
-        {"train": "train", "validation": "dev", "test": "test"},
+        {"train": "train", "validation": "dev"},
         swapped=True,
         numbered=True,
     ),

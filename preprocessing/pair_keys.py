@@ -2,21 +2,31 @@
 
 import base64
 import hashlib
+import json
 import re
 import unicodedata
 
 from syntaxbert.preprocessing.rows import Row, sides_of
 
 
+def _as_text(side: object) -> str:
+    """A side may also be a list of documents, and a document a JSON record."""
+    if isinstance(side, list):
+        return " ".join(map(_as_text, side))
+    return side if isinstance(side, str) else json.dumps(side, sort_keys=True, default=str)
+
+
 def _texts(row: Row) -> list[str]:
-    """Return each side. A side that is a list of documents gives them all, in order."""
-    sides = (row[side] for side in sides_of(row))
-    joined = (" ".join(each) if isinstance(each, list) else each for each in sides)
-    return [unicodedata.normalize("NFC", text) for text in joined]
+    return [unicodedata.normalize("NFC", _as_text(row[side])) for side in sides_of(row)]
 
 
 def _hashed(texts: list[str]) -> bytes:
     return hashlib.blake2b("\t".join(texts).encode(), digest_size=8).digest()
+
+
+def is_digest(value: object) -> bool:
+    """Whether a value has the form that `text_digest` gives."""
+    return isinstance(value, str) and bool(re.fullmatch("[a-z2-7]{12}", value))
 
 
 def text_digest(row: Row) -> str:

@@ -63,9 +63,3 @@ def sample_per_group(records: Iterable[Record], column: str, count: int, seed: i
             )
         chosen += generator.sample(members, count)
     return [everything[number] for number in sorted(chosen)]
-
-
-def sample_rows(records: Iterable[Record], total: int, count: int) -> Iterator[Record]:
-    """Keep `count` of `total` rows, or all if there are no more. The draw is always the same."""
-    chosen = set(random.Random(0).sample(range(total), min(count, total)))
-    return (record for number, record in enumerate(records) if number in chosen)

@@ -192,7 +192,8 @@ def test_evaluator_scores_our_pipeline(checkpoint):
 
 
 def test_the_card_is_valid_and_its_snippet_runs(train, tmp_path):
-    run = train("--parser", "spacy", "--eval_sets", f"sick={tmp_path / 'train.jsonl'}")
+    sick = f"sick={tmp_path / 'train.jsonl'}"
+    run = train("--parser", "spacy", "--eval_sets", sick, "--drop_overlap", False)
     card = ModelCard.load(run.folder / "README.md")
     measured = json.loads((run.folder / "all_results.json").read_text())["eval_sick_accuracy"]
     assert [(each.dataset_name, each.metric_value) for each in card.data.eval_results] == [

@@ -1,4 +1,5 @@
 import json
+import re
 import struct
 import subprocess
 
@@ -11,6 +12,7 @@ from statsmodels.stats.multitest import multipletests
 from syntaxbert.cli import main
 from syntaxbert.evaluation.comparison import compare_outcomes
 from syntaxbert.evaluation.comparison_report import conclusions, plot, write_reports
+from syntaxbert.evaluation.outcomes import read_outcomes
 from syntaxbert.evaluation.statistics import difference, holm, mcnemar
 from syntaxbert.preprocessing.errors import InputError
 from tests.helpers import pairs, write
@@ -110,6 +112,10 @@ def test_compare_trains_what_is_missing_and_resumes(encoder, cli, tmp_path, monk
     def in_this_process(command, **_):
         started.append(command)
         main(command[3:])
+        if len(started) == 6:  # As a kill in mid-save would leave it.
+            (tmp_path / "out/dc/seed-43/outcomes.json.gz").rename(tmp_path / "outcomes.json.gz")
+            (tmp_path / "out/dc/seed-43/checkpoint-3/trainer_state.json").write_text("{")
+            return subprocess.CompletedProcess(command, -9)
         return subprocess.CompletedProcess(command, 0)
 
     monkeypatch.setattr("subprocess.run", in_this_process)
@@ -119,16 +125,20 @@ def test_compare_trains_what_is_missing_and_resumes(encoder, cli, tmp_path, monk
     command = ["compare", write(tmp_path / "r.json", [recipe]), "--architectures", "bert", "dc"]
     command += ["--seeds", 2, "--controls", "random", "no-graph", "dc:test-chain"]
     command += ["--output_dir", tmp_path / "out"]
-    assert "within noise" in cli(*command).out
+    assert "Run this again to resume" in cli(*command, status=2).err
+    result = cli(*command)
+    assert "within noise" in result.out
+    assert "Run 6 of 10. Resuming" in result.err
+    assert re.search(r"Run 10 of 10, about 0:00:\d\d left. Starting", result.err)
+    assert started[6][-1].endswith("dc/seed-43/checkpoint-2")
+    assert not list((tmp_path / "out").rglob("checkpoint-*"))
     first = json.loads((tmp_path / "out/report.json").read_text())
     assert list(first["systems"]) == ["bert", "dc", "dc+random", "dc+no-graph", "dc+test-chain"]
-    assert len(started) == 10
+    resumed = read_outcomes(tmp_path / "out/dc/seed-43")
+    assert resumed["sets"] == read_outcomes(tmp_path)["sets"]
 
-    (tmp_path / "out/dc/seed-43/outcomes.json.gz").unlink()  # As a kill in mid-save would leave it.
-    (tmp_path / "out/dc/seed-43/checkpoint-3/trainer_state.json").write_text("{")
     cli(*command)
     assert len(started) == 11
-    assert started[-1][-1].endswith("dc/seed-43/checkpoint-2")
     again = json.loads(cli("compare", tmp_path / "out", "--json", "--output_dir", tmp_path).out)
     assert again["systems"]["dc"]["scores"] == first["systems"]["dc"]["scores"]
     assert "was run with learning_rate" in cli(*command, "--learning_rate", 1, status=2).err

@@ -178,6 +178,7 @@ def test_from_a_git_url_beside_files_that_share_our_names(encoder, tmp_path):
     flags = ["--plugins", EXAMPLE.name, "--architectures", "bert", "head_context", "--seeds", 1]
     flags += ["--model_name_or_path", encoder, "--train_file", rows, "--validation_file", rows]
     flags += ["--parser", "spacy", "--max_steps", 1, "--context_size", 8, "--json"]
+    flags += ["--drop_overlap", False]
     report = python("-m", "syntaxbert_command", "compare", "sick_minilm", *flags, **options)
     assert list(json.loads(report.stdout)["systems"]) == ["bert", "head_context"]
     (project / EXAMPLE.name).unlink()

@@ -31,6 +31,7 @@ def test_a_run_learns_and_writes_what_it_promises(train, tmp_path):
         *("--validation_file", tmp_path / "train.jsonl", "--eval_sets", f"two={files[0]}"),
         *("--test_file", files[1], "--num_train_epochs", 25, "--head_schedule", "encoder"),
         *("--learning_rate", 5e-3, "--head_learning_rate", 1e-2, "--report_to", "tensorboard"),
+        *("--drop_overlap", False),
     )
     scores, predictions = results(run.folder), lines(run.folder / "predictions.jsonl")
     assert scores["eval_accuracy"] > 0.8
@@ -223,7 +224,7 @@ def test_overlap_is_dropped_and_unlabelled_rows_are_counted(train, tmp_path):
     shared = write(
         tmp_path / "med.jsonl", [r | {"premise": r["premise"].upper()} for r in rows[5:8]]
     )
-    run = train("--eval_sets", shared, "--drop_overlap")
+    run = train("--eval_sets", shared)
     assert "1 are unlabelled" in run.err
     assert "3 training pairs also occur in med. They were dropped" in run.err
     assert results(run.folder)["train_samples"] == 28

@@ -65,7 +65,7 @@ def test_two_way_predictions_are_scored_two_way(gold, cli, tmp_path):
 
 def test_a_model_trained_on_two_labels_prints_the_likelier_of_those(train, cli, tmp_path):
     rows = write(tmp_path / "two.jsonl", two_way(pairs(32)))
-    run = train("--train_file", rows, "--validation_file", rows)
+    run = train("--train_file", rows, "--validation_file", rows, "--drop_overlap", False)
     found = lines(cli("predict", run.folder, rows).out)
     for line in (*found, *lines(run.folder / "predictions_validation.jsonl")):
         assert list(line["scores"]) == ["entailment", "non-entailment"]

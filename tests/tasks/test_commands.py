@@ -84,7 +84,7 @@ def test_a_task_from_training_to_comparison(
         ["--text_columns", *columns, "--label_column", "y"],
     )
     flags = ["--architecture", architecture, "--parser", "spacy", "--metric_name", metric, *reading]
-    flags += ["--train_file", path, "--validation_file", path]
+    flags += ["--train_file", path, "--validation_file", path, "--drop_overlap", False]
     run, other = (
         train(*flags),
         train(*flags, "--seed", 1, "--eval_do_concat_batches", False, name="b"),
@@ -140,6 +140,7 @@ def test_smoothing_takes_two_way_rows_and_unjoined_batches_the_same_scores(train
     rows = [row | {"label": "non-entailment"} if n % 2 else row for n, row in enumerate(ROWS)]
     flags = ["--train_file", write(tmp_path / "two.jsonl", rows), "--label_smoothing_factor", 0.1]
     flags += ["--validation_file", tmp_path / "two.jsonl", "--per_device_eval_batch_size", 5]
+    flags += ["--drop_overlap", False]
     joined, apart = train(*flags), train(*flags, "--eval_do_concat_batches", False, name="b")
     assert results(joined)["eval_accuracy"] == results(apart)["eval_accuracy"]
     assert lines(joined.folder / "predictions_validation.jsonl") == lines(

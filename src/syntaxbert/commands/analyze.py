@@ -10,7 +10,8 @@ from syntaxbert.analysis.agreement import parser_agreement
 from syntaxbert.analysis.operators import count_operators
 from syntaxbert.analysis.studies import Findings
 from syntaxbert.commands.flags import Parser, collect, nli_options
-from syntaxbert.evaluation.predictions import join_by_id
+from syntaxbert.evaluation.metrics import as_predicted
+from syntaxbert.evaluation.predictions import join_predictions
 from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
@@ -24,7 +25,7 @@ def parsed(
     flags: argparse.Namespace, path: str, layers: Sequence[str], reparse: bool = False
 ) -> list[Row]:
     """Read a file, and add the layers that it lacks."""
-    options = collect(AnnotationOptions, flags)
+    options = collect(AnnotationOptions, flags).for_training_files()
     options = replace(options, reparse=options.reparse or reparse)
     source = Source(path, nli_options(flags))
     total = source.survey(check_structure=not options.reparse)
@@ -61,8 +62,11 @@ def accuracy(flags: argparse.Namespace) -> Findings:
     """FILE PREDICTIONS: accuracy by tree similarity and by premise length."""
     if not flags.other:
         raise InputError("Give the predictions too: syntaxbert analyze accuracy FILE PREDICTIONS.")
-    rows, predictions = join_by_id(parsed(flags, flags.file, ["tree"]), flags.file, flags.other)
-    return studies.accuracy_by_shape(rows, predictions)
+    rows = parsed(flags, flags.file, ["tree"])
+    labelled = [row for row in rows if row["label"]]
+    lines = join_predictions(Source(flags.file, nli_options(flags)), rows, labelled, flags.other)
+    predictions = [line.answer for line in lines]
+    return studies.accuracy_by_shape(as_predicted(labelled, predictions), predictions)
 
 
 def operators(flags: argparse.Namespace) -> Findings:

@@ -4,20 +4,21 @@ With --eval_sets it also takes models, ours or stock, and files of predictions, 
 NAME=PATH. With a recipe, flags that this command does not know go to every run.
 """
 
+import argparse
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from syntaxbert.commands.flags import Parser, collect
-from syntaxbert.evaluation.comparison import compare_checked, compare_runs
+from syntaxbert.evaluation.comparison import compare_checked
 from syntaxbert.evaluation.comparison_report import (
     change_tables,
     comparison_tables,
     conclusions,
     write_reports,
 )
-from syntaxbert.evaluation.contenders import Contenders
-from syntaxbert.evaluation.metrics import TWO_WAY_RULES
+from syntaxbert.evaluation.contenders import Contenders, ScoringOptions
+from syntaxbert.evaluation.outcomes import Run, add_groups, read_run
 from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
@@ -26,32 +27,14 @@ from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.training.recipe_names import find_recipe
 
 
-def _contenders(argv: Sequence[str]) -> Contenders:
-    """Read the flags that apply where nothing is trained."""
-    parser = Parser("compare", __doc__, ReadOptions, AnnotationOptions)
-    parser.add_argument("--eval_sets", nargs="+", default=[])
-    parser.add_argument("--max_eval_samples", type=int)
-    parser.add_argument("--two_way_rule", choices=TWO_WAY_RULES, default="sum")
-    parser.add_argument("--trust_remote_code", action="store_true")
-    for name in ("--metric_name", "--prediction_column", "--base_labels"):
-        parser.add_argument(name)
-    flags, unknown = parser.parse_known_args(argv)
-    if unknown or (argv and not flags.eval_sets):
-        raise InputError(
-            f"Finished runs take no training flags, such as {(unknown or argv)[0]}. Drop "
-            "them, give a recipe, or name the sets to score with --eval_sets."
-        )
-    if flags.max_eval_samples is not None and flags.max_eval_samples < 1:
-        raise InputError("--max_eval_samples must be 1 or more.")
-    reading, options = collect(ReadOptions, flags), collect(AnnotationOptions, flags)
-    return Contenders(flags.eval_sets, reading, options, flags)
-
-
-def main(argv: Sequence[str]) -> None:
-    """Train if need be, then print the comparison and write its reports."""
+def _parser() -> Parser:
     parser = Parser("compare", __doc__)
     parser.add_argument("inputs", nargs="+", metavar="RECIPE | RUN_FOLDER | MODEL | PREDICTIONS")
-    parser.add_argument("--architectures", nargs="+", help="By default bert, dep and dc.")
+    parser.add_argument(
+        "--architectures",
+        nargs="+",
+        help="By default bert, dep and dc. dc+compare_words is dc under --compare_words.",
+    )
     parser.add_argument("--seeds", type=int, default=3, help="How many, from the recipe's seed up.")
     parser.add_argument(
         "--controls",
@@ -60,26 +43,70 @@ def main(argv: Sequence[str]) -> None:
         help="random, chain, unlabelled, no-graph, no-augment, test-random, test-chain, "
         "test-unlabelled or test-shuffled. dc:random applies one to dc alone.",
     )
+    parser.add_argument(
+        "--few_shot", nargs="+", type=int, default=[], help="Train with each of these counts."
+    )
     parser.add_argument("--baseline", help="The system to compare with. By default bert.")
+    parser.add_argument("--by", nargs="+", default=[], help="Also break down by these columns.")
     parser.add_argument("--output_dir", help="For runs and reports. By default the recipe's.")
+    parser.add_argument("--html", type=Path, metavar="PAGE", help="Write the page here.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
-    flags, passed_on = parser.parse_known_args(argv)
-    first = None if Path(flags.inputs[0]).is_dir() else find_recipe(flags.inputs[0])
-    if first and len(flags.inputs) == 1:
-        from syntaxbert.training.grid import train_grid
-        from syntaxbert.training.recipes import read_recipe
+    return parser
 
-        own = str(read_recipe(first).get("output_dir") or "").partition("{")[0]
-        output = Path(flags.output_dir or own or f"runs/{first.stem}")
-        architectures = flags.architectures or ["bert", "dep", "dc"]
-        command = [str(first), *passed_on]
-        runs = train_grid(command, architectures, flags.controls, flags.seeds, output)
-        comparison = compare_runs(runs, flags.baseline)
-    elif flags.architectures or flags.controls:
+
+def _output_folder(flags: argparse.Namespace, recipe: Path | None) -> Path:
+    if flags.output_dir:
+        return Path(flags.output_dir)
+    if not recipe:
+        return Path("runs/comparison")
+    from syntaxbert.training.recipes import read_recipe
+
+    above_the_runs = str(read_recipe(recipe).get("output_dir") or "").partition("{")[0]
+    return Path(above_the_runs or f"runs/{recipe.stem}")
+
+
+def _trained_runs(command: list[str], flags: argparse.Namespace, output: Path) -> list[Run]:
+    from syntaxbert.training.arguments import parse_flags
+    from syntaxbert.training.grid import plan, train_grid
+    from syntaxbert.training.systems import list_systems
+
+    parse_flags(command)  # It loads the recipe's plugins, whose architectures may be listed.
+    systems = list_systems(flags.architectures or ["bert", "dep", "dc"], flags.controls)
+    jobs = plan(command, systems, flags.seeds, flags.few_shot, output)
+    train_grid(jobs)
+    return [read_run(job.folder) for job in jobs]
+
+
+def _contenders(flags: argparse.Namespace, argv: Sequence[str]) -> Contenders:
+    """Read the flags that apply where nothing is trained."""
+    if flags.architectures or flags.controls or flags.few_shot:
         raise InputError("Finished runs take no training flags. Drop them, or give a recipe.")
+    kinds = (ScoringOptions, ReadOptions, AnnotationOptions)
+    own, unknown = Parser("compare", __doc__, *kinds).parse_known_args(argv)
+    if unknown:
+        raise InputError(
+            f"Finished runs take no training flags, such as {unknown[0]}. Drop them, or give a "
+            "recipe."
+        )
+    if argv and not own.eval_sets:
+        raise InputError(f"{argv[0]} is for scoring. Drop it, or name the sets with --eval_sets.")
+    scoring, reading = collect(ScoringOptions, own), collect(ReadOptions, own)
+    return Contenders(flags.inputs, scoring, reading, collect(AnnotationOptions, own))
+
+
+def main(argv: Sequence[str]) -> None:
+    """Train if need be, then print the comparison and write its reports."""
+    flags, passed_on = _parser().parse_known_args(argv)
+    may_be_recipe = len(flags.inputs) == 1 and not Path(flags.inputs[0]).is_dir()
+    recipe = find_recipe(flags.inputs[0]) if may_be_recipe else None
+    output = _output_folder(flags, recipe)
+    if recipe:
+        runs, left_out = _trained_runs([str(recipe), *passed_on], flags, output), {}
     else:
-        output = Path(flags.output_dir or "runs/comparison")
-        comparison = compare_checked(_contenders(passed_on).runs(flags.inputs), flags.baseline)
+        contenders = _contenders(flags, passed_on)
+        runs, left_out = contenders.runs(), contenders.left_out
+    add_groups(runs, flags.by)
+    comparison = compare_checked(runs, flags.baseline) | {"left_out": left_out}
     write_reports(comparison, output)
     if flags.json:
         print(json.dumps(comparison, indent=2))

@@ -1,12 +1,12 @@
-"""Score predictions against gold labels, joined by id."""
+"""Score predictions against gold labels, joined by their text or their id."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
 from syntaxbert.commands.flags import Parser, collect
-from syntaxbert.evaluation.metrics import TWO_WAY_RULES, decide, report
-from syntaxbert.evaluation.predictions import join_by_id, write_hans
+from syntaxbert.evaluation.metrics import TWO_WAY_RULES, as_predicted, decide, report
+from syntaxbert.evaluation.predictions import join_predictions, write_hans
 from syntaxbert.evaluation.task_metrics import METRICS, task_report
 from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.errors import InputError
@@ -25,6 +25,8 @@ def group_table(name: str, groups: dict[str, Any]) -> Table:
 def report_tables(scores: dict[str, Any]) -> list[Table]:
     """Lay a report out as tables."""
     shown = {key: title for key, title in {**METRICS, "mse": "MSE"}.items() if key in scores}
+    if "positive_class" in scores:
+        shown["f1"] = f"F1 of {scores['positive_class']}"
     cells = [f"{scores['n']:,}", *(f"{scores[key]:.4f}" for key in shown)]
     overall = Table("Overall", ["Rows", *shown.values()], [cells])
     groups = [group_table(name, groups) for name, groups in scores["by"].items()]
@@ -49,7 +51,7 @@ def main(argv: Sequence[str]) -> None:
     parser = Parser("score", __doc__, ReadOptions)
     parser.add_argument("gold", metavar="GOLD")
     parser.add_argument(
-        "predictions", metavar="PREDICTIONS", help="Ours, or pairID,gold_label CSV."
+        "predictions", metavar="PREDICTIONS", help="Ours, run_glue's, or pairID,gold_label CSV."
     )
     parser.add_argument("--prediction_column", help="Where PREDICTIONS has several of labels.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
@@ -58,9 +60,13 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument("--write_hans", metavar="FILE", help="Write a pairID,gold_label file.")
     flags = parser.parse_args(argv)
     source = Source(flags.gold, collect(ReadOptions, flags))
-    rows, predictions = join_by_id(
-        source.rows(), source.title, flags.predictions, flags.prediction_column, source.task
+    every_row = source.rows()
+    labelled = [row for row in every_row if row["label"]]
+    lines = join_predictions(
+        source, every_row, labelled, flags.predictions, flags.prediction_column
     )
+    predictions = [line.answer for line in lines]
+    rows = as_predicted(labelled, predictions)
     if source.task and source.task.kind != NLI:
         if flags.write_hans:
             raise InputError("--write_hans is for NLI. Drop the flag.")

@@ -1,108 +1,212 @@
-"""What `compare` takes beside finished runs: models that it scores, and files of predictions."""
+"""Turn `compare`'s inputs into runs: finished runs, models that it scores, and predictions."""
 
+import logging
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from syntaxbert.evaluation.comparison import find_runs
+from syntaxbert.evaluation.metrics import (
+    TWO_WAY_RULES,
+    Prediction,
+    as_two_way,
+    check_neutral_is_clear,
+)
 from syntaxbert.evaluation.outcomes import (
     FILE_NAME,
     Run,
+    answers,
     read_run,
     score_rows,
     set_outcomes,
     shown_rows,
 )
-from syntaxbert.evaluation.predictions import join_by_id
+from syntaxbert.evaluation.predictions import join_predictions
+from syntaxbert.evaluation.seen import Seen, check_choice, choose_rows, seen_by
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
+from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.rows import Record, Row
+from syntaxbert.preprocessing.rows import SIDES, Row
+from syntaxbert.preprocessing.sampling import at_places
 from syntaxbert.preprocessing.tasks import Task
+
+logger = logging.getLogger("syntaxbert")
+
+
+@dataclass(kw_only=True)
+class ScoringOptions:
+    """How to score models and files of predictions, where nothing is trained."""
+
+    eval_sets: list[str] | None = field(default=None, metadata={"help": "NAME, PATH or NAME=PATH."})
+    max_eval_samples: int | None = field(
+        default=None, metadata={"help": "Score a fixed sample of each, with the labels' shares."}
+    )
+    drop_overlap: str = field(
+        default="true",
+        metadata={
+            "help": "false also scores the rows that a run trained on.",
+            **{"choices": ("true", "false"), "type": str.lower, "nargs": "?", "const": "true"},
+        },
+    )
+    two_way_rule: str = field(default="sum", metadata={"choices": TWO_WAY_RULES})
+    metric_name: str | None = None
+    prediction_column: str | None = None
+    base_labels: str | None = None
+    trust_remote_code: bool = False
+
+
+class Input(NamedTuple):
+    """One of `compare`'s inputs: the name that it was given, and a path or a Hub id."""
+
+    name: str
+    target: str
+
+    @classmethod
+    def parse(cls, spec: str) -> "Input":
+        """Read PATH or NAME=PATH."""
+        name, _, target = ("", "", spec) if Path(spec).exists() else spec.rpartition("=")
+        return cls(name, target)
+
+    def run_folders(self) -> list[Path]:
+        """Return the finished runs that it stands for. A model or a file stands for none."""
+        path = Path(self.target)
+        if not path.is_dir():
+            return []
+        is_bare_model = (path / "config.json").exists() and not any(path.rglob(FILE_NAME))
+        return [] if is_bare_model else find_runs([self.target])
 
 
 class Contenders:
-    """Turns each of `compare`'s inputs into runs.
+    """Scores every input on the same rows, which none of them trained on.
 
-    Args:
-        specs: the sets to score on, as in --eval_sets.
-        flags: `two_way_rule`, `metric_name`, `max_eval_samples`, `prediction_column`, `base_labels`
-            and `trust_remote_code`.
+    Attributes:
+        left_out: for each set, how many rows a run trained on.
     """
 
     def __init__(
-        self, specs: Sequence[str], reading: ReadOptions, options: AnnotationOptions, flags: Any
+        self,
+        inputs: Sequence[str],
+        scoring: ScoringOptions,
+        reading: ReadOptions,
+        annotation: AnnotationOptions,
     ) -> None:
-        self.options, self.flags = options, flags
-        self.sources = {each.name: each for each in (Source(spec, reading) for spec in specs)}
-        if len(self.sources) < len(specs):
+        self.inputs = [Input.parse(spec) for spec in inputs]
+        self.scoring, self.annotation = scoring, annotation
+        if scoring.max_eval_samples is not None and scoring.max_eval_samples < 1:
+            raise InputError("--max_eval_samples must be 1 or more.")
+        sources = [Source(spec, reading) for spec in scoring.eval_sets or ()]
+        self.sources = {source.name: source for source in sources}
+        if len(self.sources) < len(sources):
             raise InputError("Two of --eval_sets have one name. Give each as NAME=PATH.")
         self.rows = {name: source.rows() for name, source in self.sources.items()}
+        self.places: dict[str, set[int]] = {}
+        self.left_out: dict[str, int] = {}
+        self._choose_rows()
 
-    def runs(self, inputs: Sequence[str]) -> list[Run]:
+    def _choose_rows(self) -> None:
+        seen = Seen()
+        if self.sources and self.scoring.drop_overlap == "true":
+            for each in self.inputs:
+                for model in each.run_folders() or [Path(each.target)]:
+                    seen |= seen_by(model)
+        for name, rows in self.rows.items():
+            choice = choose_rows(rows, seen, self.scoring.max_eval_samples)
+            check_choice(choice, self.sources[name].title, "A compared run")
+            self.places[name] = {place for place in choice.places if choice.labels[place]}
+            if choice.left_out:
+                self.left_out[name] = choice.left_out
+
+    def _scored_rows(self, name: str) -> list[Row]:
+        return list(at_places(self.rows[name], self.places[name]))
+
+    def runs(self) -> list[Run]:
         """Return the runs, in order. Files that are given one name make one run."""
-        runs: dict[Any, Run] = {}
-        for spec in inputs:
-            name, _, target = ("", "", spec) if Path(spec).exists() else spec.rpartition("=")
-            path = Path(target)
-            has_runs = path.is_dir() and any(path.rglob(FILE_NAME))
-            if has_runs or (path.is_dir() and not (path / "config.json").exists()):
-                for folder in find_runs([target]):
+        runs: dict[Path | str, Run] = {}
+        for each in self.inputs:
+            if folders := each.run_folders():
+                for folder in folders:
                     run = runs[folder.resolve()] = self._completed(read_run(folder))
-                    run["system"] = name or run["system"]
+                    run["system"] = each.name or run["system"]
                 continue
             if not self.sources:
                 raise InputError(
-                    f"{target} is not a finished run. To score a model or a file of predictions, "
-                    "give the gold rows with --eval_sets."
+                    f"{each.target} is not a finished run. To score a model or a file of "
+                    "predictions, give the gold rows with --eval_sets."
                 )
-            system, _, only = name.partition(":")
+            path = Path(each.target)
+            system, _, only_set = each.name.partition(":")
             system = system or (path.name.split(".")[0] if path.is_file() else path.resolve().name)
-            blank: Run = {"system": system, "seed": None, "is_given": True, "folder": target}
-            blank |= {"parameters": None, "train_runtime": None, "sets": {}, "rows": {}}
-            run = runs.setdefault(system, blank)
+            run = runs.setdefault(system, _given_run(system, each.target))
             if path.is_file():
-                self._add_file(run, path, only)
+                self._add_file(run, path, only_set)
             else:
-                self._add_model(run, target, list(self.sources))
+                self._add_model(run, each.target, list(self.sources))
         return list(runs.values())
 
-    def _add(self, run: Run, name: str, rows: list[Row], predictions: Any, task: Task) -> None:
+    def _add(
+        self, run: Run, name: str, rows: list[Row], predictions: Sequence[Prediction], task: Task
+    ) -> None:
         if name in run["sets"]:
             raise InputError(
                 f'Two inputs are both "{run["system"]}" on {name}. Give each as NAME=PATH.'
             )
-        rule, metric = self.flags.two_way_rule, self.flags.metric_name
+        rule, metric = self.scoring.two_way_rule, self.scoring.metric_name
         run["sets"][name] = score_rows(rows, predictions, task, rule, metric)[1]
         run.setdefault("rows", {})[name] = shown_rows(rows)
 
     def _completed(self, run: Run) -> Run:
-        """Score a finished run's model on the sets that it lacks, and lend it the others' text."""
+        """Fit a finished run's scores to --eval_sets, and score its model on the sets it lacks."""
+        for name in self.sources.keys() & run["sets"].keys():
+            self._narrow(run, name)
+        _count_fitted_rows(run)
         lacking = [name for name in self.sources if name not in run["sets"]]
         if lacking and any(run["folder"].glob("model*.safetensors")):
             self._add_model(run, str(run["folder"]), lacking)
-        for name in self.sources.keys() & run["sets"].keys():
-            rows = [row for row in self.rows[name][: self.flags.max_eval_samples] if row["label"]]
-            own = set_outcomes(rows, ["-"] * len(rows))
-            if any(own[key] != run["sets"][name][key] for key in ("ids", "digest")):
-                raise InputError(
-                    f"{run['folder']} was scored on other rows of {name} than --eval_sets gives. "
-                    "To score it again, give that set another name, as NAME=PATH."
-                )
-            run.setdefault("rows", {})[name] = shown_rows(rows)
         return run
 
-    def _add_file(self, run: Run, path: Path, only: str) -> None:
-        """Join predictions to the one set whose ids they have."""
-        if only and only not in self.sources:
-            raise InputError(f'"{only}" is not one of --eval_sets: {", ".join(self.sources)}.')
-        fitting, errors = {}, []
-        for name in [only] if only else self.sources:
-            source, column = self.sources[name], self.flags.prediction_column
+    def _narrow(self, run: Run, name: str) -> None:
+        """Lend a run the text of a set that it scored, and keep its answers on the chosen rows."""
+        stored, source = run["sets"][name], self.sources[name]
+        stored_ids = set(stored["ids"])
+        rows = [row for _, row in source.whole() if row["label"] and str(row["id"]) in stored_ids]
+        rows.sort(key=lambda row: str(row["id"]))
+        if stored["two_way"]:
+            rows = as_two_way(rows)
+        chosen_ids = {str(row["id"]) for row in self._scored_rows(name)}
+        own = set_outcomes(rows, ["-"] * len(rows))
+        has_same_text = all(own[key] == stored[key] for key in ("ids", "digest"))
+        if not has_same_text or not self._covers(name, stored_ids, chosen_ids):
+            raise InputError(
+                f"{run['folder']} was scored on other rows of {name} than --eval_sets gives. "
+                "To score it again, give that set another name, as NAME=PATH."
+            )
+        places = {place for place, row in enumerate(rows) if str(row["id"]) in chosen_ids}
+        kept = list(at_places(rows, places))
+        if len(kept) < len(rows):
+            given = [str(each) for each in at_places(answers([run], name)[0], places)]
+            task, rule = source.task or Task(), self.scoring.two_way_rule
+            run["sets"][name] = score_rows(kept, given, task, rule, stored.get("metric"))[1]
+        run.setdefault("rows", {})[name] = shown_rows(kept)
+
+    def _covers(self, name: str, stored_ids: set[str], chosen_ids: set[str]) -> bool:
+        """Whether stored answers will do. Unless a sample is asked for, the run's own may serve."""
+        if self.scoring.max_eval_samples or self.sources[name].sample_size:
+            return chosen_ids <= stored_ids
+        return not chosen_ids.isdisjoint(stored_ids)
+
+    def _add_file(self, run: Run, path: Path, only_set: str) -> None:
+        """Join predictions to the one set that they were made for."""
+        if only_set and only_set not in self.sources:
+            raise InputError(f'"{only_set}" is not one of --eval_sets: {", ".join(self.sources)}.')
+        fitting, errors, column = {}, [], self.scoring.prediction_column
+        for name in [only_set] if only_set else self.sources:
+            source, wanted = self.sources[name], self._scored_rows(name)
             try:
-                fitting[name] = join_by_id(self.rows[name], source.title, path, column, source.task)
+                fitting[name] = join_predictions(source, self.rows[name], wanted, path, column)
             except InputError as error:
                 errors.append(error)
         if not fitting:
@@ -111,30 +215,49 @@ class Contenders:
             raise InputError(
                 f"{path} has the ids of both {' and '.join(fitting)}. Give it as SYSTEM:SET=PATH."
             )
-        for name, (rows, predictions) in fitting.items():
-            count = sum(
-                bool(row["label"]) for row in self.rows[name][: self.flags.max_eval_samples]
-            )
-            self._add(
-                run, name, rows[:count], predictions[:count], self.sources[name].task or Task()
-            )
+        name, lines = fitting.popitem()
+        predictions = [line.answer for line in lines]
+        task = self.sources[name].task or Task()
+        self._add(run, name, self._scored_rows(name), predictions, task)
 
     def _add_model(self, run: Run, model: str, names: Sequence[str]) -> None:
         from syntaxbert.inference.loading import is_checkpoint, load_pipeline
         from syntaxbert.inference.prediction import prediction
 
         key = "trust_remote_code" if is_checkpoint(model) else "base_labels"
-        pipeline = load_pipeline(model, self.options, **{key: getattr(self.flags, key)})
+        pipeline = load_pipeline(model, self.annotation, **{key: getattr(self.scoring, key)})
         config, run["parameters"] = pipeline.model.config, pipeline.model.num_parameters()
         for name in names:
             source = self.sources[name]
-            source.options, source.task = (
-                source.options.for_model(config.text_columns),
-                Task.of(config),
-            )
-            records: list[Record] = list(source)[: self.flags.max_eval_samples]
-            records = [each for each in records if each.row["label"]]
+            check_neutral_is_clear(source, (row["label"] for row in self.rows[name]))
+            source.options = source.options.for_model(config.text_columns)
+            source.task = Task.of(config)
+            records = [each for each in at_places(source, self.places[name]) if each.row["label"]]
             title = printable(f"{run['system']} on {name}")
             features = pipeline.preprocess(records, total=len(records), name=title)
             scores = [prediction(each, config)["scores"] for each in pipeline.outputs(features)]
             self._add(run, name, [row for _, row in records], scores, source.task)
+
+
+def _count_fitted_rows(run: Run) -> None:
+    """Say where a run scored its own training rows, as --drop_overlap false asks it to."""
+    trained = seen_by(run["folder"]).trained
+    for name, rows in run.get("rows", {}).items():
+        texts = ({side: row[side] for side in SIDES if row[side]} for row in rows.values())
+        if count := sum(pair_key(each) in trained for each in texts):
+            logger.warning(
+                f"{run['folder']} trained on {count:,} of the {len(rows):,} rows of {name} that it "
+                "is scored on, because drop_overlap is false."
+            )
+
+
+def _given_run(system: str, target: str) -> Run:
+    """Return the empty record of a model or a file, which has no seeds."""
+    return {
+        "system": system,
+        "folder": target,
+        "is_given": True,
+        **dict.fromkeys(("seed", "parameters", "train_runtime")),
+        "sets": {},
+        "rows": {},
+    }

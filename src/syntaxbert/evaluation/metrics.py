@@ -3,15 +3,20 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import LABELS, Row
+
+if TYPE_CHECKING:
+    from syntaxbert.preprocessing.readers.source import Source
 
 logger = logging.getLogger("syntaxbert")
 
 ENTAILMENT, NON_ENTAILMENT = LABELS[0], LABELS[3]
 TWO_WAY_RULES = ("sum", "argmax")
+# Fewer rows than this may well lack a contradiction by chance.
+MIN_TWO_WAY_ROWS = 10
 
 Prediction = str | Mapping[str, float]  # A label, or each label's probability.
 
@@ -38,6 +43,30 @@ def decide(gold: Sequence[str], predictions: Iterable[Prediction], rule: str = "
     return labels
 
 
+def may_be_two_way(labels: Iterable[str | None]) -> bool:
+    """Whether gold labels are entailment and neutral alone, as SciTail writes its two."""
+    counts = Counter(filter(None, labels))
+    return counts.keys() == {ENTAILMENT, "neutral"} and counts.total() >= MIN_TWO_WAY_ROWS
+
+
+def check_neutral_is_clear(gold: "Source", labels: Iterable[str | None]) -> None:
+    """Refuse to score a set whose neutral may mean non-entailment, unless the user has said."""
+    mapped = ",".join(gold.options.label_map or ()).casefold().replace(" ", "").split(",")
+    is_three_way = any(pair == "neutral=neutral" or "=contradiction" in pair for pair in mapped)
+    if may_be_two_way(labels) and not (is_three_way or gold.known):
+        raise InputError(
+            f"{gold.title} has entailment and neutral, and no contradiction. Does its neutral mean "
+            "non-entailment? If so, pass --label_map neutral=non-entailment, or if other sets are "
+            "three-way, convert this one with `syntaxbert read` and that flag. If an answer of "
+            "contradiction is wrong there, pass --label_map neutral=neutral."
+        )
+
+
+def as_two_way(rows: Iterable[Row]) -> list[Row]:
+    """Return labelled rows with non-entailment in place of neutral and contradiction."""
+    return [row if row["label"] == ENTAILMENT else {**row, "label": NON_ENTAILMENT} for row in rows]
+
+
 def as_predicted(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Sequence[Row]:
     """Make three-way rows two-way, if the predictions cannot tell neutral from contradiction."""
     given = {label for each in predictions for label in ([each] if isinstance(each, str) else each)}
@@ -48,7 +77,7 @@ def as_predicted(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Sequ
         "The predictions are two-way, so neutral and contradiction both count as non-entailment. "
         "This accuracy is not a three-way one."
     )
-    return [row if row["label"] == ENTAILMENT else {**row, "label": NON_ENTAILMENT} for row in rows]
+    return as_two_way(rows)
 
 
 def _med_tags(row: Row) -> list[str]:
@@ -56,7 +85,7 @@ def _med_tags(row: Row) -> list[str]:
     return genre.split(":") if "_monotone" in genre else []
 
 
-def _column(name: str) -> Callable[[Row], list[str]]:
+def by_column(name: str) -> Callable[[Row], list[str]]:
     """Group by a column. A row whose cell is a list belongs to each group in it."""
 
     def values(row: Row) -> list[str]:
@@ -72,15 +101,15 @@ def _column(name: str) -> Callable[[Row], list[str]]:
 
 # Each breakdown applies to the sets that have its columns. A new one is one line.
 BREAKDOWNS: dict[str, Callable[[Row], list[str]]] = {
-    "heuristic": _column("heuristic"),
+    "heuristic": by_column("heuristic"),
     "heuristic_and_label": lambda row: [
-        f"{each}/{row['label']}" for each in _column("heuristic")(row)
+        f"{each}/{row['label']}" for each in by_column("heuristic")(row)
     ],
-    "subcase": _column("subcase"),
+    "subcase": by_column("subcase"),
     "monotonicity": lambda row: [tag for tag in _med_tags(row) if tag.endswith("_monotone")],
     "tag": lambda row: [tag for tag in _med_tags(row) if not tag.endswith("_monotone")],
-    "genre": lambda row: [] if _med_tags(row) else _column("genre")(row),
-    "category": _column("category"),
+    "genre": lambda row: [] if _med_tags(row) else by_column("genre")(row),
+    "category": by_column("category"),
 }
 
 
@@ -117,7 +146,7 @@ def breakdowns(
 ) -> dict[str, dict[str, Any]]:
     """Score each group of each breakdown that applies, given the numbers of its rows."""
     groups = {}
-    for name, group_of in {**BREAKDOWNS, **{column: _column(column) for column in by}}.items():
+    for name, group_of in {**BREAKDOWNS, **{column: by_column(column) for column in by}}.items():
         members = defaultdict(list)
         for number, row in enumerate(rows):
             for value in set(group_of(row)):

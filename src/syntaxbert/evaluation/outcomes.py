@@ -8,13 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from syntaxbert.evaluation.metrics import BREAKDOWNS, Prediction, as_predicted, decide, report
-from syntaxbert.evaluation.task_metrics import decisions, metrics_of, row_shares, task_report
+from syntaxbert.evaluation.metrics import (
+    BREAKDOWNS,
+    Prediction,
+    as_predicted,
+    by_column,
+    decide,
+    report,
+)
+from syntaxbert.evaluation.task_metrics import choose_metric, decisions, row_shares, task_report
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.limits import MAX_JSON
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.text import open_text
-from syntaxbert.preprocessing.rows import LABELS, SIDES, Row
+from syntaxbert.preprocessing.rows import LABELS, SIDES, STRUCTURE_COLUMNS, Row
 from syntaxbert.preprocessing.tasks import NLI, Task
 from syntaxbert.preprocessing.writing import write_jsonl
 
@@ -22,6 +29,7 @@ FILE_NAME = "outcomes.json.gz"
 # The scored rows, for `compare` to show. The underscore keeps the file out of a push to the Hub.
 ROWS_FILE = "_rows.jsonl.gz"
 FORMAT_VERSION = 1
+MAX_GROUP_NAME = 200
 _LETTERS = {"x" if label == "non-entailment" else label[0]: label for label in LABELS}
 
 Run = dict[str, Any]
@@ -61,11 +69,8 @@ def score_rows(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the report and the outcomes of labelled rows."""
     if task.kind != NLI:
-        if metric not in (None, *metrics_of(task)):
-            raise InputError(f"The metric must be {' or '.join(metrics_of(task))} for this task.")
-        found = task_outcomes(
-            rows, decisions(predictions, task), task, metric or metrics_of(task)[0]
-        )
+        metric = choose_metric(task, metric)
+        found = task_outcomes(rows, decisions(predictions, task), task, metric)
         return task_report(rows, predictions, task), found
     scored = as_predicted(rows, predictions)
     found = set_outcomes(scored, decide([row["label"] for row in scored], predictions, rule))
@@ -95,12 +100,23 @@ def read_outcomes(folder: str | Path) -> dict[str, Any]:
     return outcomes
 
 
+def _short_columns(row: Row) -> Row:
+    """Return the columns that --by may name. Long ones, such as parses, make no groups."""
+    shown = {"id", *SIDES, "label", *STRUCTURE_COLUMNS}
+    return {
+        name: value
+        for name, value in row.items()
+        if name not in shown and len(str(value)) <= MAX_GROUP_NAME
+    }
+
+
 def shown_rows(rows: Sequence[Row]) -> dict[str, Row]:
-    """Map ids to what `compare` shows of labelled rows: their text, label and groups."""
+    """Map ids to what `compare` shows of labelled rows: their text, label, groups and columns."""
     return {
         str(row["id"]): {
             **{name: row.get(name) for name in (*SIDES, "label")},
             "groups": {kind: found for kind, of in BREAKDOWNS.items() if (found := of(row))},
+            "columns": _short_columns(row),
         }
         for row in rows
         if row["label"]
@@ -119,6 +135,21 @@ def read_run(folder: Path) -> Run:
     except (ValueError, TypeError):
         raise InputError(f"{folder} has a damaged file. Evaluate that run again.") from None
     return run | {"folder": folder}
+
+
+def add_groups(runs: Sequence[Run], columns: Sequence[str]) -> None:
+    """Group the rows that runs kept by more columns, as --by asks."""
+    rows = [row for run in runs for each in run.get("rows", {}).values() for row in each.values()]
+    for column in columns:
+        groups_of = by_column(column)
+        for row in rows:
+            if groups := groups_of(row | row.get("columns", {})):
+                row["groups"][column] = groups
+        if not any(column in row["groups"] for row in rows):
+            raise InputError(
+                f'No scored row has a "{column}" for --by. Check its spelling. Runs that did not '
+                "keep their rows' columns need the sets again, as --eval_sets NAME=PATH."
+            )
 
 
 def having(runs: Sequence[Run], name: str) -> list[Run]:

@@ -1,148 +1,235 @@
 """Read a file of predictions, and never take a column of gold labels for them."""
 
-import csv
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from syntaxbert.evaluation.metrics import NON_ENTAILMENT, Prediction, decide
 from syntaxbert.preprocessing.errors import InputError, located
-from syntaxbert.preprocessing.escaping import from_spreadsheet
+from syntaxbert.preprocessing.numerals import decimal_mark, number
+from syntaxbert.preprocessing.pair_keys import is_digest
 from syntaxbert.preprocessing.readers.columns import is_header, squash
-from syntaxbert.preprocessing.readers.delimited import HEADER_SEARCH_LINES, SEPARATORS
-from syntaxbert.preprocessing.readers.files import readable
-from syntaxbert.preprocessing.readers.json_files import read_json
-from syntaxbert.preprocessing.readers.labels import NAMES, LabelReader
+from syntaxbert.preprocessing.readers.files import read_table
+from syntaxbert.preprocessing.readers.labels import NAMES, LabelReader, task_reader
 from syntaxbert.preprocessing.readers.options import ReadOptions
-from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import LABELS, Row
-from syntaxbert.preprocessing.tasks import CLASSES, NLI, REGRESSION, Task, class_key, number
+from syntaxbert.preprocessing.tasks import CLASSES, NLI, REGRESSION, Task, class_key
 from syntaxbert.preprocessing.writing import note_input
 
 _ID_COLUMNS = ("id", "pairid", "uid")
+_POSITION = "index"  # As run_glue.py writes it: the row's place in the file, from 0.
+_PREDICTION_COLUMNS = ("prediction", "predictions", "pred", "predicted", "ypred")
+_GOLD_COLUMNS = ("label", "goldlabel", "gold", "labels")
 _FIX = "Name the column of predictions with --prediction_column."
+
+AnswerReader = Callable[[object], str | None]
+
+
+class Predicted(NamedTuple):
+    """One line of a file of predictions.
+
+    Attributes:
+        digest: names the text that was predicted on. Other programs' files have none.
+        answer: what is scored, a label or each label's probability.
+        scores: the probabilities, even where a threshold of the line's own chose its label.
+    """
+
+    id: str
+    digest: str | None
+    answer: Prediction
+    scores: Mapping[str, float] | None = None
 
 
 class PredictionFile(NamedTuple):
-    """Each (id, prediction), and whether they may be the labels of a copy of the gold file."""
+    """A file's lines.
 
-    predictions: list[tuple[str, Prediction]]
-    may_be_gold: bool
+    Attributes:
+        may_be_gold: whether they may be the labels of a copy of the gold file.
+        is_indexed: whether their ids come from an `index` column.
+    """
+
+    path: str | Path
+    lines: list[Predicted]
+    may_be_gold: bool = False
+    is_indexed: bool = False
 
 
-def _raw_rows(path: Path) -> list[Row]:
-    with readable(path):
-        with open_text(path) as stream:
-            is_json = stream.read(1000).lstrip()[:1] in "{["
-        if is_json:
-            return [row for _, row in read_json(path)]
-        with open_text(path) as stream:
-            lines = [line for line in stream if line.strip(SEPARATORS + ' "\n')]
-    for start, line in enumerate(lines[:HEADER_SEARCH_LINES]):
-        separator = max(SEPARATORS, key=line.count)
-        names = [name for name in map(squash, line.split(separator)) if name]
-        if set(names) & set(_ID_COLUMNS):
-            if len(set(names)) < len(names):
-                raise InputError(f"{path} has two columns of one name. Rename one of them.")
-            try:
-                rows = csv.DictReader(lines[start:], delimiter=separator, skipinitialspace=True)
-                return [{k: k and v and from_spreadsheet(v) for k, v in r.items()} for r in rows]
-            except csv.Error as error:
-                raise InputError(f"{path} is not valid CSV ({error}). Correct it.") from None
-    raise InputError(f'{path} has no header. Give JSON Lines, or CSV headed "pairID,gold_label".')
+def _is_header(cells: Sequence[str]) -> bool:
+    names = {squash(cell) for cell in cells} - {""}
+    return len(names) > 1 and not names.isdisjoint((*_ID_COLUMNS, _POSITION))
+
+
+def _rows(path: str | Path) -> Iterator[Row]:
+    """Yield the rows, under their columns' plain names."""
+    fix = 'Give JSON Lines, or a table with an id and a prediction, such as "pairID,gold_label".'
+    for _, row in read_table(Path(path), _is_header, fix):
+        yield {squash(name): cell for name, cell in row.items()}
+
+
+def _holds_labels(rows: Sequence[Row], name: str) -> bool:
+    cells = {squash(row.get(name) or "") for row in rows[:100]} - {""}
+    return bool(cells) and cells <= NAMES.keys() and name not in _ID_COLUMNS
+
+
+def _says_predicted(rows: Sequence[Row], name: str) -> bool:
+    if name in _PREDICTION_COLUMNS:
+        return True
+    return "pred" in name and (name.endswith(("label", "class")) or _holds_labels(rows, name))
 
 
 def _choose_column(rows: Sequence[Row], wanted: str | None) -> str | None:
     """Return the one column that can hold the predictions, or None where scores stand alone."""
-    names = list(dict.fromkeys(name for row in rows for name in row if name))
+    names = list(dict.fromkeys(name for row in rows for name in row))
     if wanted:
         if squash(wanted) not in names:
             raise InputError(f'has no column "{wanted}". Its columns are {", ".join(names)}.')
         return squash(wanted)
-    texts = {name: {squash(row.get(name) or "") for row in rows[:100]} - {""} for name in names}
-    holding = [name for name in names if texts[name] and texts[name] <= set(NAMES)]
-    holding = [name for name in holding if name not in _ID_COLUMNS]
-    predicted = [
-        name
-        for name in names
-        if name in ("prediction", "predictions", "pred", "predicted", "ypred")
-        or ("pred" in name and (name in holding or name.endswith(("label", "class"))))
-    ]
-    others = [n for n in names if n in holding or n in ("label", "goldlabel", "gold", "labels")]
-    # HANS's own scorer calls the predictions gold_label, in a file that holds nothing else.
-    is_hans = others == ["goldlabel"] and len(names) == 2
-    if len(predicted) == 1 or (not predicted and (others == ["label"] or is_hans)):
-        return (predicted or others)[0]
-    if "scores" in names and not predicted:
-        return None
-    if not (predicted or others):
+    candidates = [name for name in names if _says_predicted(rows, name)]
+    if len(candidates) == 1:
+        return candidates[0]
+    if not candidates:
+        candidates = [name for name in names if name in _GOLD_COLUMNS or _holds_labels(rows, name)]
+        # HANS's own scorer calls the predictions gold_label, in a file that holds nothing else.
+        is_hans = candidates == ["goldlabel"] and len(names) == 2
+        if candidates == ["label"] or is_hans:
+            return candidates[0]
+        if "scores" in names:
+            return None
+    if not candidates:
         raise InputError(f"has no column of labels among {', '.join(names)}. {_FIX}")
-    raise InputError(
-        f"it is unclear whether {' or '.join(predicted or others)} is predicted. {_FIX}"
-    )
+    raise InputError(f"it is unclear whether {' or '.join(candidates)} is predicted. {_FIX}")
 
 
-def _checked(scores: Any, label: str | None) -> Prediction:
-    is_valid = isinstance(scores, dict) and set(scores) <= set(LABELS)
-    is_valid = is_valid and all(type(p) in (int, float) and 0 <= p <= 1 for p in scores.values())
-    if not (is_valid and any(scores.values())):
-        raise InputError(f"scores must map {', '.join(LABELS)} to probabilities.")
-    agreeing = {name for name, p in scores.items() if p == max(scores.values())}
-    if label and label not in {*agreeing, *decide([NON_ENTAILMENT], [scores])}:
+def _is_probability(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1
+
+
+def _checked(scores: object) -> Mapping[str, float]:
+    if isinstance(scores, dict) and scores.keys() <= set(LABELS):
+        values = scores.values()
+        if all(map(_is_probability, values)) and any(values):
+            return scores
+    raise InputError(f"scores must map {', '.join(LABELS)} to probabilities.")
+
+
+def _check_agreement(label: str, scores: Mapping[str, float]) -> None:
+    highest = max(scores.values())
+    two_way_label = decide([NON_ENTAILMENT], [scores])[0]
+    if scores.get(label) != highest and label != two_way_label:
         raise InputError(
             f"its label, {label}, disagrees with its scores, and may be a gold label. Remove it."
         )
-    return scores
 
 
-def _task_prediction(value: Any, task: Task) -> str:
-    """Read a class or a value. A class that no gold row has is kept, and is wrong."""
-    known = {class_key(label): label for label in task.labels}
-    if value is None or not str(value).strip():
+def _nli_reader(label_map: Sequence[str] | None) -> AnswerReader:
+    """Our own names stand as they are, whatever --label_map does to the gold ones."""
+    read_mapped = LabelReader(label_map)
+
+    def read(value: object) -> str | None:
+        try:
+            return NAMES.get(squash(value)) or read_mapped(value)
+        except InputError:
+            raise InputError(
+                f'the prediction "{str(value)[:60]}" is not one of {", ".join(LABELS)}. Write the '
+                "labels by name, or map them, as in --label_map 0=entailment 1=neutral "
+                "2=contradiction."
+            ) from None
+
+    return read
+
+
+def _class_reader(
+    column: Sequence[object], task: Task, label_map: Sequence[str] | None
+) -> AnswerReader:
+    """A class that no gold row has is kept, and is wrong."""
+    classes = {class_key(label): label for label in task.labels}
+    # A model that was trained under --label_map predicts the classes as they were mapped.
+    are_classes = all(class_key(value) in classes for value in column)
+    read_text = task_reader(None, None if are_classes else label_map, set)
+
+    def read(value: object) -> str | None:
+        text = read_text(value)
+        return text and classes.get(class_key(text), text)
+
+    return read
+
+
+def _value_reader(column: Sequence[object]) -> AnswerReader:
+    """The whole column decides what a comma means."""
+    mark = decimal_mark(map(str, column))
+
+    def read(value: object) -> str | None:
+        if (found := number(value, mark)) is None:
+            raise InputError(
+                f'the prediction "{str(value)[:60]}" is not a finite number. Correct it.'
+            )
+        return str(found)
+
+    return read
+
+
+def _answer_reader(
+    column: Sequence[object], task: Task, label_map: Sequence[str] | None
+) -> AnswerReader:
+    if task.kind == NLI:
+        return _nli_reader(label_map)
+    if task.kind == REGRESSION:
+        return _value_reader(column)
+    return _class_reader(column, task, label_map)
+
+
+def _line(row: Row, identifier: object, label: str | None, uses_scores: bool) -> Predicted:
+    has_scores = uses_scores and bool(row.get("scores"))
+    if identifier in (None, "") or not (label or has_scores):
         raise InputError("needs an id and a label. Add them.")
-    if task.kind != REGRESSION:
-        return known.get(class_key(value), str(value).strip())
-    if number(value) is None:
-        raise InputError(f'the prediction "{str(value)[:60]}" is not a finite number. Correct it.')
-    return str(number(value))
+    digest = row["digest"] if is_digest(row.get("digest")) else None
+    line = Predicted(str(identifier).strip(), digest, str(label))
+    if not has_scores:
+        return line
+    scores = _checked(row["scores"])
+    if label and "claims" in row:  # `verify` chose the label by its threshold.
+        return line._replace(scores=scores)
+    if label:
+        _check_agreement(label, scores)
+    return line._replace(answer=scores, scores=scores)
+
+
+def _may_be_gold(row: Row, task: Task) -> bool:
+    """Whether a row with a `label` has text beside it, and nothing that a model adds."""
+    if "scores" in row or "digest" in row:
+        return False
+    return is_header(list(row), ReadOptions()) if task.kind == NLI else len(row) > 2
+
+
+def holds_claims(path: str | Path) -> bool:
+    """Whether these are lines of `verify`, whose gold rows have documents for premises."""
+    return "claims" in next(_rows(path), {})
 
 
 def read_prediction_file(
-    path: str | Path, column: str | None = None, task: Task | None = None
+    path: str | Path, task: Task, column: str | None = None, label_map: Sequence[str] | None = None
 ) -> PredictionFile:
-    """Read JSON Lines or CSV that has an id, and a predicted label or `scores`."""
+    """Read a table that has an id or an index, and a predicted label or `scores`."""
     note_input(path)
-    rows = [{squash(k or ""): v for k, v in raw.items()} for raw in _raw_rows(Path(path))]
+    rows = list(_rows(path))
     if not rows:
-        return PredictionFile([], False)
+        return PredictionFile(path, [])
     with located(str(path)):
         chosen = _choose_column(rows, column)
-    read_label = LabelReader()
-    predictions: list[tuple[str, Prediction]] = []
-    for place, row in enumerate(rows, 1):
+        values = [row.get(chosen) if chosen else None for row in rows]
+        read_answer = _answer_reader(values, task, label_map)
+    is_indexed = _POSITION in rows[0] and rows[0].keys().isdisjoint(_ID_COLUMNS)
+    id_columns = (_POSITION,) if is_indexed else _ID_COLUMNS
+    uses_scores = task.kind == NLI and not column
+    lines = []
+    for place, (row, value) in enumerate(zip(rows, values, strict=True), 1):
         with located(f"{path}, row {place}"):
-            identifier = next((row[name] for name in _ID_COLUMNS if name in row), None)
-            value, scores = row.get(chosen or "label"), None if column else row.get("scores")
-            if task and task.kind != NLI and identifier is not None:
-                predictions.append((str(identifier).strip(), _task_prediction(value, task)))
-                continue
-            try:
-                label = read_label(value if chosen else None)
-            except InputError:
-                raise InputError(
-                    f'the prediction "{str(value)[:60]}" is not one of {", ".join(LABELS)}. Write '
-                    "the labels by name."
-                ) from None
-            if identifier is None or not (label or scores):
-                raise InputError("needs an id and a label. Add them.")
-            found = _checked(scores, label) if scores else str(label)
-            predictions.append((str(identifier).strip(), found))
-    is_other = bool(task and task.kind != NLI)
-    if task and task.kind == CLASSES and {each for _, each in predictions}.isdisjoint(task.labels):
+            identifier = next((row[name] for name in id_columns if name in row), None)
+            lines.append(_line(row, identifier, read_answer(value), uses_scores))
+    if task.kind == CLASSES and {line.answer for line in lines}.isdisjoint(task.labels):
         raise InputError(
             f"{path} predicts none of the gold classes, {', '.join(task.labels[:20])}. Rename "
             "those with --label_map, or pass --problem_type regression."
         )
-    has_text = len(rows[0]) > 2 if is_other else is_header(list(rows[0]), ReadOptions())
-    is_bare = chosen == "label" and not column and "scores" not in rows[0]
-    return PredictionFile(predictions, has_text and is_bare)
+    may_be_gold = chosen == "label" and not column and _may_be_gold(rows[0], task)
+    return PredictionFile(path, lines, may_be_gold, is_indexed)

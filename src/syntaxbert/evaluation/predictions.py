@@ -1,29 +1,23 @@
-"""The lines of a predictions file: writing them, and joining them to gold rows."""
+"""Join a file of predictions to the gold rows that they were made for."""
 
 import csv
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
-from syntaxbert.evaluation.metrics import Prediction, as_predicted
-from syntaxbert.evaluation.prediction_files import read_prediction_file
+from syntaxbert.evaluation.metrics import check_neutral_is_clear
+from syntaxbert.evaluation.prediction_files import Predicted, PredictionFile, read_prediction_file
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.escaping import spreadsheet_text
-from syntaxbert.preprocessing.rows import LABELS, Row
+from syntaxbert.preprocessing.escaping import from_spreadsheet, spreadsheet_text
+from syntaxbert.preprocessing.pair_keys import text_digest
+from syntaxbert.preprocessing.readers.columns import squash
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.tasks import Task
 from syntaxbert.preprocessing.writing import atomic_text
 
-
-def prediction_line(identifier: Any, probabilities: Sequence[float]) -> Row:
-    """Return `{"id", "label", "scores"}`. It is three-way, whatever the row's own label."""
-    scores = dict(zip(LABELS[:3], probabilities, strict=True))
-    return {"id": identifier, "label": max(scores, key=scores.__getitem__), "scores": scores}
-
-
-def read_predictions(path: str | Path) -> list[tuple[str, Prediction]]:
-    """Read our JSON Lines, or HANS's `pairID,gold_label` CSV, as (id, prediction)."""
-    return read_prediction_file(path).predictions
+_AGAIN = "Predict again on the same file."
 
 
 def _refuse(ids: Iterable[str], problem: str, fix: str) -> None:
@@ -33,37 +27,115 @@ def _refuse(ids: Iterable[str], problem: str, fix: str) -> None:
         )
 
 
-def join_by_id(
+def _repeated(ids: Iterable[str]) -> list[str]:
+    return [each for each, count in Counter(ids).items() if count > 1]
+
+
+def _id_of(row: Row) -> str:
+    return str(row["id"]).strip()
+
+
+def _whole_number(identifier: object) -> str:
+    """Undo what a spreadsheet does to the id 1, which it saves as 1.0."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", str(identifier).strip())
+
+
+def _by_position(gold: Source, rows: Sequence[Row], file: PredictionFile) -> list[Predicted]:
+    """Give each line the id of the row that its index counts to."""
+    ids = {str(place): _id_of(row) for place, row in enumerate(rows)}
+    own_index = [_whole_number(row.get("index", place)) for place, row in enumerate(rows)]
+    if own_index != list(ids) and gold.options.id_column != "none":
+        raise InputError(
+            f"The index of {file.path} may be the index column of {gold.title}, or may count its "
+            "rows from 0, and these differ. Pass --id_column index for the first, or --id_column "
+            "none for the second."
+        )
+    if sorted(_whole_number(line.id) for line in file.lines) != sorted(ids):
+        raise InputError(
+            f"{file.path} has an index and no ids, so it must count the {len(rows):,} rows of "
+            f"{gold.title} from 0, and its {len(file.lines):,} lines do not. {_AGAIN}"
+        )
+    return [line._replace(id=ids[_whole_number(line.id)]) for line in file.lines]
+
+
+def _with_gold_ids(gold: Source, rows: Sequence[Row], file: PredictionFile) -> list[Predicted]:
+    """Return the lines, with their ids as the gold rows spell them."""
+    if file.is_indexed and squash(gold.options.id_column) != "index":
+        return _by_position(gold, rows, file)
+    exact = {_id_of(row) for row in rows}
+    spelling = {_whole_number(each): each for each in exact}
+    lines = []
+    for line in file.lines:
+        if line.id in exact:
+            lines.append(line)
+        else:
+            unescaped = _whole_number(from_spreadsheet(line.id))
+            lines.append(line._replace(id=spelling.get(unescaped, line.id)))
+    return lines
+
+
+def _matched(lines: Sequence[Predicted], digests: dict[str, str]) -> dict[str, Predicted]:
+    """Map gold ids to their lines.
+
+    A line that names its text goes to a row with that text, whatever its id: row numbers move when
+    a file is sorted. Any other line goes by its id.
+    """
+    matched, moved = {}, defaultdict(list)
+    for line in lines:
+        if line.id in digests and line.digest in (None, digests[line.id]):
+            matched[line.id] = line
+        elif line.digest:
+            moved[line.digest].append(line)
+    for identifier, digest in digests.items():
+        if identifier not in matched and moved[digest]:
+            matched[identifier] = moved[digest].pop()
+    return matched
+
+
+def join_predictions(
+    gold: Source,
     rows: Sequence[Row],
-    gold_name: str,
+    wanted: Sequence[Row],
     path: str | Path,
     column: str | None = None,
-    task: Task | None = None,
-) -> tuple[list[Row], list[Prediction]]:
-    """Return the labelled rows and their predictions. An unlabelled row needs no prediction."""
-    predictions, may_be_gold = read_prediction_file(path, column, task)
-    known = Counter(str(row["id"]).strip() for row in rows)
-    given = Counter(identifier for identifier, _ in predictions)
-    labelled = [row for row in rows if row["label"]]
-    again = "Predict again on the same file."
+) -> list[Predicted]:
+    """Return the line of each wanted row.
+
+    Args:
+        rows: all that `gold` gives. The file may predict any of them, and no others.
+        wanted: those to score, which all have labels.
+    """
+    if gold.sample_size:  # A sample may be scored from the predictions of the whole set.
+        rows = [row for _, row in gold.whole()]
+    file = read_prediction_file(path, gold.task or Task(), column, gold.options.label_map)
     _refuse(
-        (each for each, count in known.items() if count > 1),
-        f"{gold_name} has repeated rows",
+        _repeated(map(_id_of, rows)),
+        f"{gold.title} has repeated rows",
         "Pass --id_column none, here and when predicting.",
     )
-    _refuse((each for each, n in given.items() if n > 1), f"{path} has repeated predictions", again)
-    _refuse((each for each in given if each not in known), f"{path} has unknown rows", again)
-    wanted = [str(row["id"]).strip() for row in labelled]
-    _refuse((each for each in wanted if each not in given), f"{path} is missing predictions", again)
-    by_id = dict(predictions)
-    found = [by_id[each] for each in wanted]
-    is_same = Path(gold_name).exists() and Path(gold_name).samefile(path)
-    if (may_be_gold or is_same) and not column and found == [row["label"] for row in labelled]:
+    lines = _with_gold_ids(gold, rows, file)
+    _refuse(_repeated(line.id for line in lines), f"{path} has repeated predictions", _AGAIN)
+    digests = {_id_of(row): text_digest(row) for row in rows}
+    matched = _matched(lines, digests)
+    used = {line.id for line in matched.values()}
+    missing = [_id_of(row) for row in wanted if _id_of(row) not in matched]
+    unused = [line.id for line in lines if line.id not in used]
+    edited = sorted(set(missing) & set(unused))
+    _refuse(edited, f"{path} was predicted on other text than {gold.title} has", _AGAIN)
+    _refuse(unused, f"{path} has unknown rows", _AGAIN)
+    _refuse(missing, f"{path} is missing predictions", _AGAIN)
+
+    found = [matched[_id_of(row)] for row in wanted]
+    is_same_file = gold.is_file and Path(gold.location).samefile(path)
+    is_perfect = [line.answer for line in found] == [row["label"] for row in wanted]
+    if (file.may_be_gold or is_same_file) and is_perfect and not column:
         raise InputError(
             f"{path} holds the gold labels themselves. Give a file of predictions, or name their "
             "column with --prediction_column."
         )
-    return list(as_predicted(labelled, found)), found
+    if any("contradiction" in (line.scores or [line.answer]) for line in found):
+        check_neutral_is_clear(gold, (row["label"] for row in rows))
+    return found
 
 
 def write_hans(path: str | Path, rows: Sequence[Row], labels: Sequence[str]) -> None:

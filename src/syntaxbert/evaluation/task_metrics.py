@@ -13,7 +13,7 @@ import numpy as np
 from syntaxbert.evaluation.metrics import Prediction, breakdowns, class_scores
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Row
-from syntaxbert.preprocessing.tasks import REGRESSION, Task
+from syntaxbert.preprocessing.tasks import NLI, REGRESSION, Task
 
 METRICS = {
     "accuracy": "Accuracy",
@@ -24,12 +24,39 @@ METRICS = {
     "spearmanr": "Spearman",
 }
 
+# Two classes whose F1 is, by custom, that of the second: numbered ones, MRPC's and QQP's.
+_NEGATIVE_AND_POSITIVE = (
+    ("0", "1"),
+    ("not_equivalent", "equivalent"),
+    ("not_duplicate", "duplicate"),
+)
+
+
+def positive_class(task: Task) -> str | None:
+    """Return the class that a bare "f1" is of. Other tasks have none, only each class's F1."""
+    for classes in _NEGATIVE_AND_POSITIVE:
+        if set(task.labels) == set(classes):
+            return classes[1]
+    return None
+
 
 def metrics_of(task: Task) -> list[str]:
     """Return the metrics that fit a task, its default first."""
     if task.kind == REGRESSION:
         return ["pearson", "spearmanr"]
-    return ["accuracy", *(["f1"] * (len(task.labels) == 2)), "macro_f1", "matthews_correlation"]
+    own_f1 = ["f1"] if positive_class(task) else []
+    return ["accuracy", *own_f1, "macro_f1", "matthews_correlation"]
+
+
+def choose_metric(task: Task, wanted: str | None) -> str:
+    """Return the metric that runs are compared by, if it fits the task."""
+    fitting = ["accuracy"] if task.kind == NLI else metrics_of(task)
+    if wanted in (None, *fitting):
+        return wanted or fitting[0]
+    message = f"The metric {wanted} does not fit this task. Choose {' or '.join(fitting)}."
+    if wanted == "f1" and len(task.labels) == 2:
+        message += " For one class's F1, map that class to 1 and the other to 0 with --label_map."
+    raise InputError(message)
 
 
 def _correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -58,7 +85,7 @@ def row_shares(
         return _correlation(
             *(rankdata(values, axis=1) if metric == "spearmanr" else values)[..., None]
         )
-    classes = [task.labels[-1]] if metric == "f1" else sorted({*gold, *predicted})
+    classes = [positive_class(task)] if metric == "f1" else sorted({*gold, *predicted})
     first, second = (
         (np.array(each)[:, None] == np.array(classes)) * 1.0 for each in (gold, predicted)
     )
@@ -96,4 +123,6 @@ def task_report(
         result |= class_scores(
             gold, predicted, [*task.labels, *sorted({*predicted} - {*task.labels})]
         )
+    if "f1" in result:
+        result["positive_class"] = positive_class(task)
     return result | {"by": breakdowns(rows, by, partial(scores, names=metrics_of(task)[:1]))}

@@ -36,6 +36,11 @@ def flag(text: str, default: Any = None) -> Any:
     return field(default=default, metadata={"help": text})
 
 
+def switch(text: str) -> Any:
+    """Declare a flag that is true when it stands alone, and unset when it is absent."""
+    return field(default=None, metadata={"help": text, "nargs": "?", "const": True})
+
+
 @dataclass(kw_only=True)
 class ModelSettings:
     """Fields of `SyntaxBertConfig`. One left unset keeps its default, or the checkpoint's value."""
@@ -50,13 +55,13 @@ class ModelSettings:
     word_pooling: str | None = flag("mean (the default), or conv as in SemBERT.")
     reading_loss: float | None = flag("For align: weight of the encoder's own loss (1).")
     dropout: float | None = flag("Dropout in the new layers. By default, the encoder's.")
-    max_words: int | None = flag("Words kept for each side (100).")
-    keep_classifier: bool | None = field(
-        default=None,
-        metadata={
-            "help": "Start at the logits of a fine-tuned --model_name_or_path.",
-            **{"nargs": "?", "const": True},
-        },
+    max_words: int | None = flag("Words kept for each side. By default, all that fit the encoder.")
+    keep_classifier: bool | None = switch(
+        "Start at the logits of a fine-tuned --model_name_or_path. By default, if it has the "
+        "task's labels."
+    )
+    compare_words: bool | None = switch(
+        "For the papers' five: align words before the structure layers, and compare them after."
     )
     max_length: int | None = field(
         default=None,
@@ -78,21 +83,21 @@ class DataArguments:
     dataset_name: list[str] | None = flag("Names or Hub ids to train on. Several are mixed.")
     dataset_config_name: str | None = flag("The subset of a Hub data set.")
     train_file: list[str] | None = flag(
-        "Files to train on, mixed with any --dataset_name. In both, X@500 draws 500 fixed rows."
+        "Files to train on, mixed with any --dataset_name. Any set as X@500 is a sample of it."
     )
     validation_file: str | None = flag("Scored as eval_accuracy, and used to select a checkpoint.")
     test_file: str | None = flag("The rows that --do_predict labels.")
     eval_sets: list[str] | None = flag("NAME or NAME=PATH, each scored as eval_NAME_accuracy.")
-    max_train_samples: int | None = flag("Use the first rows of the training data only.")
+    max_train_samples: int | None = flag("Train on a fixed sample, with the labels' shares.")
     augment: list[str] | None = flag("Transforms whose pairs join the training data, all or none.")
     max_augmented_samples: int | None = flag(
         "At most this many new pairs, shared by the transforms."
     )
     augment_seed: int | None = flag("Draw the same new pairs for every --seed.")
-    max_eval_samples: int | None = flag("Score the first rows of each evaluation set only.")
-    max_predict_samples: int | None = flag("Predict the first rows only.")
+    max_eval_samples: int | None = flag("Score such a sample of each evaluation set.")
+    max_predict_samples: int | None = flag("Predict such a sample of the test set.")
     pad_to_max_length: bool = flag("Give every row one fixed shape.", False)
-    drop_overlap: bool = flag("Drop training pairs that are in an evaluation set.", False)
+    drop_overlap: bool = flag("false lets a model be scored on pairs that it trains on.", True)
     few_shot: int | None = flag("Train on this many rows per group, and score none of the pool.")
     few_shot_column: str = flag("The column that groups --few_shot rows.", "subcase")
     few_shot_pool: int = flag("Rows per group that all seeds draw --few_shot rows from.", 50)
@@ -100,8 +105,9 @@ class DataArguments:
     eval_shuffle_words: bool = flag("Shuffle each side's words in evaluation.", False)
     two_way_rule: Literal["sum", "argmax"] = flag("How two-way sets are scored.", "sum")
     metric_name: str | None = flag(
-        "For a task other than NLI, the one to compare by: accuracy (the default), f1, macro_f1 or "
-        "matthews_correlation; in regression, pearson (the default) or spearmanr."
+        "For a task other than NLI, the one to compare by: accuracy (the default), macro_f1, "
+        "matthews_correlation, or f1 for the classes 0 and 1 and for GLUE's; in regression, "
+        "pearson (the default) or spearmanr."
     )
 
 
@@ -154,6 +160,8 @@ def _kinds() -> list[Any]:
     taken = {each.name for kind in kinds for each in fields(kind)}
     added = []
     for name, default in _own_settings().items():
+        if name == "compare_words":  # It is declared above, with its help.
+            continue
         owner = next(key for key, each in ARCHITECTURES.items() if name in each.settings)
         if name in taken:
             raise InputError(
@@ -161,7 +169,8 @@ def _kinds() -> list[Any]:
             )
         if type(default) in (bool, int, float, str):
             text = f"For {owner} ({default}).".replace("%", "%%")
-            added.append((name, type(default) | None, flag(text)))
+            declare = switch if isinstance(default, bool) else flag
+            added.append((name, type(default) | None, declare(text)))
     extended = make_dataclass("ModelSettings", added, bases=(ModelSettings,), kw_only=True)
     return [extended if kind is ModelSettings else kind for kind in kinds]
 
@@ -228,4 +237,6 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     is_off = values["augment"] in (None, [], ["none"])
     values["augment"] = None if is_off else choose_transforms(values["augment"])
     values |= {"remove_unused_columns": False, "label_names": ["labels"]}
-    return Arguments(*(build(kind, values) for kind in _kinds()))
+    arguments = Arguments(*(build(kind, values) for kind in _kinds()))
+    arguments.annotation = arguments.annotation.with_default_cache()
+    return arguments

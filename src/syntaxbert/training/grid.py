@@ -2,14 +2,18 @@
 
 import json
 import logging
+import shutil
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
+from itertools import product
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
-from syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.evaluation.identity import SET_PREFIX, differences, in_words
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.plugins import FLAG, LOADED
@@ -21,68 +25,76 @@ from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.identity import changes_since, identify
 from syntaxbert.training.output_folder import last_checkpoint
 from syntaxbert.training.start import load_model
+from syntaxbert.training.systems import System
 
 logger = logging.getLogger("syntaxbert")
 
-_STRUCTURES = ("random", "chain", "unlabelled")
-CONTROL_FLAGS = {
-    **{name: ["--structure_control", name] for name in _STRUCTURES},
-    "no-graph": ["--num_graph_layers", "0"],
-    "no-augment": ["--augment", "none"],
-    **{f"test-{name}": ["--eval_structure_control", name] for name in _STRUCTURES},
-    "test-shuffled": ["--eval_shuffle_words"],
-}
 # These may change between two starts of one comparison, since no result depends on them.
 _INCIDENTAL = {"output_dir", "num_proc", "cache_dir", "disable_tqdm", "report_to", "hub_token"}
+_INCIDENTAL |= {"drop_overlap"}  # A run of an earlier release keeps its own.
 
 
 @dataclass
 class Job:
-    """One run: its folder and its flags."""
+    """One run: its system, its folder and its flags."""
 
+    system: System
     folder: Path
     flags: list[str]
 
-
-def accepts(architecture: str, control: str) -> bool:
-    """Whether a control means anything for an architecture."""
-    layers = ARCHITECTURES[architecture].layers
-    if control in ("test-shuffled", "no-augment"):
-        return True
-    if control == "no-graph":
-        return ARCHITECTURES[architecture].graph_stack
-    return bool(layers) and not (control.endswith("chain") and "frames" in layers)
+    @property
+    def is_finished(self) -> bool:
+        """Whether its folder holds a finished run."""
+        return (self.folder / FILE_NAME).exists()
 
 
-def list_systems(architectures: Sequence[str], controls: Sequence[str]) -> list[tuple[str, str]]:
-    """Return each (architecture, control), with "" for the true structure."""
-    if unknown := [name for name in architectures if name not in ARCHITECTURES]:
-        raise InputError(f'Architecture "{unknown[0]}" is not one of {", ".join(ARCHITECTURES)}.')
-    systems = [(name, "") for name in architectures]
-    for entry in controls:
-        only, _, control = entry.rpartition(":")
-        if control not in CONTROL_FLAGS:
-            raise InputError(f'Control "{control}" is not one of {", ".join(CONTROL_FLAGS)}.')
-        takers = [name for name in architectures if only in ("", name) and accepts(name, control)]
-        if not takers:
-            raise InputError(f'Control "{entry}" applies to none of {", ".join(architectures)}.')
-        systems += [(name, control) for name in takers]
-    return list(dict.fromkeys(systems))
+def _check_shots(shots: Sequence[int], pool: int) -> None:
+    for count in shots:
+        if not 1 <= count <= pool:
+            raise InputError(
+                f"--few_shot has {count}, and must be from 1 to the pool's {pool} rows in each "
+                "group. Correct it, or raise --few_shot_pool."
+            )
 
 
-def plan(command: list[str], systems: list[tuple[str, str]], seeds: int, output: Path) -> list[Job]:
-    """List the runs seed by seed. A test-time control reuses the model trained without it."""
-    first, jobs = parse_flags(command)["seed"], []
-    for seed in range(first, first + seeds):
-        for architecture, control in systems:
-            folder = output / "+".join(filter(None, (architecture, control))) / f"seed-{seed}"
-            flags = [*command, "--architecture", architecture, "--seed", str(seed)]
-            flags += ["--output_dir", str(folder), *CONTROL_FLAGS.get(control, ())]
-            if control.startswith("test-"):
-                trained = output / architecture / f"seed-{seed}"
-                flags += ["--model_name_or_path", str(trained), "--do_train", "false", "--do_eval"]
-            jobs.append(Job(folder, flags))
+def plan(
+    command: list[str], systems: Sequence[System], seeds: int, shots: Sequence[int], output: Path
+) -> list[Job]:
+    """List the runs seed by seed, in OUTPUT/SYSTEM/seed-S, or OUTPUT/SYSTEM/shots-N/seed-S."""
+    if seeds < 1:
+        raise InputError(f"--seeds is {seeds}. It must be 1 or more.")
+    recipe = parse_flags(command)
+    _check_shots(shots, recipe["few_shot_pool"])
+    counts: Sequence[int | None] = sorted(set(shots)) or [None]
+    jobs = []
+    for seed, count, system in product(
+        range(recipe["seed"], recipe["seed"] + seeds), counts, systems
+    ):
+        place = Path(f"shots-{count}" if len(counts) > 1 else "", f"seed-{seed}")
+        folder = output / system.name / place
+        flags = [*command, *system.flags(), "--seed", str(seed), "--output_dir", str(folder)]
+        if count:
+            flags += ["--few_shot", str(count)]
+        if system.is_only_scored:
+            trained = output / system._replace(control="").name / place
+            flags += ["--model_name_or_path", str(trained), "--do_train", "false", "--do_eval"]
+        jobs.append(Job(system, folder, flags))
     return jobs
+
+
+class Progress:
+    """Counts the runs, and tells the time left from those that this process has timed."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self.jobs = jobs
+        self.seconds: list[float] = []
+
+    def __str__(self) -> str:
+        left = sum(not job.is_finished for job in self.jobs)
+        count = f"Run {len(self.jobs) - left + 1} of {len(self.jobs)}"
+        if not self.seconds:
+            return count
+        return f"{count}, about {timedelta(seconds=round(left * mean(self.seconds)))} left"
 
 
 def _released_changes(job: Job) -> dict[str, Any]:
@@ -98,23 +110,32 @@ def _changes(job: Job) -> dict[str, Any]:
     if not (before := read_outcomes(job.folder).get("identity")):
         return _released_changes(job)
     arguments = parse_arguments(job.flags)
-    model, processor = load_model(arguments)
+    model, processor = load_model(arguments, job.folder)
     loader = RunDataLoader(arguments, processor, job.folder)
+    loader.continue_run(before)
     now = identify(arguments, model, loader)
     sets = [sorted(key for key in each if key.startswith(SET_PREFIX)) for each in (before, now)]
     return changes_since(before, now, loader) or differences(*({"sets": each} for each in sets))
 
 
-def _finish(job: Job) -> None:
-    is_finished, resume = (job.folder / FILE_NAME).exists(), last_checkpoint(job.folder)
-    if changes := _changes(job) if is_finished else resume and _released_changes(job):
+def _check_unchanged(job: Job) -> None:
+    """Refuse a folder that holds another run. A run that resumes checks its own identity."""
+    changes = {}
+    if job.is_finished:
+        changes = _changes(job)
+    elif last_checkpoint(job.folder):
+        changes = _released_changes(job)
+    if changes:
         raise InputError(
             f"{job.folder} was run with {in_words(changes)}. Choose another --output_dir, or "
             "delete that folder."
         )
-    if is_finished:
-        return
-    logger.info(f"{'Resuming' if resume else 'Starting'} {job.folder}")
+
+
+def _train(job: Job, progress: Progress) -> None:
+    """Start or resume a run, and keep only its final weights."""
+    resume, began = last_checkpoint(job.folder), time.monotonic()
+    logger.info(f"{progress}. {'Resuming' if resume else 'Starting'} {job.folder}")
     start = ["--resume_from_checkpoint", str(resume)] if resume else ["--overwrite_output_dir"]
     plugins = [f"{FLAG}={path}" for path in LOADED]
     status = run_child([sys.executable, "-m", "syntaxbert", "train", *job.flags, *plugins, *start])
@@ -122,25 +143,20 @@ def _finish(job: Job) -> None:
         raise SystemExit(status)  # The run has printed its own message.
     if status:
         raise InputError(f"{job.folder} stopped with status {status}. Run this again to resume.")
+    while checkpoint := last_checkpoint(job.folder):
+        shutil.rmtree(checkpoint)
+    if not resume:
+        progress.seconds.append(time.monotonic() - began)
 
 
-def train_grid(
-    command: list[str],
-    architectures: Sequence[str],
-    controls: Sequence[str],
-    seeds: int,
-    output: Path,
-) -> list[Path]:
-    """Finish every run, and return their folders."""
-    if seeds < 1:
-        raise InputError(f"--seeds is {seeds}. It must be 1 or more.")
-    parse_flags(command)  # It loads the recipe's plugins.
-    jobs = plan(command, list_systems(architectures, controls), seeds, output)
+def train_grid(jobs: Sequence[Job]) -> None:
+    """Finish every run."""
+    progress, waiting = Progress(jobs), list(jobs)
     # The first pass leaves alone what another copy of this command is running. The second waits.
-    waiting = list(jobs)
     for wait in (False, True):
-        for job in [each for each in waiting if wait or "+test-" not in each.folder.parent.name]:
+        for job in [each for each in waiting if wait or not each.system.is_only_scored]:
             with suppress(FolderInUseError), locked(job.folder, ".lock", wait):
-                _finish(job)
+                _check_unchanged(job)
+                if not job.is_finished:
+                    _train(job, progress)
                 waiting.remove(job)
-    return [job.folder for job in jobs]

@@ -25,7 +25,6 @@ from syntaxbert.inference.loading import loading
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.data import RunDataLoader
@@ -51,7 +50,7 @@ _MODEL = (
     "keep_classifier",
 )
 _HEAD = ("head_learning_rate", "head_schedule", "head_milestones", "head_decay")
-_DATA = ("max_train_samples", "augment", "drop_overlap", "few_shot")
+_DATA = ("max_train_samples", "augment", "few_shot")
 START, _TEST_SET = "start (model_name_or_path)", "the test set"
 _SCORING = ("two_way_rule", "eval_structure_control", "eval_shuffle_words")
 
@@ -71,7 +70,7 @@ def weights_digest(module: Any) -> str:
     return digest(blocks, 24)
 
 
-def _contents(source: Source, *columns: str) -> str:
+def _contents(source: Iterable[Any], *columns: str) -> str:
     """Hash what a model can see of the rows, whatever the file's name or format."""
     names = (*SIDES, "label", "transform", *sorted(STRUCTURE_COLUMNS))
     return digest(
@@ -96,7 +95,7 @@ def trainer_settings(training: Any) -> Identity:
     return json.loads(json.dumps(entries, default=str))
 
 
-def _training(arguments: Arguments, sources: RunSources, sizes: dict[Source, int]) -> Identity:
+def _training(arguments: Arguments, sources: RunSources) -> Identity:
     entries, data = trainer_settings(arguments.training), arguments.data
     entries |= {name: getattr(arguments.run, name) for name in _HEAD}
     entries["head_milestones"] = list(map(float, arguments.run.head_milestones or [1]))
@@ -106,7 +105,7 @@ def _training(arguments: Arguments, sources: RunSources, sizes: dict[Source, int
     if data.few_shot:
         entries |= {name: getattr(data, name) for name in ("few_shot_column", "few_shot_pool")}
     grouping = [data.few_shot_column] if data.few_shot else []
-    parts = ((_contents(each, *grouping), sizes.get(each)) for each in sources.train)
+    parts = ((_contents(each.whole(), *grouping), each.sample_size) for each in sources.train)
     entries["training data (train_file or dataset_name)"] = digest(parts)
     return entries
 
@@ -128,7 +127,7 @@ def identify(arguments: Arguments, model: Any, loader: RunDataLoader) -> Identit
         start = digest([family])
     identity: Identity = {START: start}
     if arguments.training.do_train:
-        identity |= _training(arguments, sources, loader.sample_sizes)
+        identity |= _training(arguments, sources)
     else:
         identity |= {k: v for k, v in (earlier or {}).items() if not k.startswith(SET_PREFIX)}
     identity |= _model_settings(vars(config), config.definition.settings) | {"weights": weights}
@@ -143,8 +142,8 @@ def identify(arguments: Arguments, model: Any, loader: RunDataLoader) -> Identit
     sets = {name: (each, data.max_eval_samples) for name, each in sources.evaluation.items()}
     sets |= {_TEST_SET: (sources.test, data.max_predict_samples)} if sources.test else {}
     held_out = {SET_PREFIX + k: digest([_contents(s, "id"), most]) for k, (s, most) in sets.items()}
-    if data.drop_overlap and arguments.training.do_train:
-        identity["sets that drop_overlap keeps out"] = digest(sorted(held_out.values()))
+    if arguments.training.do_train:
+        identity |= loader.overlap_identity(held_out)
     return json.loads(json.dumps(identity | held_out, default=str))
 
 

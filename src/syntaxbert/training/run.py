@@ -25,6 +25,7 @@ from syntaxbert.training.arguments import Arguments, parse_arguments
 from syntaxbert.training.base_scores import with_base_scores
 from syntaxbert.training.card import write_card
 from syntaxbert.training.data import VALIDATION, RunData, RunDataLoader
+from syntaxbert.training.description import describe
 from syntaxbert.training.finite import FiniteTrainer
 from syntaxbert.training.identity import (
     annotator_versions,
@@ -42,13 +43,19 @@ from syntaxbert.training.output_folder import (
     own_folder,
     staged,
 )
-from syntaxbert.training.scoring import main_metric, predict, score_sets, trainer_metrics
-from syntaxbert.training.start import FIXED_SETTINGS, keep_reading_loss, load_model
+from syntaxbert.training.scoring import (
+    EveryRowTrainer,
+    main_metric,
+    predict,
+    score_sets,
+    trainer_metrics,
+)
+from syntaxbert.training.start import keep_reading_loss, load_model
 
 logger = logging.getLogger("syntaxbert")
 
 
-class NliTrainer(FiniteTrainer):
+class NliTrainer(EveryRowTrainer, FiniteTrainer):
     """Leaves label smoothing to the model, and the model card to the run."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -116,11 +123,14 @@ def run(arguments: Arguments) -> dict[str, float]:
     with own_folder(training), tempfile.TemporaryDirectory(prefix="syntaxbert-") as scratch:
         checkpoint = check_output_folder(training, arguments.run.overwrite_output_dir)
         set_seed(training.seed)
-        model, processor = load_model(arguments)
+        model, processor = load_model(arguments, checkpoint)
         if checkpoint:
             keep_reading_loss(model.config, checkpoint, arguments.model.reading_loss)
         _choose_metrics(arguments, model.config)
         loader = RunDataLoader(arguments, processor, Path(scratch))
+        if checkpoint:
+            saved, _ = model.config.get_config_dict(checkpoint)
+            loader.continue_run(saved.get("run_identity") or {})
         identity = identify(arguments, model, loader)
         check_no_input_is_replaced(folder)
         if checkpoint:
@@ -184,6 +194,7 @@ def _carry_out(
         if data.test:
             metrics |= predict(trainer, data.test, "predict", str(into / "predictions.jsonl"))[2]
         if is_writer:
+            data.write_records(into)
             write_json(into / RESULTS_FILE, metrics)
             write_json(into / "breakdowns.json", reports)
             if data.train:
@@ -204,48 +215,6 @@ def _carry_out(
     if training.push_to_hub and data.train:
         trainer.push_to_hub()
     return metrics, reports
-
-
-def describe(arguments: Arguments, model: Any) -> dict[str, Any]:
-    """Say what was run, so that `compare` can group runs that differ only in their seed."""
-    config, data = model.config, arguments.data
-    marks = ["augmented"] if data.augment else []
-    marks += [config.structure_control] if config.structure_control != "none" else []
-    marks += ["no-graph"] if config.uses_words and not config.layers else []
-    marks += [f"test-{data.eval_structure_control}"] if data.eval_structure_control else []
-    marks += ["test-shuffled"] if data.eval_shuffle_words else []
-    own = {key: getattr(config, key) for key in config.definition.settings}
-    is_stock = config.architecture == "stock"
-    system = (
-        Path(arguments.run.model_name_or_path).resolve().name if is_stock else config.architecture
-    )
-    is_given = is_stock or (
-        config.definition.backbone.is_frozen
-        and not (arguments.training.do_train or config.run_identity)
-    )
-    training = ("learning_rate", "num_train_epochs", "max_steps", "train_batch_size")
-    return {
-        "settings": {
-            "encoder": Path(config.encoder_config.name_or_path).name,
-            **{key: getattr(config, key) for key in (*FIXED_SETTINGS, "carry")},
-            **{key: getattr(arguments.training, key) for key in training},
-            "head_learning_rate": arguments.run.head_learning_rate,
-            **({"reading_loss": config.reading_loss} if config.architecture == "align" else {}),
-            **{key: value for key, value in own.items() if isinstance(value, str | int | float)},
-            **({"meaning_version": config.meaning_version} if config.meaning_version > 1 else {}),
-            "data": [
-                Path(each).name for each in (data.dataset_name or []) + (data.train_file or [])
-            ],
-            "few_shot": data.few_shot,
-            "augment": data.augment,
-            "max_augmented_samples": data.max_augmented_samples if data.augment else None,
-        },
-        "system": "+".join([system, *marks]),
-        "seed": None if is_given else arguments.training.seed,
-        "is_given": is_given,
-        "parameters": model.num_parameters(),
-        "layer_sources": config.layer_sources,
-    }
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -6,19 +6,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
+from torch.utils.data import DataLoader
 from transformers import EvalPrediction, Trainer
 from transformers.trainer_pt_utils import nested_concat
+from transformers.trainer_utils import EvalLoopOutput
 
 from syntaxbert.evaluation.metrics import report
 from syntaxbert.evaluation.outcomes import ROWS_FILE, score_rows, shown_rows
-from syntaxbert.evaluation.task_metrics import METRICS, metrics_of, task_report
+from syntaxbert.evaluation.task_metrics import METRICS, choose_metric, task_report
 from syntaxbert.inference.prediction import RowOutput, label_scores, prediction, split_rows
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.modeling_syntaxbert.losses import task_loss
 from syntaxbert.preprocessing.map_stage import PreparedSet
+from syntaxbert.preprocessing.pair_keys import text_digest
 from syntaxbert.preprocessing.rows import LABELS, Row
 from syntaxbert.preprocessing.tasks import NLI, REGRESSION, Task
 from syntaxbert.preprocessing.writing import write_jsonl
-from syntaxbert.training.data import VALIDATION
+from syntaxbert.training.sources import VALIDATION
 
 NLI_TASK = Task()
 
@@ -35,14 +39,54 @@ def _outputs(output: Any) -> list[RowOutput]:
     return split_rows(logits, *(each for each in rest if isinstance(each, Mapping)))
 
 
+def _labelled(gold: np.ndarray) -> np.ndarray:
+    """Return the places of the labelled rows. The others have NaN, or a negative class."""
+    is_labelled = ~np.isnan(gold) if gold.dtype.kind == "f" else gold >= 0
+    return is_labelled.nonzero()[0]
+
+
+class EveryRowTrainer(Trainer):
+    """In evaluation, every labelled row counts once, and no other row does."""
+
+    def get_eval_dataloader(self, *args: Any, **kwargs: Any) -> DataLoader:
+        """Keep the last batch, which --dataloader_drop_last drops in training alone."""
+        drops_last, self.args.dataloader_drop_last = self.args.dataloader_drop_last, False
+        try:
+            return super().get_eval_dataloader(*args, **kwargs)
+        finally:
+            self.args.dataloader_drop_last = drops_last
+
+    def evaluation_loop(
+        self,
+        dataloader: DataLoader,
+        description: str,
+        prediction_loss_only: bool | None = None,
+        ignore_keys: list[str] | None = None,
+        metric_key_prefix: str = "eval",
+    ) -> EvalLoopOutput:
+        """Always keep the logits, and take the loss from them.
+
+        The stock loss weighs each batch by its size, which counts the unlabelled rows, and those
+        that several processes repeat to fill their last batches.
+        """
+        output = super().evaluation_loop(
+            dataloader, description, False, ignore_keys, metric_key_prefix
+        )
+        metrics, name = dict(output.metrics or {}), f"{metric_key_prefix}_loss"
+        gold = np.asarray(_joined(output.label_ids))
+        if len(_labelled(gold)):
+            logits = torch.stack([row.logits for row in _outputs(output)])
+            smoothing = self.args.label_smoothing_factor
+            loss = task_loss(logits, torch.as_tensor(gold), self.model.config, smoothing)
+            metrics[name] = loss.item()
+        else:
+            metrics.pop(name, None)
+        return output._replace(metrics=metrics)
+
+
 def main_metric(config: Any, wanted: str | None) -> str:
     """Return the metric that a run is compared by, if it fits the model's task."""
-    fitting = ["accuracy"] if config.is_nli else metrics_of(Task.of(config))
-    if wanted not in (None, *fitting):
-        raise InputError(
-            f"The metric {wanted} does not fit this task. Choose {' or '.join(fitting)}."
-        )
-    return wanted or fitting[0]
+    return choose_metric(Task.of(config), wanted)
 
 
 def trainer_metrics(
@@ -50,7 +94,7 @@ def trainer_metrics(
 ) -> dict[str, float]:
     """The Trainer's `compute_metrics`, on the labelled rows. `labels` are the model's."""
     gold = np.asarray(_joined(output.label_ids))
-    known = (~np.isnan(gold) if task.kind == REGRESSION else gold >= 0).nonzero()[0]
+    known = _labelled(gold)
     if not len(known):
         return {}
     outputs = _outputs(output)
@@ -63,7 +107,9 @@ def trainer_metrics(
     if task.kind == NLI:
         return {"accuracy": report(rows, scores, rule=rule)["accuracy"]}
     found = task_report(rows, scores, task)
-    return {name: value for name, value in found.items() if name in (*METRICS, "mse")}
+    overall = {name: value for name, value in found.items() if name in (*METRICS, "mse")}
+    by_class = {f"f1_{label}": each["f1"] for label, each in found.get("classes", {}).items()}
+    return overall | by_class
 
 
 def predict(
@@ -79,10 +125,10 @@ def predict(
     features, restore = prepared.by_length()
     output = trainer.predict(features, metric_key_prefix=prefix)
     rows, found, config = list(prepared.rows()), _outputs(output), trainer.model.config
-    lines = [
-        {"id": row["id"], **prediction(found[place]._replace(truncated=bool(is_cut)), config)}
-        for row, place, is_cut in zip(rows, restore, prepared.truncated, strict=True)
-    ]
+    lines = []
+    for row, place, is_cut in zip(rows, restore, prepared.truncated, strict=True):
+        answer = prediction(found[place]._replace(truncated=bool(is_cut)), config)
+        lines.append({"id": row["id"], **answer, "digest": text_digest(row)})
     if trainer.is_world_process_zero():
         write_jsonl(Path(str(trainer.args.output_dir), file_name), lines)
     return rows, lines, dict(output.metrics or {})

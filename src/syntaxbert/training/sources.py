@@ -38,7 +38,6 @@ class SourceFinder:
         self.reading = (
             arguments.reading.for_model(config.text_columns) if config else arguments.reading
         )
-        self.sample_sizes: dict[Source, int] = {}
         names = [name for each in self.data.dataset_name or () for name in each.split(",")]
         self.named = [self._source(name, "train") for name in names]
 
@@ -65,11 +64,6 @@ class SourceFinder:
         return settings
 
     def _source(self, spec: str, use: str) -> Source:
-        sized = re.fullmatch(r"(.+)@([1-9]\d*)", spec)
-        if sized and use == "train" and not Path(spec).exists():
-            source = self._source(sized[1], use)
-            self.sample_sizes[source] = int(sized[2])
-            return source
         source = Source(spec, self.reading, use)
         source.task = self.task
         if use != "any":
@@ -83,6 +77,7 @@ class SourceFinder:
         if self.named and not self.named[0].is_file:
             source = deepcopy(self.named[0])
             source.use, source.split, source.title = use, None, f"{source.name} {use}"
+            source.sample_size = None  # It was for the training split.
             try:
                 if not any(Path(source.location).glob("state.json")):
                     next(source.raw_rows(), None)

@@ -13,5 +13,15 @@ class Nli(evaluate.Metric):
     def _info(self) -> Any:
         return metric_info(__doc__)
 
-    def _compute(self, predictions: Any, references: Any, rule: str = "sum", by: Any = None) -> Any:  # type: ignore[override]
-        return compute_metric(predictions, references, by or {}, rule=rule, by=list(by or ()))
+    def _compute(  # type: ignore[override]
+        self,
+        predictions: Any,
+        references: Any,
+        rule: str = "sum",
+        by: Any = None,
+        two_way: bool | None = None,
+    ) -> Any:
+        columns = by or {}
+        return compute_metric(
+            predictions, references, columns, two_way=two_way, rule=rule, by=list(columns)
+        )

@@ -1,0 +1,65 @@
+"""What one `compare` command trains, and what it writes."""
+
+import json
+
+import pytest
+
+from syntaxbert.cli import main
+from syntaxbert.evaluation.outcomes import read_outcomes
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.training.arguments import parse_flags
+from syntaxbert.training.grid import plan
+from syntaxbert.training.systems import list_systems
+from tests.helpers import pairs, plain, write
+
+
+@pytest.fixture
+def recipe(encoder, tmp_path, monkeypatch):
+    """A few-shot recipe, whose runs start in this process."""
+    monkeypatch.setattr("syntaxbert.training.grid.run_child", lambda command: main(command[3:]))
+    rows = [row | {"subcase": "ab"[number % 2]} for number, row in enumerate(pairs(24))]
+    path = str(write(tmp_path / "cases.jsonl", rows))
+    settings = {"train_file": path, "eval_sets": path, "few_shot": 1, "few_shot_pool": 4}
+    settings |= {"model_name_or_path": str(encoder), "max_steps": 1}
+    return write(tmp_path / "recipe.json", [settings | {"output_dir": str(tmp_path / "out")}])
+
+
+def test_a_bare_name_keeps_the_papers_readout_beside_one_that_compares_words(tmp_path):
+    systems = list_systems(["bert", "dc", "dc+compare_words"], ["dc+compare_words:random"])
+    jobs = plan(["--compare_words"], systems, 1, [], tmp_path)
+    settings = {job.folder.parent.name: parse_flags(job.flags) for job in jobs[1:]}
+    assert {
+        name: (each["compare_words"], each["structure_control"]) for name, each in settings.items()
+    } == {
+        "dc": (False, None),
+        "dc+compare_words": (True, None),
+        "dc+compare_words+random": (True, "random"),
+    }
+    with pytest.raises(InputError, match="bert has no setting"):
+        list_systems(["bert+compare_words"], [])
+
+
+def test_a_sweep_scores_every_count_of_shots_on_the_same_rows(recipe, cli, tmp_path):
+    command = ["compare", recipe, "--architectures", "dc+compare_words", "--seeds", 1]
+    command += ["--controls", "test-random", "--by", "kind", "--few_shot", 1]
+    assert "--few_shot_pool" in cli(*command, 5, status=2).err
+    cli(*command, 3)
+    report = json.loads((tmp_path / "out/report.json").read_text())
+    assert (report["sets"], len(report["systems"])) == ({"cases": 16}, 4)
+    assert "kind" in {each["by"] for each in report["breakdowns"]}
+    for shots in (1, 3):
+        folder = tmp_path / f"out/dc+compare_words/shots-{shots}/seed-42"
+        assert json.loads((folder / "all_results.json").read_text())["train_samples"] == 2 * shots
+        outcomes = read_outcomes(folder)
+        assert (outcomes["system"], outcomes["settings"]["few_shot"]) == ("dc+compare_words", shots)
+
+
+def test_compare_takes_by_as_score_does(cli, tmp_path):
+    rows = plain(pairs(12))
+    gold = write(tmp_path / "gold.jsonl", rows)
+    answers = write(tmp_path / "p.jsonl", [{"id": row["id"], "label": "neutral"} for row in rows])
+    command = ["compare", f"mine={answers}", "--eval_sets", gold, "--output_dir", tmp_path / "r"]
+    report = json.loads(cli(*command, "--by", "label", "--json").out)
+    by_label = {each["group"]: each["accuracy"]["mine"] for each in report["breakdowns"]}
+    assert by_label == {"entailment": 0, "neutral": 1, "contradiction": 0}
+    assert 'has a "genre"' in cli(*command, "--by", "genre", status=2).err
