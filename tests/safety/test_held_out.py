@@ -40,6 +40,7 @@ def test_a_corpus_that_holds_the_training_rows_is_labelled_whole_and_scored_on_t
     assert (results(run)["train_samples"], len(predicted)) == (32, 44)
     right = [line["label"] == row["label"] for line, row in zip(predicted, FRESH, strict=False)]
     assert results(run)["predict_accuracy"] == sum(right) / 12
+    assert ["trained_on" in line for line in predicted] == [False] * 12 + [True] * 32
 
 
 def test_later_scores_leave_out_what_a_run_and_its_start_trained_on(train, cli, tmp_path):

@@ -4,11 +4,14 @@ import json
 
 import evaluate
 import pytest
+import torch
 from datasets import Dataset
+from transformers import pipeline
 
 from syntaxbert import InputError, metric_path
-from syntaxbert.preprocessing.pair_keys import text_digest
-from tests.helpers import lines, pairs, plain, write
+from syntaxbert.evaluation.seen import Seen, origin
+from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
+from tests.helpers import lines, pairs, plain, tiny, write
 
 ROWS = plain(pairs(12))
 NUMBERS = {"entailment": 0, "neutral": 1, "contradiction": 2}
@@ -55,6 +58,18 @@ def test_an_edit_under_the_same_id_is_named_and_spacing_is_no_edit(score):
     assert score(spaced, right)["accuracy"] == 1
     edited = [ROWS[0] | {"premise": "Another."}, *ROWS[1:]]
     assert "other text than" in score(edited, right, status=2)
+
+
+def test_rows_that_the_model_trained_on_are_left_out_of_its_predictions_score(score, cli, tmp_path):
+    seen = Seen(trained=frozenset(map(pair_key, ROWS[:4])))
+    right = [{"id": row["id"], "label": row["label"], **origin(row, seen)} for row in ROWS]
+    found = score(ROWS[:4], right[:4])
+    assert (found["n"], found["trained_on"]) == (4, 4)
+    found = score(ROWS, right)
+    assert (found["n"], found["left_out"]) == (8, 4)
+    assert score(ROWS, right, "--drop_overlap", "false")["n"] == 12
+    command = ["compare", tmp_path / "predictions.txt", "--eval_sets", tmp_path / "gold.jsonl"]
+    assert json.loads(cli(*command, "--json", "--output_dir", tmp_path).out)["sets"] == {"gold": 8}
 
 
 def test_run_glues_file_is_joined_by_position(score):
@@ -124,22 +139,19 @@ def test_f1_is_macro_or_of_a_named_class(score, train, tmp_path):
     assert (glue["f1"], glue["positive_class"]) == (pytest.approx(6 / 7), "equivalent")
 
 
-@pytest.mark.parametrize("name", ["nli", "hans", "med", "breaking_nli"])
-def test_every_metric_works_in_the_evaluator(name):
-    class Entails:
-        task = "text-classification"
-
-        def __call__(self, inputs, **_):
-            return [{"label": "ENTAILMENT", "score": 1.0} for _ in inputs]
-
-    data = Dataset.from_dict(
-        {"premise": list("abcd"), "hypothesis": list("efgh"), "label": [0, 0, 0, 1]}
-    )
-    found = evaluate.evaluator("text-classification").compute(
-        Entails(),
-        data,
-        metric=evaluate.load(metric_path(name), keep_in_memory=True),
-        input_column="premise",
-        second_input_column="hypothesis",
-    )
-    assert (found["accuracy"], found["by"]) == (0.75, {})
+def test_every_metric_works_in_the_evaluator(tmp_path):
+    model, processor = tiny("bert")
+    model.classifier.bias.data = torch.tensor([50.0, 0, 0])  # It always says entailment.
+    for part in (model, processor):
+        part.save_pretrained(tmp_path)
+    nli = pipeline("syntax-nli", model=str(tmp_path))
+    for name in ("nli", "hans", "med", "breaking_nli", "verify"):
+        labels = ["supported"] * 3 + ["unsupported"] if name == "verify" else [0, 0, 0, 1]
+        found = evaluate.evaluator("text-classification").compute(
+            nli,
+            Dataset.from_dict({"premise": [*"abcd"], "hypothesis": [*"efgh"], "label": labels}),
+            metric=evaluate.load(metric_path(name), keep_in_memory=True),
+            input_column="premise",
+            second_input_column="hypothesis",
+        )
+        assert (found["accuracy"], found["by"]) == (0.75, {})

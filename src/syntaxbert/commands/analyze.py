@@ -11,7 +11,7 @@ from syntaxbert.analysis.operators import count_operators
 from syntaxbert.analysis.studies import Findings
 from syntaxbert.commands.flags import Parser, collect, nli_options
 from syntaxbert.evaluation.metrics import as_predicted
-from syntaxbert.evaluation.predictions import join_predictions
+from syntaxbert.evaluation.predictions import join_predictions, without_trained
 from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
@@ -64,9 +64,10 @@ def accuracy(flags: argparse.Namespace) -> Findings:
         raise InputError("Give the predictions too: syntaxbert analyze accuracy FILE PREDICTIONS.")
     rows = parsed(flags, flags.file, ["tree"])
     labelled = [row for row in rows if row["label"]]
-    lines = join_predictions(Source(flags.file, nli_options(flags)), rows, labelled, flags.other)
+    joined = join_predictions(Source(flags.file, nli_options(flags)), rows, labelled, flags.other)
+    scored, lines = without_trained(labelled, joined)
     predictions = [line.answer for line in lines]
-    return studies.accuracy_by_shape(as_predicted(labelled, predictions), predictions)
+    return studies.accuracy_by_shape(as_predicted(scored, predictions), predictions)
 
 
 def operators(flags: argparse.Namespace) -> Findings:

@@ -3,16 +3,12 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from syntaxbert.evaluation.comparison import find_runs
-from syntaxbert.evaluation.metrics import (
-    TWO_WAY_RULES,
-    Prediction,
-    as_two_way,
-    check_neutral_is_clear,
-)
+from syntaxbert.evaluation.metrics import TWO_WAY_RULES, Prediction, as_two_way
 from syntaxbert.evaluation.outcomes import (
     FILE_NAME,
     Run,
@@ -22,8 +18,8 @@ from syntaxbert.evaluation.outcomes import (
     set_outcomes,
     shown_rows,
 )
-from syntaxbert.evaluation.predictions import join_predictions
-from syntaxbert.evaluation.seen import Seen, check_choice, choose_rows, seen_by
+from syntaxbert.evaluation.predictions import join_predictions, seen_in
+from syntaxbert.evaluation.seen import OverlapOption, Seen, check_choice, choose_rows, seen_by
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
@@ -38,19 +34,12 @@ logger = logging.getLogger("syntaxbert")
 
 
 @dataclass(kw_only=True)
-class ScoringOptions:
+class ScoringOptions(OverlapOption):
     """How to score models and files of predictions, where nothing is trained."""
 
     eval_sets: list[str] | None = field(default=None, metadata={"help": "NAME, PATH or NAME=PATH."})
     max_eval_samples: int | None = field(
         default=None, metadata={"help": "Score a fixed sample of each, with the labels' shares."}
-    )
-    drop_overlap: str = field(
-        default="true",
-        metadata={
-            "help": "false also scores the rows that a run trained on.",
-            **{"choices": ("true", "false"), "type": str.lower, "nargs": "?", "const": "true"},
-        },
     )
     two_way_rule: str = field(default="sum", metadata={"choices": TWO_WAY_RULES})
     metric_name: str | None = None
@@ -107,12 +96,18 @@ class Contenders:
         self.left_out: dict[str, int] = {}
         self._choose_rows()
 
-    def _choose_rows(self) -> None:
+    def _seen_by_any(self) -> Seen:
         seen = Seen()
-        if self.sources and self.scoring.drop_overlap == "true":
-            for each in self.inputs:
+        for each in self.inputs:
+            if Path(each.target).is_file():
+                seen |= seen_in(each.target, chain.from_iterable(self.rows.values()))
+            else:
                 for model in each.run_folders() or [Path(each.target)]:
                     seen |= seen_by(model)
+        return seen
+
+    def _choose_rows(self) -> None:
+        seen = self._seen_by_any() if self.sources and self.scoring.drops_overlap else Seen()
         for name, rows in self.rows.items():
             choice = choose_rows(rows, seen, self.scoring.max_eval_samples)
             check_choice(choice, self.sources[name].title, "A compared run")
@@ -229,7 +224,7 @@ class Contenders:
         config, run["parameters"] = pipeline.model.config, pipeline.model.num_parameters()
         for name in names:
             source = self.sources[name]
-            check_neutral_is_clear(source, (row["label"] for row in self.rows[name]))
+            source.check_neutral_is_clear(row["label"] for row in self.rows[name])
             source.options = source.options.for_model(config.text_columns)
             source.task = Task.of(config)
             records = [each for each in at_places(source, self.places[name]) if each.row["label"]]

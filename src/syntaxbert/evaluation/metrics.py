@@ -3,20 +3,15 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import LABELS, Row
-
-if TYPE_CHECKING:
-    from syntaxbert.preprocessing.readers.source import Source
 
 logger = logging.getLogger("syntaxbert")
 
 ENTAILMENT, NON_ENTAILMENT = LABELS[0], LABELS[3]
 TWO_WAY_RULES = ("sum", "argmax")
-# Fewer rows than this may well lack a contradiction by chance.
-MIN_TWO_WAY_ROWS = 10
 
 Prediction = str | Mapping[str, float]  # A label, or each label's probability.
 
@@ -41,25 +36,6 @@ def decide(gold: Sequence[str], predictions: Iterable[Prediction], rule: str = "
             label = ENTAILMENT if entailed else NON_ENTAILMENT
         labels.append(label)
     return labels
-
-
-def may_be_two_way(labels: Iterable[str | None]) -> bool:
-    """Whether gold labels are entailment and neutral alone, as SciTail writes its two."""
-    counts = Counter(filter(None, labels))
-    return counts.keys() == {ENTAILMENT, "neutral"} and counts.total() >= MIN_TWO_WAY_ROWS
-
-
-def check_neutral_is_clear(gold: "Source", labels: Iterable[str | None]) -> None:
-    """Refuse to score a set whose neutral may mean non-entailment, unless the user has said."""
-    mapped = ",".join(gold.options.label_map or ()).casefold().replace(" ", "").split(",")
-    is_three_way = any(pair == "neutral=neutral" or "=contradiction" in pair for pair in mapped)
-    if may_be_two_way(labels) and not (is_three_way or gold.known):
-        raise InputError(
-            f"{gold.title} has entailment and neutral, and no contradiction. Does its neutral mean "
-            "non-entailment? If so, pass --label_map neutral=non-entailment, or if other sets are "
-            "three-way, convert this one with `syntaxbert read` and that flag. If an answer of "
-            "contradiction is wrong there, pass --label_map neutral=neutral."
-        )
 
 
 def as_two_way(rows: Iterable[Row]) -> list[Row]:

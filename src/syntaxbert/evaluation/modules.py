@@ -6,16 +6,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.evaluation.metrics import Prediction, may_be_two_way, report
+from syntaxbert.evaluation.metrics import ENTAILMENT, NON_ENTAILMENT, Prediction, report
+from syntaxbert.evaluation.thresholds import detection_report
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.readers.labels import LabelReader
+from syntaxbert.preprocessing.readers.columns import squash
+from syntaxbert.preprocessing.readers.labels import NAMES, LabelReader, may_be_two_way
 from syntaxbert.preprocessing.rows import LABELS
 
 FOLDER = Path(str(files("syntaxbert.evaluation") / "hf_modules"))
 
 
 def metric_path(name: str) -> str:
-    """Return the path to give `evaluate.load`, for nli, hans, med or breaking_nli."""
+    """Return the path to give `evaluate.load`, for nli, hans, med, breaking_nli or verify."""
     names = sorted(path.parent.name for path in FOLDER.glob("*/README.md"))
     if name not in names:
         raise InputError(f'There is no metric "{name}". Choose one of {", ".join(names)}.')
@@ -33,6 +35,19 @@ def metric_info(description: str, columns: Sequence[str] = ()) -> Any:
         Features({"predictions": prediction, "references": reference, **extra})
         for prediction in (text, List(Value("float64")), number)
         for reference in (text, number)
+    ]
+    return MetricInfo(description=description, citation="", features=features)
+
+
+def detection_info(description: str) -> Any:
+    """Describe a module whose predictions are labels, or one probability each."""
+    from datasets import Features, Value
+    from evaluate import MetricInfo
+
+    features = [
+        Features({"predictions": Value(prediction), "references": Value(reference)})
+        for prediction in ("string", "float64")
+        for reference in ("string", "int64")
     ]
     return MetricInfo(description=description, citation="", features=features)
 
@@ -103,3 +118,37 @@ def compute_metric(
             "two_way=True if the second means non-entailment, and two_way=False if it is neutral."
         )
     return report(rows, scored, by, rule)
+
+
+def _is_supported(value: str | int, supported: int | None) -> bool:
+    if isinstance(value, str) and squash(value) in NAMES:
+        return NAMES[squash(value)] == ENTAILMENT
+    if value not in (0, 1):
+        raise InputError(f'"{value}" is not a label such as entailment or unsupported, nor 0 or 1.')
+    if supported not in (0, 1):
+        raise InputError(
+            "Data sets number their labels in both orders. Pass supported=1 if 1 means supported, "
+            "as in LLM-AggreFact, or supported=0 if 0 does."
+        )
+    return value == supported
+
+
+def compute_detection(
+    predictions: Sequence[str | float],
+    references: Sequence[str | int],
+    threshold: float,
+    supported: int | None,
+) -> dict[str, Any]:
+    """Score each row's probability of being supported, or its label. See `detection_report`.
+
+    Args:
+        supported: the number that stands for supported, where references are 0 and 1.
+    """
+    scores = [
+        float(_is_supported(each, None)) if isinstance(each, str) else each for each in predictions
+    ]
+    if not all(0 <= each <= 1 for each in (*scores, threshold)):
+        raise InputError("Each prediction, and the threshold, must be a probability from 0 to 1.")
+    names = {True: ENTAILMENT, False: NON_ENTAILMENT}
+    rows = [{"label": names[_is_supported(each, supported)]} for each in references]
+    return detection_report(rows, [names[each >= threshold] for each in scores], scores)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from syntaxbert.evaluation.metrics import NON_ENTAILMENT, Prediction, decide
+from syntaxbert.evaluation.seen import TRAINED_ON
 from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.numerals import decimal_mark, number
 from syntaxbert.preprocessing.pair_keys import is_digest
@@ -32,12 +33,14 @@ class Predicted(NamedTuple):
         digest: names the text that was predicted on. Other programs' files have none.
         answer: what is scored, a label or each label's probability.
         scores: the probabilities, even where a threshold of the line's own chose its label.
+        is_trained_on: whether its model trained on that text.
     """
 
     id: str
     digest: str | None
     answer: Prediction
     scores: Mapping[str, float] | None = None
+    is_trained_on: bool = False
 
 
 class PredictionFile(NamedTuple):
@@ -178,12 +181,16 @@ def _answer_reader(
     return _class_reader(column, task, label_map)
 
 
+def _is_trained_on(row: Row) -> bool:
+    return squash(row.get(squash(TRAINED_ON))) == "true"
+
+
 def _line(row: Row, identifier: object, label: str | None, uses_scores: bool) -> Predicted:
     has_scores = uses_scores and bool(row.get("scores"))
     if identifier in (None, "") or not (label or has_scores):
         raise InputError("needs an id and a label. Add them.")
     digest = row["digest"] if is_digest(row.get("digest")) else None
-    line = Predicted(str(identifier).strip(), digest, str(label))
+    line = Predicted(str(identifier).strip(), digest, str(label), None, _is_trained_on(row))
     if not has_scores:
         return line
     scores = _checked(row["scores"])
@@ -204,6 +211,11 @@ def _may_be_gold(row: Row, task: Task) -> bool:
 def holds_claims(path: str | Path) -> bool:
     """Whether these are lines of `verify`, whose gold rows have documents for premises."""
     return "claims" in next(_rows(path), {})
+
+
+def trained_digests(path: str | Path) -> set[str]:
+    """Return the digests of the texts that the file's model trained on."""
+    return {str(row.get("digest")) for row in _rows(path) if _is_trained_on(row)}
 
 
 def read_prediction_file(

@@ -1,21 +1,30 @@
 """Join a file of predictions to the gold rows that they were made for."""
 
 import csv
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from syntaxbert.evaluation.metrics import check_neutral_is_clear
-from syntaxbert.evaluation.prediction_files import Predicted, PredictionFile, read_prediction_file
+from syntaxbert.evaluation.prediction_files import (
+    Predicted,
+    PredictionFile,
+    read_prediction_file,
+    trained_digests,
+)
+from syntaxbert.evaluation.seen import Seen
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import from_spreadsheet, spreadsheet_text
-from syntaxbert.preprocessing.pair_keys import text_digest
+from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
+from syntaxbert.preprocessing.sampling import at_places
 from syntaxbert.preprocessing.tasks import Task
 from syntaxbert.preprocessing.writing import atomic_text
+
+logger = logging.getLogger("syntaxbert")
 
 _AGAIN = "Predict again on the same file."
 
@@ -134,8 +143,32 @@ def join_predictions(
             "column with --prediction_column."
         )
     if any("contradiction" in (line.scores or [line.answer]) for line in found):
-        check_neutral_is_clear(gold, (row["label"] for row in rows))
+        gold.check_neutral_is_clear(row["label"] for row in rows)
     return found
+
+
+def seen_in(path: str | Path, rows: Iterable[Row]) -> Seen:
+    """Return those of the rows that a file of predictions marks as trained on."""
+    if not (digests := trained_digests(path)):
+        return Seen()
+    return Seen(trained=frozenset(pair_key(row) for row in rows if text_digest(row) in digests))
+
+
+def without_trained(
+    rows: Sequence[Row], lines: Sequence[Predicted]
+) -> tuple[Sequence[Row], Sequence[Predicted]]:
+    """Leave out the rows that the model trained on, unless the file is its training data alone."""
+    unseen = {place for place, line in enumerate(lines) if not line.is_trained_on}
+    if len(unseen) == len(lines):
+        return rows, lines
+    if not unseen:
+        logger.warning("The model trained on every row, so this is its score on its training data.")
+        return rows, lines
+    logger.warning(
+        f"The model trained on {len(lines) - len(unseen):,} of the {len(lines):,} rows. They are "
+        "left out of the score."
+    )
+    return list(at_places(rows, unseen)), list(at_places(lines, unseen))
 
 
 def write_hans(path: str | Path, rows: Sequence[Row], labels: Sequence[str]) -> None:

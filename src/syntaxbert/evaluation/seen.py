@@ -1,21 +1,21 @@
 """A score is on rows that the model did not train on: all of them, or a fair sample.
 
 A run keeps the keys of the pairs that it saw in a file of its own, which is never uploaded.
-Evaluation and `compare` both choose their rows here.
+Evaluation and `compare` choose their rows here, and predictions carry a mark for `score`.
 """
 
 import logging
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.pair_keys import pair_key
+from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.sampling import fair_sample
 from syntaxbert.preprocessing.writing import atomic_bytes
@@ -24,8 +24,30 @@ logger = logging.getLogger("syntaxbert")
 
 SEEN_FILE = "_seen.npz"
 FEW_SHOT_FILE = "_few_shot.json"
+TRAINED_ON = "trained_on"  # The mark on a prediction for a pair that its model trained on.
 
 Draw = Callable[[Sequence[str | None], int], set[int]]  # From labels and a count to places.
+
+
+@dataclass(kw_only=True)
+class OverlapOption:
+    """Which rows count."""
+
+    drop_overlap: str = field(
+        default="true",
+        metadata={
+            "help": "false also scores the rows that a model trained on.",
+            "choices": ("true", "false"),
+            "type": str.lower,
+            "nargs": "?",
+            "const": "true",
+        },
+    )
+
+    @property
+    def drops_overlap(self) -> bool:
+        """The flag is typed as in training, with true or false after it."""
+        return self.drop_overlap == "true"
 
 
 @dataclass(frozen=True)
@@ -67,6 +89,14 @@ def seen_by(model: str | Path) -> Seen:
             f"{path} is damaged, so the rows that the run trained on are not known. Restore it, "
             "or pass --drop_overlap false to score every row."
         ) from None
+
+
+def origin(row: Row, seen: Seen) -> dict[str, str | bool]:
+    """Return the keys by which a prediction names its pair, and says if the model trained on it."""
+    keys: dict[str, str | bool] = {"digest": text_digest(row)}
+    if seen.trained and pair_key(row) in seen.trained:
+        keys[TRAINED_ON] = True
+    return keys
 
 
 class Choice(NamedTuple):

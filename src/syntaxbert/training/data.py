@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from syntaxbert.evaluation.metrics import check_neutral_is_clear
 from syntaxbert.evaluation.seen import FEW_SHOT_FILE, Seen, check_choice
 from syntaxbert.inference.processor import SyntaxBertProcessor
+from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.preprocessing.annotation import Annotation, warn_if_mixed
 from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, Augmenter
 from syntaxbert.preprocessing.errors import InputError
@@ -52,7 +51,9 @@ class RunData:
             write_json(folder / FEW_SHOT_FILE, self.few_shot_ids)
 
 
-def evaluation_config(config: Any, control: str | None, shuffle_words: bool) -> Any:
+def evaluation_config(
+    config: SyntaxBertConfig, control: str | None, shuffle_words: bool
+) -> SyntaxBertConfig:
     """Return a copy of the config with the controls that apply at test time only."""
     config = deepcopy(config)
     config.structure_control = control or config.structure_control
@@ -120,7 +121,7 @@ class RunDataLoader(RowChooser):
             source.survey()
         for name, source in evaluation.items():
             check_choice(self.choices[name], source.title, self.arguments.run.model_name_or_path)
-            check_neutral_is_clear(source, self.choices[name].labels)
+            source.check_neutral_is_clear(self.choices[name].labels)
         if self.arguments.training.do_train:
             self.check_rows_are_left()
 

@@ -9,7 +9,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from syntaxbert.evaluation.identity import Identity
-from syntaxbert.evaluation.seen import Choice, Seen, choose_rows, labelled_sample, seen_by
+from syntaxbert.evaluation.seen import (
+    TRAINED_ON,
+    Choice,
+    Seen,
+    choose_rows,
+    labelled_sample,
+    seen_by,
+)
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.source import Source
@@ -142,8 +149,10 @@ class RowChooser(SourceFinder):
         if self._predicts_training_rows:
             unscored |= self._training_choice.keys
         for place, row in at_places(source, self.choices[TEST_SET].places):
-            is_unscored = self.data.drop_overlap and pair_key(row) in unscored
-            yield Record(place, row | {"label": None} if is_unscored else row)
+            if self.data.drop_overlap and pair_key(row) in unscored:
+                yield Record(place, row | {"label": None, TRAINED_ON: True})
+            else:
+                yield Record(place, row)
 
     def overlap_identity(self, set_digests: dict[str, str]) -> Identity:
         """Say what the held-out sets take from training. A set that takes nothing does not count.

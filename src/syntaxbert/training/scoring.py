@@ -14,8 +14,10 @@ from transformers.trainer_utils import EvalLoopOutput
 
 from syntaxbert.evaluation.metrics import report
 from syntaxbert.evaluation.outcomes import ROWS_FILE, score_rows, shown_rows
+from syntaxbert.evaluation.seen import TRAINED_ON
 from syntaxbert.evaluation.task_metrics import METRICS, choose_metric, task_report
 from syntaxbert.inference.prediction import RowOutput, label_scores, prediction, split_rows
+from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.losses import task_loss
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.preprocessing.pair_keys import text_digest
@@ -84,7 +86,7 @@ class EveryRowTrainer(Trainer):
         return output._replace(metrics=metrics)
 
 
-def main_metric(config: Any, wanted: str | None) -> str:
+def main_metric(config: SyntaxBertConfig, wanted: str | None) -> str:
     """Return the metric that a run is compared by, if it fits the model's task."""
     return choose_metric(Task.of(config), wanted)
 
@@ -128,7 +130,8 @@ def predict(
     lines = []
     for row, place, is_cut in zip(rows, restore, prepared.truncated, strict=True):
         answer = prediction(found[place]._replace(truncated=bool(is_cut)), config)
-        lines.append({"id": row["id"], **answer, "digest": text_digest(row)})
+        mark = {TRAINED_ON: True} if row.get(TRAINED_ON) is True else {}
+        lines.append({"id": row["id"], **answer, "digest": text_digest(row), **mark})
     if trainer.is_world_process_zero():
         write_jsonl(Path(str(trainer.args.output_dir), file_name), lines)
     return rows, lines, dict(output.metrics or {})

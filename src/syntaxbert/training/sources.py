@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.arrow import MissingSplitError
 from syntaxbert.preprocessing.readers.source import Source
@@ -33,11 +34,13 @@ class SourceFinder:
         config: the model's, whose task and columns they are read by.
     """
 
-    def __init__(self, arguments: Arguments, config: Any = None) -> None:
-        self.arguments, self.data, self.task = arguments, arguments.data, config and Task.of(config)
-        self.reading = (
-            arguments.reading.for_model(config.text_columns) if config else arguments.reading
-        )
+    def __init__(self, arguments: Arguments, config: SyntaxBertConfig | None = None) -> None:
+        self.arguments, self.data = arguments, arguments.data
+        self.reading = arguments.reading
+        self.task: Task | None = None
+        if config:
+            self.reading = self.reading.for_model(config.text_columns)
+            self.task = Task.of(config)
         names = [name for each in self.data.dataset_name or () for name in each.split(",")]
         self.named = [self._source(name, "train") for name in names]
 
@@ -97,7 +100,9 @@ class SourceFinder:
                 sources[VALIDATION] = validation
         for spec in self.data.eval_sets or ():
             source = self._source(spec, "any")
-            name = source.name + (f"_{source.split}" if source.split and "=" not in spec else "")
+            name = source.name
+            if source.split and "=" not in spec:
+                name += f"_{source.split}"
             if name in (*sources, VALIDATION) or not re.fullmatch(r"[\w.+-]+", name):
                 raise InputError(
                     f'--eval_sets cannot use the name "{name}": it is taken, or is not made of '
