@@ -14,7 +14,7 @@ from transformers import AutoTokenizer
 from benchmarks.timing import DEVICE, USE_BF16, alternate, ratio, seconds
 from benchmarks.training import TRAINED
 from syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertProcessor, SyntaxNliPipeline
-from syntaxbert.inference.processor import as_records
+from syntaxbert.inference.inputs import as_records
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.rows import Row

@@ -12,7 +12,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from benchmarks.timing import DEVICE, alternate, ratio, saved_bytes, seconds
 from syntaxbert import SyntaxBertConfig, SyntaxBertProcessor
-from syntaxbert.inference.processor import as_records
+from syntaxbert.inference.inputs import as_records
 from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.modeling_syntaxbert.packing import run_encoder
 from syntaxbert.pages.tables import Table

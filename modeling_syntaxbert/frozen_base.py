@@ -1,39 +1,91 @@
 """`graft`'s backbone: a whole stock classifier, which is never trained."""
 
+from collections import defaultdict
 from copy import deepcopy
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForSequenceClassification, PreTrainedConfig, PreTrainedModel
 
 from .backbone import Backbone
 from .encoders import FAMILIES
 from .packing import run_padded
 from .stock_labels import read_base_labels
-from .stock_weights import load_trained_classifier
+from .stock_weights import HUB_OPTIONS, load_trained_classifier
 from .vocabularies import LABELS, TWO_WAY
+
+if TYPE_CHECKING:
+    from .configuration_syntaxbert import SyntaxBertConfig
 
 # The prefixes of the inputs for the pair itself, and for the two directions of its probe.
 QUESTIONS = ("", "probe_", "reverse_")
 BASE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+_LOADING = (*HUB_OPTIONS, "trust_remote_code", "attn_implementation", "dtype")
 _NO_LIMIT = 1_000_000  # The tokenizer's own limit then applies.
+# What a base with relative positions reads by default. Attention takes the square of it in memory.
+_LENGTH_WITHOUT_POSITIONS = 2048
+# The types whose scores do not change with padding on the right. XLNet, for one, classifies the
+# last position.
+_PADDABLE = {*FAMILIES, "albert", "bart", "camembert", "deberta", "mobilebert", "mpnet"}
+
+
+def _rows_that_go_together(config: PreTrainedConfig, ids: Tensor, real: Tensor) -> list[list[int]]:
+    """Split a batch, so that each row gets the scores that it would get alone."""
+    if config.model_type in _PADDABLE and not config.is_encoder_decoder:
+        return [list(range(len(ids)))]
+    if getattr(config, "pad_token_id", None) is None:  # GPT-2 then refuses a second row.
+        return [[row] for row in range(len(ids))]
+    lengths = real.sum(1) * (config.model_type not in _PADDABLE)
+    # BART refuses a batch whose rows hold different numbers of "</s>", as users' text may.
+    ends = (ids == config.eos_token_id).sum(1) if config.is_encoder_decoder else 0 * lengths
+    groups = defaultdict(list)
+    for row, key in enumerate(zip(lengths.tolist(), ends.tolist(), strict=True)):
+        groups[key].append(row)
+    return list(groups.values())
 
 
 def ask(base: Any, inputs: dict[str, Tensor]) -> Tensor:
-    """Return a classifier's logits for a padded batch, in its own order of labels."""
-    base.eval()
-    ids, real = inputs["input_ids"], inputs["attention_mask"].bool()
+    """Return a classifier's logits for a batch padded on the right, in its own order of labels."""
+    if base.training:
+        base.eval()
+    real = inputs["attention_mask"].bool()
+    ids = inputs["input_ids"].masked_fill(~real, getattr(base.config, "pad_token_id", 0) or 0)
     inputs = {name: each for name, each in inputs.items() if each.numel()}  # RoBERTa has no types.
-    inputs |= {"input_ids": ids.masked_fill(~real, base.config.pad_token_id or 0)}
-    with torch.no_grad():
-        if not getattr(base.config, "is_encoder_decoder", False):
-            return base(**inputs).logits
-        # BART refuses a batch whose rows hold different numbers of "</s>", as users' text may.
-        ends = (inputs["input_ids"] == base.config.eos_token_id).sum(1)
-        groups = [(ends == count).nonzero()[:, 0] for count in ends.unique()]
-        parts = [base(**{k: v[rows] for k, v in inputs.items()}).logits for rows in groups]
-        return torch.cat(parts)[torch.cat(groups).argsort()]
+    inputs["input_ids"] = ids
+    order, parts = [], []
+    for rows in _rows_that_go_together(base.config, ids, real):
+        width = int(real[rows].any(0).nonzero().max()) + 1
+        with torch.no_grad():
+            output = base(**{name: each[rows, :width] for name, each in inputs.items()})
+        order += rows
+        parts.append(output.logits)
+    return torch.cat(parts)[torch.tensor(order).argsort()]
+
+
+def label_order(config: "SyntaxBertConfig") -> list[int]:
+    """Return the base's output for each of `config.labels`."""
+    own = config.base_labels.split(",") if config.base_labels else config.labels
+    return [own.index(label) for label in config.labels]
+
+
+def _check_attention(attention: str | None, dtype: torch.dtype) -> None:
+    if "flash" in (attention or "") and dtype == torch.float32:
+        raise ValueError(
+            f"{attention} needs half precision, and a frozen base runs in float32. Drop it, or for "
+            "prediction load the model with a dtype of bfloat16."
+        )
+
+
+def _readable_length(stock: PreTrainedModel, limit: int) -> int:
+    """Allow for positions that start after the padding id, as MPNet's and Longformer's do."""
+    if limit == _NO_LIMIT:
+        return _LENGTH_WITHOUT_POSITIONS
+    embeddings = getattr(stock.base_model, "embeddings", None)
+    table = getattr(embeddings, "position_embeddings", None)
+    if getattr(table, "padding_idx", None) is None:
+        return limit
+    return min(limit, table.num_embeddings - table.padding_idx - 1)  # type: ignore[union-attr]
 
 
 class FrozenBase(Backbone):
@@ -42,40 +94,64 @@ class FrozenBase(Backbone):
     label_sets = (LABELS, TWO_WAY)
     is_frozen = True
 
-    def limit(self, encoder_config: Any) -> int:
+    def limit(self, encoder_config: PreTrainedConfig) -> int:
         """Return the number of positions that the base has."""
         if encoder_config.model_type in FAMILIES:
             return super().limit(encoder_config)
         positions = getattr(encoder_config, "max_position_embeddings", None) or 0
         return positions if positions > 0 else _NO_LIMIT
 
-    def build(self, config: Any) -> nn.Module:
+    def build(self, config: "SyntaxBertConfig") -> nn.Module:
         """Return the stock classifier."""
-        config.encoder_config.num_labels = config.num_labels  # A trained base has them already.
-        base = AutoModelForSequenceClassification.from_config(config.encoder_config)
+        encoder_config = config.encoder_config
+        _check_attention(encoder_config._attn_implementation, torch.get_default_dtype())
+        encoder_config.num_labels = config.num_labels  # A trained base has them already.
+        base = AutoModelForSequenceClassification.from_config(encoder_config)
         return base.requires_grad_(False)
 
     def start(self, model_class: Any, name_or_path: str, **settings: Any) -> Any:
         """Put a new head on a stock checkpoint."""
-        return self.around(model_class, load_trained_classifier(name_or_path), **settings)
+        options = {name: settings.pop(name) for name in _LOADING if name in settings}
+        _check_attention(options.get("attn_implementation"), options.get("dtype", torch.float32))
+        stock = load_trained_classifier(name_or_path, **{"trust_remote_code": False} | options)
+        return self._holding(model_class, stock, settings)
 
-    def around(self, model_class: Any, stock: Any, **settings: Any) -> Any:
+    def around(self, model_class: Any, stock: PreTrainedModel, **settings: Any) -> Any:
         """Put a new head on a copy of a loaded classifier."""
+        stock = deepcopy(stock)
+        if attention := settings.pop("attn_implementation", None):
+            stock.set_attn_implementation(attention)
+        _check_attention(stock.config._attn_implementation, stock.dtype)
+        return self._holding(model_class, stock, settings)
+
+    def _holding(self, model_class: Any, stock: PreTrainedModel, settings: dict[str, Any]) -> Any:
+        """Return a new model whose base is this very module, with its types and its attention."""
         meanings = read_base_labels(stock.config, settings.pop("base_labels", None))
         if settings.keys() & {"id2label", "num_labels", "problem_type"}:
             raise ValueError("A graft has its base's NLI labels, and learns no other task.")
+        if settings.get("max_length") is None:
+            settings["max_length"] = _readable_length(stock, self.limit(stock.config))
         config = model_class.config_class(
             encoder_config=deepcopy(stock.config),
             base_labels=",".join(meanings),
             id2label=dict(enumerate(LABELS if len(meanings) == len(LABELS) else TWO_WAY)),
             **settings,
         )
-        model = model_class(config).to(stock.device, stock.dtype)
-        model.syntaxbert.encoder.load_state_dict(stock.state_dict())
+        with torch.device("meta"):  # No weights are made for a base that is about to be replaced.
+            model = model_class(config)
+        readout = config.definition.readout(config).apply(model._init_weights)
+        model.syntaxbert.readout = readout.to(stock.device)
+        model.syntaxbert.encoder = stock.requires_grad_(False).eval()
+        config.encoder_config = stock.config
         return model
 
-    def run(self, encoder: Any, batch: dict[str, Any], config: Any) -> Tensor:
+    def run(self, encoder: Any, batch: dict[str, Any], config: "SyntaxBertConfig") -> Tensor:
         """Ask the base, unless the batch holds its answers already."""
+        if torch.compiler.is_exporting() or torch.jit.is_tracing():
+            raise ValueError(
+                "This model decides in Python what to ask its base, so it cannot be traced whole. "
+                "`syntaxbert export MODEL OUT` saves it with its base in ONNX."
+            )
         count, labels = len(batch["attention_mask"]), config.labels
         if batch["base_answers"].numel():
             answers = batch["base_answers"].view(count, len(QUESTIONS), len(labels))
@@ -89,21 +165,17 @@ class FrozenBase(Backbone):
                 inputs = {k: v[rows] for k, v in given.items() if v is not None}
                 if len(rows):
                     answers[rows, number] = ask(encoder, inputs).to(answers.dtype)
-        return answers[..., self._order(config)]
-
-    def _order(self, config: Any) -> list[int]:
-        own = config.base_labels.split(",") if config.base_labels else config.labels
-        return [own.index(label) for label in config.labels]
+        return answers[..., label_order(config)]
 
     def inspect(
-        self, encoder: Any, batch: dict[str, Any], config: Any, **requests: bool
+        self, encoder: Any, batch: dict[str, Any], config: "SyntaxBertConfig", **requests: bool
     ) -> tuple[Tensor, Any]:
         """Gradients pass through the base only to `inputs_embeds`, for attribution."""
         output = run_padded(encoder.eval(), batch, **requests)
         unasked = {"attention_mask": torch.zeros_like(batch["attention_mask"])}
         probes = self.run(encoder, batch | unasked | {"input_ids": None}, config)[:, 1:]
         logits = output.logits if batch["inputs_embeds"] is not None else output.logits.detach()
-        return torch.cat([logits[:, None, self._order(config)], probes], dim=1), output
+        return torch.cat([logits[:, None, label_order(config)], probes], dim=1), output
 
 
 class StockReadout(nn.Module):
@@ -111,7 +183,7 @@ class StockReadout(nn.Module):
 
     output_size = None
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: "SyntaxBertConfig") -> None:
         super().__init__()
 
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Any]:

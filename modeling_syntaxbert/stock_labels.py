@@ -2,37 +2,64 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+
+from transformers import PreTrainedConfig
+
+from syntaxbert.preprocessing.errors import worded
 
 from .vocabularies import LABELS, TWO_WAY
 
+_ENTAILED = "entail(ment|s|ed)?|support(s|ed)?|consistent|grounded"
 _SPELLINGS = {
-    "entailment": "entail(ment|s|ed)?|support(s|ed)?",
+    "entailment": _ENTAILED,
     "neutral": "neutral|notenoughinfo(rmation)?|nei",
     "contradiction": "contradict(ion|s|ed|ory)?|refute[sd]?",
-    "non-entailment": "(non|not|no)entail(ment|ed)?",
+    "non-entailment": f"(non|not|no|un|in)({_ENTAILED})|hallucinat(ed|ion)",
 }
 
 
-def read_base_labels(stock_config: Any, given: str | Sequence[str] | None) -> list[str]:
+def _names(stock_config: PreTrainedConfig) -> list[str]:
+    return [str(label) for _, label in sorted((stock_config.id2label or {}).items())]
+
+
+def _meaning(name: str, is_two_way: bool) -> str:
+    """Return our label for a name, or "" if it has none."""
+    letters = re.sub(r"[\W_]", "", name.casefold())
+    for label, forms in _SPELLINGS.items():
+        if re.fullmatch(forms, letters):
+            return TWO_WAY[1] if is_two_way and label != "entailment" else label
+    return ""
+
+
+def read_base_labels(
+    stock_config: PreTrainedConfig, given: str | Sequence[str] | None
+) -> list[str]:
     """Return what each of a classifier's outputs means, or raise an error that says how to tell."""
-    own = [str(label) for _, label in sorted(stock_config.id2label.items())]
-    if len(own) not in (2, 3):
-        raise ValueError(f"It has {len(own)} labels, and an NLI classifier has two or three.")
-    names = ",".join([given] if isinstance(given, str) else given).split(",") if given else own
-    plain = [re.sub(r"[\W_]", "", name.casefold()) for name in names]
-    labels = [
-        next((label for label, forms in _SPELLINGS.items() if re.fullmatch(forms, name)), "")
-        for name in plain
-    ]
-    wanted = LABELS if len(own) == len(LABELS) else TWO_WAY
-    if wanted == TWO_WAY:
-        labels = [TWO_WAY[1] if label in LABELS[1:] else label for label in labels]
-    if sorted(labels) != sorted(wanted):
-        found = "The given labels" if given else "Its labels"
-        raise ValueError(
-            f"{found}, {', '.join(names)}, do not say which of its {len(own)} outputs is which. "
-            f"Name them in the model's order, as in --base_labels {','.join(wanted)}, or "
-            "base_labels= in Python."
+    names = _names(stock_config)
+    count, is_two_way = len(names), len(names) == len(TWO_WAY)
+    if count not in (len(TWO_WAY), len(LABELS)):
+        raise ValueError(f"It has {count} labels, and an NLI classifier has two or three.")
+    if given:
+        names = (given if isinstance(given, str) else ",".join(given)).split(",")
+    labels = [_meaning(name, is_two_way) for name in names]
+    if sorted(labels) == sorted(TWO_WAY if is_two_way else LABELS):
+        return labels
+    if is_two_way:
+        example = (
+            "--base_labels entailment,non-entailment if output 0 means that the hypothesis "
+            "follows, and --base_labels non-entailment,entailment if output 1 does"
         )
-    return labels
+    else:
+        example = f"--base_labels with {', '.join(LABELS)} joined by commas"
+    message = (
+        f"{'The given' if given else 'Its'} labels, {', '.join(names)}, do not say which of its "
+        f"{count} outputs is which. Name them in the model's own order: pass {example}."
+    )
+    raise ValueError(worded(message))
+
+
+def own_names(stock_config: PreTrainedConfig, meanings: Sequence[str]) -> list[str]:
+    """Return a classifier's names for its outputs if they have these meanings, or else those."""
+    names = _names(stock_config)
+    is_two_way = len(names) == len(TWO_WAY)
+    return names if [_meaning(name, is_two_way) for name in names] == meanings else list(meanings)

@@ -37,7 +37,7 @@ def test_the_head_learns_and_the_base_is_asked_once(retrain, base, cli, tmp_path
     regrafted = pipeline("syntax-nli", model=syntaxbert.graft(base, head=run.folder))
     assert [e["label"] for e in regrafted(plain(pairs(48, seed=1)))] == [e["label"] for e in found]
 
-    monkeypatch.setattr(base_scores, "ask", None)
+    monkeypatch.setattr(base_scores, "batched_logits", None)
     blind = retrain(*flags, "--use_evidence", False, name="blind")
     assert accuracy(run) > 0.8 > accuracy(blind)
     report = json.loads(

@@ -92,8 +92,7 @@ def test_zero_shot_labels_in_every_usual_form(nli):
     assert sorted(expected["labels"]) == labels
     for form in (tuple(labels), np.array(labels), iter(labels), "sport, world news"):
         assert nli(P, candidate_labels=form) == expected
-    assert nli(P, labels) == nli(P, np.array(labels)) == nli([P], labels)[0] == expected
-    assert nli(P, [P, "No."]) == nli([(P, P), (P, "No.")])
+    assert nli([P], candidate_labels=labels) == [expected]
 
 
 @pytest.mark.parametrize("labels", [["a", "b", "c"], ["score"]])

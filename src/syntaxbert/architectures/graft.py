@@ -4,6 +4,7 @@ from typing import Any
 
 from torch import Tensor
 
+from syntaxbert.grafting.runner import GraftRunner
 from syntaxbert.grafting.stages import explain
 from syntaxbert.inference.prediction import RowOutput, label_scores
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
@@ -56,4 +57,5 @@ register_architecture(
     explain=_explain,
     backbone=FrozenBase(),
     featurizer=GraftFeaturizer,
+    runner=GraftRunner,
 )

@@ -1,13 +1,12 @@
 """Put the trained head on a stock NLI classifier, and save the two as one checkpoint."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from syntaxbert.commands.flags import Parser
+from syntaxbert.commands.model_flags import add_loading, loading_settings
 from syntaxbert.console import collect_seldom
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
-from syntaxbert.preprocessing.writing import atomic_folder
+from syntaxbert.preprocessing.writing import atomic_folder, check_new_folder
 
 
 def main(argv: Sequence[str]) -> None:
@@ -21,15 +20,17 @@ def main(argv: Sequence[str]) -> None:
         help="What the model's outputs mean, in its order: contradiction,entailment,neutral.",
     )
     parser.add_argument("--head", help="A graft checkpoint, whose head replaces the shipped one.")
+    parser.add_argument(
+        "--trust_remote_code", action="store_true", help="Run the code that the model carries."
+    )
+    add_loading(parser)
     flags = parser.parse_args(argv)
     collect_seldom()
-    output = Path(flags.output).resolve()
-    if output.exists() and (output.is_file() or any(output.iterdir())):
-        raise InputError(f"{flags.output} exists and is not an empty folder. Name a new one.")
+    check_new_folder(flags.output)
 
     from syntaxbert.grafting.attach import graft
 
-    model = graft(flags.model, base_labels=flags.base_labels, head=flags.head)
-    with atomic_folder(output) as partial:
+    model = graft(flags.model, head=flags.head, **loading_settings(flags))
+    with atomic_folder(flags.output) as partial:
         model.save_pretrained(partial)
     print(f"Saved {printable(flags.output)}. Label pairs with `syntaxbert predict`.")

@@ -8,14 +8,15 @@ from typing import Any
 
 from huggingface_hub import ModelCard, ModelCardData
 from safetensors import safe_open
-from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers import PreTrainedConfig, PreTrainedTokenizerBase
 from transformers.utils import cached_file
 
-from syntaxbert.architectures import ARCHITECTURES
-from syntaxbert.inference.loading import is_checkpoint, loading
-from syntaxbert.inference.processor import SyntaxBertProcessor
+from syntaxbert.inference.loading import load_stock, loading
+from syntaxbert.inference.options import take_serving
+from syntaxbert.inference.runtimes import check_device
+from syntaxbert.inference.stock_runner import StockRunner
 from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError, first_line
 
 logger = logging.getLogger("syntaxbert")
 
@@ -38,22 +39,10 @@ def read_head(name: str | Path) -> tuple[dict[str, Any], dict[str, Any]]:
         with safe_open(cached_file(name, "model.safetensors"), "pt") as file:
             keys = [key for key in list(file.keys()) if key.startswith(HEAD_PREFIX)]
             weights = {key.removeprefix(HEAD_PREFIX): file.get_tensor(key) for key in keys}
-        return {key: settings[key] for key in HEAD_SETTINGS}, weights
+        return {key: settings[key] for key in HEAD_SETTINGS if key in settings}, weights
 
 
-def _unwrap(model: Any, tokenizer: Any) -> tuple[Any, Any]:
-    """Take the classifier and its tokenizer out of a pipeline or a CrossEncoder."""
-    if isinstance(model, PreTrainedModel):
-        return model, tokenizer
-    if not isinstance(getattr(model, "model", None), PreTrainedModel):
-        raise InputError(
-            f"Cannot graft onto a {type(model).__name__}. Give a model's name, its folder, or a "
-            "Transformers classifier."
-        )
-    return model.model, tokenizer or getattr(model, "tokenizer", None)
-
-
-def _card(model: Any, base: str, head: str | Path) -> str:
+def _card(model: SyntaxBertForSequenceClassification, base: str, head: str | Path) -> str:
     is_public = bool(base) and not Path(base).exists()
     metadata = ModelCardData(
         language="en",
@@ -77,12 +66,14 @@ def _card(model: Any, base: str, head: str | Path) -> str:
 
 
 def graft(
-    model: Any,
-    tokenizer: Any = None,
+    model: object,
+    tokenizer: PreTrainedTokenizerBase | None = None,
     *,
     base_labels: str | Sequence[str] | None = None,
     head: str | Path | None = None,
     correction: bool = True,
+    skip_label_check: bool = False,
+    **options: Any,
 ) -> SyntaxBertForSequenceClassification:
     """Return a copy of a stock NLI classifier, whose answers the parses correct.
 
@@ -94,36 +85,31 @@ def graft(
         base_labels: what its outputs mean, in its own order, where their names do not say.
         head: a `graft` checkpoint, whose head is taken in place of the shipped one.
         correction: False gives the base's own scores.
+        skip_label_check: do not try the labels on a few plain pairs.
+        options: `dtype`, `backend`, `int8`, `device` and `max_length`. For a name, also `revision`,
+            `token`, `trust_remote_code` and the other Hub options.
     """
+    serving = take_serving(options)
+    if serving.batch_size:
+        raise InputError("batch_size is a setting of the pipeline. Pass it there.")
+    check_device(serving.device)
     settings, weights = read_head(head or SHIPPED_HEAD)
-    settings |= {"base_labels": base_labels, "correction": correction}
-    classifier, backbone = SyntaxBertForSequenceClassification, ARCHITECTURES["graft"].backbone
-    stock, name = None, str(model)
-    if not isinstance(model, str | Path):
-        stock, tokenizer = _unwrap(model, tokenizer)
-        name = stock.name_or_path
-        if not type(stock).__name__.endswith("ForSequenceClassification"):
-            raise InputError(
-                f"A {type(stock).__name__} is no classifier. Load it with "
-                "AutoModelForSequenceClassification."
-            )
-        if tokenizer is None and not name:
-            raise InputError("The model was not loaded from a checkpoint. Give its tokenizer too.")
-    if is_checkpoint(name) if stock is None else isinstance(stock, classifier):
-        raise InputError(f"{name} is a SyntaxBERT model already. Give a stock NLI classifier.")
-    with loading(name or "The model"):
-        if stock is None:
-            grafted = backbone.start(classifier, name, **settings)
-        else:
-            grafted = backbone.around(classifier, stock, **settings)  # type: ignore[attr-defined]
-        tokenizer = AutoTokenizer.from_pretrained(name) if tokenizer is None else tokenizer
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise InputError(f"{name} has no tokenizer files. Save its tokenizer there too.")
-    grafted.syntaxbert.readout.load_state_dict(weights)
-    grafted.processor = SyntaxBertProcessor(tokenizer, grafted.config)
-    grafted.card = _card(grafted, name, head or SHIPPED_HEAD)
+    settings |= {"base_labels": base_labels, "correction": correction, **options}
+    grafted, processor = load_stock(
+        model, tokenizer=tokenizer, skip_label_check=skip_label_check, **settings
+    )
+    try:
+        grafted.syntaxbert.readout.load_state_dict(weights)
+    except RuntimeError as error:
+        cause = first_line(RuntimeError(str(error).partition("\n")[2]))
+        raise InputError(
+            f"The weights in {head} do not fit its config.json ({cause}). Restore the head."
+        ) from None
+    grafted.processor = processor
+    grafted.card = _card(grafted, grafted.config.encoder_config.name_or_path, head or SHIPPED_HEAD)
     try:
         _ = grafted.processor.annotation.parser.signature
     except InputError as error:
         logger.warning(f"The head cannot read raw text yet. {error}")
-    return grafted.eval()
+    grafted = StockRunner.served(grafted, serving)
+    return grafted if serving.device is None else grafted.to(serving.device)

@@ -1,13 +1,26 @@
 """The ways in which Python callers give texts and pairs."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any, TypeVar
 
 from syntaxbert.preprocessing.errors import InputError, located
-from syntaxbert.preprocessing.rows import SIDES, Record, Row, check_text
+from syntaxbert.preprocessing.rows import SIDES, Record, Row, check_text, is_blank
+
+Result = TypeVar("Result")
 
 _PAIR_KEYS = (SIDES, ("text", "text_pair"), ("sentence1", "sentence2"))
 _SINGLE_KEYS = (("text",), ("sentence",), SIDES[:1])
+
+
+def _text_keys(row: Mapping[str, Any], columns: Sequence[str] | None) -> Sequence[str] | None:
+    """Return the keys of a row's texts: the model's own columns, or else some usual ones."""
+    choices: list[Sequence[str]] = [columns] if columns else []
+    if len(columns or SIDES) == len(SIDES):
+        choices += _PAIR_KEYS
+    elif SIDES[1] not in row:
+        choices += _SINGLE_KEYS
+    return next((keys for keys in choices if set(keys) <= set(row)), None)
 
 
 def as_row(pair: Any, columns: Sequence[str] | None = None) -> Row:
@@ -18,12 +31,12 @@ def as_row(pair: Any, columns: Sequence[str] | None = None) -> Row:
     """
     sides = SIDES[: len(columns or SIDES)]
     if isinstance(pair, Mapping):
-        usual = _PAIR_KEYS if sides == SIDES else _SINGLE_KEYS * (SIDES[1] not in pair)
-        names = next((each for each in (columns, *usual) if each and set(each) <= set(pair)), None)
+        names = _text_keys(pair, columns)
         if names and tuple(names) != sides:
             return {side: pair[name] for side, name in zip(sides, names, strict=True)}
         if names or (SIDES[0] in pair and sides == SIDES):
-            return {k: v for k, v in pair.items() if k in sides or k not in SIDES} | {"label": None}
+            unread = SIDES[len(sides) :]
+            return {key: pair[key] for key in pair if key not in unread} | {"label": None}
     elif isinstance(pair, str) and sides != SIDES:
         return {SIDES[0]: pair}
     elif isinstance(pair, list | tuple) and len(pair) == len(sides):
@@ -58,7 +71,7 @@ def _texts(value: Any, side: str) -> list[Any]:
 def as_pairs(first: Any, second: Any = None) -> tuple[Iterable[Any], bool]:
     """Return the pairs that a call stands for, and whether it was given a single one.
 
-    One text against a list means every pair. Two lists are paired in order.
+    Two lists are paired in order. One text against a list means every pair.
     """
     if second is None:
         first = first.tolist() if hasattr(first, "tolist") else first
@@ -89,25 +102,46 @@ def as_inputs(first: Any, second: Any, columns: Sequence[str] | None) -> tuple[I
     return ([first], True) if isinstance(first, Mapping | str) else (_texts(first, "text"), False)
 
 
-def as_records(pairs: Iterable[Any], columns: Sequence[str] | None = None) -> Iterator[Record]:
-    """Number and check pairs given in Python. `columns` are as in `as_row`."""
+def as_records(
+    pairs: Iterable[Any], columns: Sequence[str] | None = None, blanks: list[int] | None = None
+) -> Iterator[Record]:
+    """Number and check pairs given in Python. `columns` are as in `as_row`.
+
+    Args:
+        blanks: if given, a pair with a blank side is left out, and its index is added to this.
+    """
     sides = SIDES[: len(columns or SIDES)]
     unit = "pair" if sides == SIDES else "input"
-    for number, pair in enumerate(pairs, 1):
-        with located(f"{unit} {number}"):
+    for index, pair in enumerate(pairs):
+        place = f"{unit} {index + 1}"
+        with located(place):
             row = as_row(pair, columns)
+            if blanks is not None and any(_is_missing(row.get(side)) for side in sides):
+                blanks.append(index)
+                continue
             for side in sides:
-                check_text(row.get(side), side if sides == SIDES else "the text")
-        yield Record(f"{unit} {number}", row | {side: row[side].strip() for side in sides})
+                _check_side(row.get(side), side if sides == SIDES else "the text")
+        yield Record(place, row | {side: row[side].strip() for side in sides})
 
 
-def are_labels(value: Any) -> bool:
-    """Whether a list holds names such as "world news", and nothing that reads as a sentence."""
+def _is_missing(text: object) -> bool:
+    """Whether a cell is blank. pandas gives an empty one as NaN."""
+    if isinstance(text, str):
+        return is_blank(text)
+    return text is None or (isinstance(text, float) and math.isnan(text))
 
-    def is_name(text: Any) -> bool:
-        if not isinstance(text, str) or text.rstrip().endswith((".", "!", "?", '"')):
-            return False
-        return 0 < len(text.split()) <= (3 if text.islower() or " and " in text else 2)
 
-    is_list = isinstance(value, Collection) and not isinstance(value, str | bytes | Mapping)
-    return is_list and len(value) > 0 and all(map(is_name, value))
+def _check_side(text: object, name: str) -> None:
+    if _is_missing(text):
+        raise InputError(
+            f"{name} is blank. Fill it in, or pass skip_blank=True to the pipeline or to "
+            "CrossEncoder."
+        )
+    check_text(text, name)
+
+
+def with_gaps(results: Iterable[Result], blanks: Sequence[int], gap: Result) -> list[Result]:
+    """Put `gap` at the index of each pair that `as_records` left out."""
+    found = list(results)
+    stream, skipped = iter(found), set(blanks)
+    return [gap if index in skipped else next(stream) for index in range(len(found) + len(skipped))]

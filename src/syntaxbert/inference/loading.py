@@ -1,18 +1,33 @@
-"""Load checkpoints for commands, turning what can go wrong into one message."""
+"""Load a model in whichever form it is given, turning what can go wrong into one message."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict, fields
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
+import torch
 from safetensors import SafetensorError
-from transformers import AutoTokenizer, PreTrainedConfig
+from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
-import syntaxbert.architectures  # noqa: F401
+from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.inference.classifier_base import ClassifierBase, Pair
+from syntaxbert.inference.inputs import as_records
+from syntaxbert.inference.label_check import check_labels
+from syntaxbert.inference.options import take_serving
 from syntaxbert.inference.pipeline import SyntaxNliPipeline
 from syntaxbert.inference.processor import SyntaxBertProcessor
+from syntaxbert.inference.runtimes import check_device
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
+from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase
+from syntaxbert.modeling_syntaxbert.stock_weights import HUB_OPTIONS
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.errors import InputError, first_line, located
+from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
+
+_FETCHING = (*HUB_OPTIONS, "trust_remote_code")
+_LOADING = (*_FETCHING, "attn_implementation", "dtype", "base_labels", "skip_label_check")
 
 
 @contextmanager
@@ -24,54 +39,184 @@ def loading(name: str) -> Iterator[None]:
         raise
     except ValueError as error:
         raise InputError(f"{name}: {str(error).strip().splitlines()[0]}") from None
-    except (OSError, RuntimeError, SafetensorError, KeyError, TypeError) as error:
+    except (OSError, RuntimeError, SafetensorError, KeyError, TypeError, ImportError) as error:
         raise InputError(
             f"{name} could not be loaded ({first_line(error)}). Check the name or the path, and "
             "that its files are whole."
         ) from None
 
 
-def is_checkpoint(name: str) -> bool:
-    """Whether `name` is one of our checkpoints, and not a plain encoder."""
+def _only(settings: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    return {name: settings[name] for name in names if name in settings}
+
+
+def _saved_settings(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
     with loading(name):
-        settings, _ = PreTrainedConfig.get_config_dict(name)
-        if not settings:
+        saved, _ = PreTrainedConfig.get_config_dict(name, **_only(options, HUB_OPTIONS))
+        if not saved:
             raise OSError("it has no config.json")
-    return settings.get("model_type") == SyntaxBertConfig.model_type
+    return saved
+
+
+def is_checkpoint(name: str, **options: Any) -> bool:
+    """Whether `name` is one of our checkpoints, and not a plain encoder."""
+    return _saved_settings(name, options).get("model_type") == SyntaxBertConfig.model_type
+
+
+def _check_names(settings: Mapping[str, Any], own: Sequence[str]) -> None:
+    """Refuse a keyword that is no loading option and no config field. A config takes any."""
+    known = [*_LOADING, *own, *(each.name for each in fields(SyntaxBertConfig))]
+    for name in settings:
+        if name not in known:
+            close = get_close_matches(name, known, n=1)
+            advice = f"Did you mean {close[0]}?" if close else "Drop it."
+            raise InputError(f"{name} is no setting of this model. {advice}")
+
+
+def _unwrap(given: object, tokenizer: Any) -> tuple[PreTrainedModel, Any]:
+    """Take the classifier and its tokenizer out of a pipeline or a CrossEncoder."""
+    model = given if isinstance(given, PreTrainedModel) else getattr(given, "model", None)
+    if not isinstance(model, PreTrainedModel):
+        raise InputError(
+            f"Got a {type(given).__name__}. Give a model's name, its folder, or a Transformers "
+            "classifier."
+        )
+    if not type(model).__name__.endswith(("ForSequenceClassification", "Classifier")):
+        raise InputError(
+            f"A {type(model).__name__} is no classifier. Load it with "
+            "AutoModelForSequenceClassification."
+        )
+    return model, getattr(given, "tokenizer", None) if tokenizer is None else tokenizer
+
+
+def _is_ours(model: object, settings: Mapping[str, Any]) -> bool:
+    if isinstance(model, str | Path):
+        return is_checkpoint(str(model), **settings)
+    config = getattr(getattr(model, "model", model), "config", None)
+    return getattr(config, "model_type", None) == SyntaxBertConfig.model_type
 
 
 def load_stock(
-    name: str, options: AnnotationOptions, **settings: Any
-) -> tuple[Any, SyntaxBertProcessor]:
-    """Load a stock NLI classifier as the `stock` architecture, which needs no parser."""
-    settings.pop("trust_remote_code", None)
-    with loading(name):
-        model = SyntaxBertForSequenceClassification.from_encoder(
-            name, **settings | {"architecture": "stock"}
-        )
-        tokenizer = AutoTokenizer.from_pretrained(name)
+    model: object,
+    options: AnnotationOptions | None = None,
+    tokenizer: PreTrainedTokenizerBase | None = None,
+    *,
+    architecture: str = "stock",
+    skip_label_check: bool = False,
+    **settings: Any,
+) -> tuple[SyntaxBertForSequenceClassification, SyntaxBertProcessor]:
+    """Make a stock NLI classifier the frozen base of `stock` or of `graft`.
+
+    Args:
+        model: a Hub id, a folder, a Transformers classifier, its pipeline, or a CrossEncoder.
+        settings: config fields, Hub options, `trust_remote_code`, `dtype` or `attn_implementation`.
+    """
+    _check_names(settings, list(ARCHITECTURES[architecture].settings))
+    fetching, kind = _only(settings, _FETCHING), SyntaxBertForSequenceClassification
+    if _is_ours(model, fetching):
+        name = str(model) if isinstance(model, str | Path) else "This"
+        raise InputError(f"{name} is a SyntaxBERT model already. Give a stock NLI classifier.")
+    if isinstance(model, str | Path):
+        name = str(model)
+        with loading(name):
+            wrapped = kind.from_encoder(name, architecture=architecture, **settings)
+    else:
+        stock, tokenizer = _unwrap(model, tokenizer)
+        name = stock.name_or_path
+        if tokenizer is None and not name:
+            raise InputError("The model was not loaded from a checkpoint. Give its tokenizer too.")
+        own = {key: value for key, value in settings.items() if key not in (*fetching, "dtype")}
+        with loading(name or "The model"):
+            wrapped = FrozenBase().around(kind, stock, architecture=architecture, **own)
+    if tokenizer is None:
+        with loading(name):
+            config = wrapped.config.encoder_config
+            tokenizer = AutoTokenizer.from_pretrained(name, config=config, **fetching)
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError(f"{name} has no tokenizer files. Save its tokenizer there too.")
-    return model.eval(), SyntaxBertProcessor(tokenizer, model.config, options)
+    processor = SyntaxBertProcessor(tokenizer, wrapped.config, options)
+    if not skip_label_check:
+        with located(name or "The model"):
+            check_labels(ClassifierBase(wrapped, processor.featurizer.pair_tokenizer))
+    return wrapped.eval(), processor
+
+
+def _load_checkpoint(
+    name: str, options: AnnotationOptions | None, settings: dict[str, Any]
+) -> tuple[SyntaxBertForSequenceClassification, SyntaxBertProcessor]:
+    if settings.pop("base_labels", None):
+        raise InputError(f"{name} knows its labels. --base_labels is for stock classifiers.")
+    settings.pop("skip_label_check", None)
+    _check_names(settings, list(_saved_settings(name, settings)))
+    with loading(name):
+        model = SyntaxBertForSequenceClassification.from_pretrained(name, **settings)
+        processor = SyntaxBertProcessor.from_pretrained(
+            name, config=model.config, options=options, **_only(settings, _FETCHING)
+        )
+    return model, processor
 
 
 def load_pipeline(
-    name: str, options: AnnotationOptions, device: str | None = None, **settings: Any
+    model: object,
+    options: AnnotationOptions | None = None,
+    device: str | int | torch.device | None = None,
+    tokenizer: PreTrainedTokenizerBase | None = None,
+    **settings: Any,
 ) -> SyntaxNliPipeline:
-    """Load the pipeline of a checkpoint, or of a stock NLI classifier.
+    """Return the pipeline of one of our models or of a stock NLI classifier, loaded or by name.
 
     Args:
-        settings: config fields, or `trust_remote_code`.
+        settings: the fields of `ServingOptions`, and whatever `load_stock` takes.
     """
-    if not is_checkpoint(name):
-        model, processor = load_stock(name, options, **settings)
-    elif settings.get("base_labels"):
-        raise InputError(f"{name} knows its labels. --base_labels is for stock classifiers.")
+    check_device(device)
+    serving = asdict(take_serving(settings)) | {"device": device}
+    settings = {name: value for name, value in settings.items() if value is not None}
+    is_name = isinstance(model, str | Path)
+    if is_name and serving["dtype"]:
+        settings["dtype"] = getattr(torch, serving["dtype"])
+    if not _is_ours(model, settings):
+        loaded, processor = load_stock(model, options, tokenizer, **settings)
+    elif is_name:
+        loaded, processor = _load_checkpoint(str(model), options, settings)
     else:
-        with loading(name):
-            model = SyntaxBertForSequenceClassification.from_pretrained(name, **settings)
-            processor = SyntaxBertProcessor.from_pretrained(
-                name, config=model.config, options=options
-            )
-    with loading(name):
-        return SyntaxNliPipeline(model, processor=processor, device=device)
+        holder = getattr(model, "pipeline", model)  # A CrossEncoder has one.
+        loaded = getattr(holder, "model", holder).eval()
+        serving |= {"processor": getattr(holder, "processor", None)}
+        serving |= {name: value for name, value in settings.items() if value is not False}
+        return SyntaxNliPipeline(loaded, **serving)
+    return SyntaxNliPipeline(loaded, processor=processor, **serving)
+
+
+class _TrainedBase(ClassifierBase):
+    """One of our trained models, which parses the pairs for itself."""
+
+    def __init__(self, pipeline: SyntaxNliPipeline) -> None:
+        model, tokenizer = pipeline.model, pipeline.processor.tokenizer
+        super().__init__(model, PairTokenizer(tokenizer, model.config.max_length))
+        self.pipeline = pipeline
+
+    def fits(self, premise: str, hypothesis: str) -> bool:
+        words = max(len(premise.split()), len(hypothesis.split()))
+        return words <= self.model.config.max_words and super().fits(premise, hypothesis)
+
+    def __call__(self, pairs: Sequence[Pair]) -> torch.Tensor:
+        rows = [output.logits for output in self.pipeline.answers(as_records(pairs))]
+        return torch.stack(rows) if rows else torch.empty(0, len(self.labels))
+
+
+def load_base(
+    model: object, tokenizer: PreTrainedTokenizerBase | None = None, **settings: Any
+) -> ClassifierBase:
+    """Return any NLI model as a callable from pairs to logits. A graft gives its base alone.
+
+    Args:
+        settings: as for `load_pipeline`.
+    """
+    pipeline = load_pipeline(model, tokenizer=tokenizer, **settings)
+    config = pipeline.model.config
+    if not config.is_nli or config.single_text:
+        raise InputError("This is no NLI model. Give one that reads pairs.")
+    if not config.definition.backbone.is_frozen:
+        return _TrainedBase(pipeline)
+    pair_tokenizer = pipeline.processor.featurizer.pair_tokenizer
+    return ClassifierBase(pipeline.model, pair_tokenizer, pipeline.batch_size)

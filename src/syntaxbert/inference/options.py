@@ -1,6 +1,7 @@
 """How a model is run. A command gets these as flags, so nothing here imports torch."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
 
@@ -33,9 +34,8 @@ class ServingOptions:
     )
 
     def __post_init__(self) -> None:
-        self.dtype = (
-            None if self.dtype in (None, "auto") else str(self.dtype).removeprefix("torch.")
-        )
+        if self.dtype is not None:
+            self.dtype = None if self.dtype == "auto" else str(self.dtype).removeprefix("torch.")
         if self.dtype not in (None, *DTYPES):
             raise InputError(
                 f'--dtype is "{self.dtype}". Choose one of {", ".join(DTYPES)}, or pass --int8.'
@@ -46,4 +46,14 @@ class ServingOptions:
             raise InputError("--int8 runs on ONNX Runtime. Drop --backend torch.")
         if self.int8:
             self.backend = "onnx"
+        if self.backend == "onnx" and self.dtype not in (None, "float32"):
+            raise InputError(
+                f"ONNX Runtime runs in float32, or with --int8, and not in {self.dtype}."
+            )
         check_batch_size(self.batch_size)
+
+
+def take_serving(settings: dict[str, Any]) -> ServingOptions:
+    """Take the serving settings out of a call's keywords."""
+    names = [each.name for each in fields(ServingOptions) if each.name in settings]
+    return ServingOptions(**{name: settings.pop(name) for name in names})

@@ -1,6 +1,7 @@
 """`pipeline("syntax-nli")`: pairs to labels."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from itertools import islice
 from typing import Any
 
@@ -9,25 +10,30 @@ import transformers
 from transformers import AutoModelForSequenceClassification, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from syntaxbert.inference.inputs import are_labels, as_inputs, as_pairs, as_records
-from syntaxbert.inference.prediction import ROWS_PER_SORT as ROWS_PER_SORT
-from syntaxbert.inference.prediction import (
-    RowOutput,
-    check_finite,
-    prediction,
-    run_batches,
-    task_scores,
-)
+from syntaxbert.inference.inputs import as_inputs, as_pairs, as_records, with_gaps
+from syntaxbert.inference.options import check_batch_size, take_serving
+from syntaxbert.inference.prediction import RowOutput, prediction, run_batches
 from syntaxbert.inference.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
+from syntaxbert.inference.runner import Runner
+from syntaxbert.inference.runtimes import check_device
+from syntaxbert.inference.zero_shot import DEFAULT_TEMPLATE, hypotheses_for, ranking, read_labels
 from syntaxbert.modeling_syntaxbert.bundling import IS_REMOTE_CODE
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Record, Row
 
-BATCH_SIZE = 32
-_OPTIONS = ("top_k", "explain", "candidate_labels", "hypothesis_template", "multi_label")
-_ALWAYS_DONE = ("truncation", "padding")  # Callers of text classifiers pass these.
+_FOR_PAIRS = ("top_k", "explain", "function_to_apply")
+_FOR_ZERO_SHOT = ("candidate_labels", "hypothesis_template", "multi_label")
+_OPTIONS = (*_FOR_PAIRS, *_FOR_ZERO_SHOT, "skip_blank", "max_length")
+# Callers of stock pipelines pass these. They change no answer here.
+_WITHOUT_EFFECT = ("truncation", "padding", "num_workers", "local_files_only")
+_ANNOTATING = (*CHECKPOINT_ANNOTATORS, "reparse", "cache_dir")
+_FUNCTIONS = {
+    "none": torch.nn.Identity(),
+    "sigmoid": torch.sigmoid,
+    "softmax": torch.nn.Softmax(-1),
+}
 
 
 def _processor_of(model: Any) -> SyntaxBertProcessor:
@@ -44,11 +50,31 @@ def _processor_of(model: Any) -> SyntaxBertProcessor:
     )
 
 
+def _runner_of(model: SyntaxBertForSequenceClassification) -> type[Runner]:
+    return model.config.definition.runner or Runner
+
+
+def _refuse_to_guess(text: object, second: object) -> None:
+    """A stock zero-shot pipeline takes a list after a text as labels. It could as well be pairs."""
+    if (
+        isinstance(text, str)
+        and isinstance(second, Iterable)
+        and not isinstance(second, str | Mapping)
+    ):
+        raise InputError(
+            "A text with a list can be read two ways. For zero-shot classification, pass "
+            "candidate_labels=[...]. For pairs, pass hypothesis=[...], or a list of "
+            "(premise, hypothesis) tuples."
+        )
+
+
 class SyntaxNliPipeline(Pipeline):
-    """Classifies pairs, or single texts against candidate labels.
+    """Classifies pairs, or single texts against candidate labels. Threads may share one.
 
     Args:
-        parser: with `parser_model`, `srl` and `reparse`, annotate differently from the checkpoint.
+        kwargs: the fields of `ServingOptions`, and defaults for what a call takes. `parser`,
+            `parser_model`, `srl` and `reparse` annotate differently from the checkpoint, and
+            `cache_dir` keeps the parses.
     """
 
     _load_processor = None  # A model object may bring its own.
@@ -59,16 +85,17 @@ class SyntaxNliPipeline(Pipeline):
     model: SyntaxBertForSequenceClassification
     processor: SyntaxBertProcessor
 
-    def __init__(self, model: Any, **kwargs: Any) -> None:
-        chosen = {
-            key: kwargs.pop(key) for key in (*CHECKPOINT_ANNOTATORS, "reparse") if key in kwargs
-        }
-        if kwargs.get("processor") is None:
-            kwargs["processor"] = _processor_of(model)
-        super().__init__(model, **kwargs)
+    def __init__(self, model: SyntaxBertForSequenceClassification, **kwargs: Any) -> None:
+        chosen = {key: kwargs.pop(key) for key in _ANNOTATING if key in kwargs}
+        processor = kwargs.pop("processor", None) or _processor_of(model)
         if chosen:
             options = AnnotationOptions(**chosen)
-            self.processor = SyntaxBertProcessor(self.processor.tokenizer, model.config, options)
+            processor = SyntaxBertProcessor(processor.tokenizer, model.config, options)
+        serving = take_serving(kwargs)
+        check_device(serving.device)
+        model = _runner_of(model).served(model, serving)
+        super().__init__(model, processor=processor, device=serving.device, **kwargs)
+        self.batch_size = serving.batch_size
         # `evaluate.evaluator` takes no other task name, and (as of 0.4.6) looks up a class that
         # Transformers 5 has removed.
         self.task = "text-classification"
@@ -76,7 +103,7 @@ class SyntaxNliPipeline(Pipeline):
             transformers.TFPreTrainedModel = type("TFPreTrainedModel", (), {})
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[Row, Row, Row]:
-        if unknown := sorted(set(kwargs) - {*_OPTIONS, *_ALWAYS_DONE, "dtype"}):
+        if unknown := sorted(set(kwargs) - {*_OPTIONS, *_WITHOUT_EFFECT}):
             raise InputError(f"The pipeline takes {', '.join(_OPTIONS)}, and not {unknown[0]}.")
         return {}, {}, {key: kwargs[key] for key in _OPTIONS if key in kwargs}
 
@@ -87,123 +114,131 @@ class SyntaxNliPipeline(Pipeline):
     def _forward(self, input_tensors: Any, **options: Any) -> Any:
         return self.model(**input_tensors, **options)
 
-    def postprocess(self, model_outputs: Any, **options: Any) -> Any:
-        """Give the best label of one row's output or logits, or with `top_k` a list of the best."""
-        if isinstance(model_outputs, RowOutput):
-            added = prediction(model_outputs, self.model.config)
-            scores, _ = added.pop("scores"), added.pop("label")
-        else:
-            scores, added = task_scores(model_outputs, self.model.config), {}
-        added |= {"reasons": options["reasons"]} if "reasons" in options else {}
+    def postprocess(self, model_outputs: RowOutput, **options: Any) -> Any:  # type: ignore[override]
+        """Give the best label of one row's output, or with `top_k` a list of the best."""
+        added = prediction(model_outputs, self.model.config)
+        scores = added.pop("scores")
+        del added["label"]
+        if options.get("function_to_apply") is not None:
+            scores = self._applied(options["function_to_apply"], model_outputs.logits)
+        if model_outputs.reasons is not None:
+            added["reasons"] = model_outputs.reasons
         best_first = sorted(scores, key=lambda label: -scores[label])
         ranked = [{"label": label, "score": scores[label], **added} for label in best_first]
         return ranked[: options["top_k"]] if "top_k" in options else ranked[0]
 
+    def _applied(self, function: object, logits: torch.Tensor) -> dict[str, float]:
+        """Return a function of each label's logit. The stock enum's `value` is its name."""
+        name = str(getattr(function, "value", function)).lower()
+        if name not in _FUNCTIONS:
+            raise InputError(f'function_to_apply is "{name}". Choose {", ".join(_FUNCTIONS)}.')
+        labels = self.model.config.answers
+        last = len(labels) - 1  # It takes the share of any further logits.
+        logits = torch.cat([logits[:last], logits[last:].logsumexp(0, keepdim=True)])
+        return dict(zip(labels, _FUNCTIONS[name](logits).tolist(), strict=True))
+
     def outputs(
         self, features: Iterable[Row], batch_size: int | None = None
     ) -> Iterator[RowOutput]:
-        """Yield each row's logits and details, in order."""
-        size = next(each for each in (batch_size, self._batch_size, BATCH_SIZE) if each is not None)
-        return run_batches(lambda rows: self.forward(self.processor.collator(rows)), features, size)
+        """Yield each row's output from the model's `forward`, given what `preprocess` made."""
 
-    def explained(
-        self, records: Iterable[Record], batch_size: int | None = None
-    ) -> Iterator[tuple[RowOutput, list[Row]]]:
-        """Yield each row's output, with the reasons for it."""
+        def forward(rows: list[Row]) -> Any:
+            return self.forward(self.processor.collator(rows))
+
+        return run_batches(forward, features, self.device, batch_size or self.batch_size)
+
+    def answers(
+        self,
+        records: Iterable[Record],
+        batch_size: int | None = None,
+        *,
+        with_reasons: bool = False,
+        name: str | None = None,
+        total: int | None = None,
+    ) -> Iterator[RowOutput]:
+        """Yield the output of each raw or annotated row, in order. A `name` shows progress."""
+        check_batch_size(batch_size)
         config = self.model.config
-        if not config.definition.explain:
+        if with_reasons and not config.definition.explain:
             raise InputError(f"{config.architecture} gives no reasons. align and graft do.")
-        annotated = list(self.processor.annotation(records))
-        features = list(self.processor.featurize(annotated))
-        for (_, row), own, output in zip(
-            annotated, features, self.outputs(features, batch_size), strict=True
-        ):
-            yield output, config.definition.explain(self, row, own, output)
-
-    def logits(
-        self, features: Iterable[Row], batch_size: int | None = None
-    ) -> Iterator[torch.Tensor]:
-        """Yield each row's logits, in order."""
-        return (output.logits for output in self.outputs(features, batch_size))
+        runner = _runner_of(self.model)(self, batch_size or self.batch_size, name, total)
+        return runner(records, with_reasons)
 
     def __call__(  # type: ignore[override]
-        self, inputs: Any, hypothesis: Any = None, *, batch_size: int | None = None, **kwargs: Any
+        self,
+        inputs: Any = None,
+        second: Any = None,
+        *,
+        hypothesis: Any = None,
+        sequences: Any = None,
+        batch_size: int | None = None,
+        **kwargs: Any,
     ) -> Any:
         """Classify one pair, or a list, data set or other iterable of pairs.
 
         Args:
-            inputs: a pair is a row or a (premise, hypothesis) tuple. With `hypothesis`, it is
-                the premise. Either may be a list, and one text against a list means every pair.
-                A list of short names there, with no sentence in it, is `candidate_labels`.
-            kwargs: `top_k` (None for every label), and `explain` to add `reasons`. For
-                zero-shot classification of texts, `candidate_labels`, `hypothesis_template` and
-                `multi_label`.
+            inputs: a pair is a row or a (premise, hypothesis) tuple. With `second` or
+                `hypothesis`, it is the premise, or a list of premises. `sequences` is the stock
+                zero-shot pipeline's name for it.
+            hypothesis: a text, or a list. One text against a list means every pair.
+            batch_size: the most rows in a batch.
+            kwargs: `top_k` (None for every label), `function_to_apply`, `max_length`, and `explain`
+                to add `reasons`. `skip_blank` answers None where a text is blank. For zero-shot
+                classification, `candidate_labels`, `hypothesis_template` and `multi_label`.
 
         Returns:
             `{"label", "score", "truncated"}` for a pair, and a list of those for several.
         """
-        options = {**self._postprocess_params, **self._sanitize_parameters(**kwargs)[2]}
-        config = self.model.config
-        is_one_each = isinstance(inputs, Sized) and isinstance(hypothesis, Sized)
-        is_one_each = is_one_each and not isinstance(inputs, str) and len(inputs) == len(hypothesis)
-        is_meant = config.is_nli and are_labels(hypothesis) and not is_one_each
-        is_asked = hypothesis is not None and kwargs.keys() & {"hypothesis_template", "multi_label"}
-        if "candidate_labels" not in options and (is_meant or is_asked):
-            options["candidate_labels"], hypothesis = hypothesis, None
+        given = self._sanitize_parameters(**kwargs)[2]
+        options = self._postprocess_params | given
+        if sequences is not None and inputs is not None:
+            raise InputError("Give the texts once, as the first argument or as sequences=.")
+        if second is not None and hypothesis is not None:
+            raise InputError("Give the hypothesis once.")
+        inputs = inputs if sequences is None else sequences
+        hypothesis = hypothesis if second is None else second
+        reader = copy(self)  # Other threads keep their own limit.
+        reader.processor = self.processor.limited(options.get("max_length"))
         if "candidate_labels" in options:
-            options.pop("top_k", None)
             if hypothesis is not None:
                 raise InputError("Give a hypothesis or candidate labels, and not both.")
-            if options.pop("explain", False):
-                raise InputError("Reasons are given for pairs, and not for candidate labels.")
-            if not config.is_nli or config.single_text:
-                raise InputError("Zero-shot classification needs an NLI model. This is not one.")
-            texts = [text for text, _ in as_pairs(inputs, "")[0]]
-            results = self._zero_shot(texts, batch_size, **options)
-            return results[0] if isinstance(inputs, str) else results
-        pairs, single = as_inputs(inputs, hypothesis, config.text_columns)
-        records = as_records(pairs, config.text_columns)
-        if options.pop("explain", False):
-            results = [
-                self.postprocess(row, **options, reasons=why)
-                for row, why in self.explained(records, batch_size)
-            ]
-        else:
-            outputs = self.outputs(self.preprocess(records), batch_size)
-            results = [self.postprocess(row, **options) for row in outputs]
-        return results[0] if single else results
-
-    def _zero_shot(
-        self,
-        texts: list[str],
-        batch_size: int | None,
-        candidate_labels: Any,
-        hypothesis_template: str = "This example is {}.",
-        multi_label: bool = False,
-    ) -> list[Row]:
-        """Score as the stock zero-shot pipeline does."""
-        labels = candidate_labels
-        if isinstance(labels, str):
-            labels = [label.strip() for label in labels.split(",") if label.strip()]
-        labels = labels.tolist() if hasattr(labels, "tolist") else labels
-        labels = list(labels) if isinstance(labels, Iterable) else []
-        if not labels or "{}" not in hypothesis_template:
-            raise InputError('Give at least one candidate label, and a template that holds "{}".')
-        pairs = [(text, hypothesis_template.format(label)) for text in texts for label in labels]
-        stream = self.outputs(self.preprocess(as_records(pairs)), batch_size)
-        results = []
-        for text in texts:
-            outputs = list(islice(stream, len(labels)))
-            check_finite(logits := torch.stack([each.logits for each in outputs]))
-            entailment, *_, contradiction = logits.T
-            separately = multi_label or len(labels) == 1
-            scores = (entailment - contradiction).sigmoid() if separately else entailment.softmax(0)
-            order = scores.argsort(descending=True).tolist()
-            ranked = {"labels": [labels[n] for n in order], "scores": scores[order].tolist()}
-            results.append(
-                {"sequence": text, **ranked, "truncated": any(o.truncated for o in outputs)}
+            return reader._zero_shot(inputs, batch_size, options)
+        if unused := sorted(given.keys() & _FOR_ZERO_SHOT):
+            raise InputError(
+                f"{unused[0]} is for zero-shot classification. Pass candidate_labels=."
             )
-        return results
+        if self.model.config.is_nli:
+            _refuse_to_guess(inputs, second)
+        return reader._classify(inputs, hypothesis, batch_size, options)
+
+    def _classify(self, inputs: Any, hypothesis: Any, batch_size: int | None, options: Row) -> Any:
+        columns, blanks = self.model.config.text_columns, list[int]()
+        pairs, is_single = as_inputs(inputs, hypothesis, columns)
+        records = as_records(pairs, columns, blanks if options.get("skip_blank") else None)
+        outputs = self.answers(records, batch_size, with_reasons=bool(options.get("explain")))
+        results = with_gaps((self.postprocess(each, **options) for each in outputs), blanks, None)
+        return results[0] if is_single else results
+
+    def _zero_shot(self, inputs: Any, batch_size: int | None, options: Row) -> Any:
+        config = self.model.config
+        if not config.is_nli or config.single_text:
+            raise InputError("Zero-shot classification needs an NLI model. This is not one.")
+        if options.get("explain") or options.get("function_to_apply"):
+            raise InputError("explain and function_to_apply are for pairs, and not for labels.")
+        labels = read_labels(options["candidate_labels"])
+        hypotheses = hypotheses_for(labels, options.get("hypothesis_template", DEFAULT_TEMPLATE))
+        given, blanks = [text for text, _ in as_pairs(inputs, "")[0]], list[int]()
+        checked = as_records(zip(given), ["text"], blanks if options.get("skip_blank") else None)
+        texts = [row["premise"] for _, row in checked]
+        pairs = ((text, hypothesis) for text in texts for hypothesis in hypotheses)
+        outputs = self.answers(as_records(pairs), batch_size)
+        multi_label, skipped = bool(options.get("multi_label")), set(blanks)
+        results: list[Row | None] = []
+        for index, text in enumerate(given):
+            own = [] if index in skipped else list(islice(outputs, len(labels)))
+            results.append(ranking(text, labels, own, multi_label) if own else None)
+        next(outputs, None)  # The pass ends with its report.
+        return results[0] if isinstance(inputs, str) else results
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
         """Save a whole checkpoint."""

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import torch
 
-from syntaxbert.data_collators.collator import length_order
+from syntaxbert.inference.batching import token_batches
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.vocabularies import MULTI_LABEL
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Row
@@ -20,6 +21,7 @@ class RowOutput(NamedTuple):
     logits: torch.Tensor
     details: dict[str, torch.Tensor]
     truncated: bool = False
+    reasons: list[Row] | None = None
 
 
 def split_rows(logits: Any, details: Mapping[str, Any] | None = None) -> list[RowOutput]:
@@ -32,20 +34,21 @@ def split_rows(logits: Any, details: Mapping[str, Any] | None = None) -> list[Ro
 
 
 def run_batches(
-    forward: Callable[[list[Row]], Mapping[str, Any]], features: Iterable[Row], batch_size: int
+    forward: Callable[[list[Row]], Mapping[str, Any]],
+    features: Iterable[Row],
+    device: torch.device,
+    batch_size: int | None = None,
 ) -> Iterator[RowOutput]:
     """Yield each row's output in order, having run rows of similar length together."""
-    if batch_size < 1:
-        raise InputError(f"The batch size is {batch_size}. It must be 1 or more.")
     stream = iter(features)
     while rows := list(islice(stream, ROWS_PER_SORT)):
-        order = length_order([len(row["input_ids"]) for row in rows])
-        outputs: list[RowOutput] = []
-        for start in range(0, len(rows), batch_size):
-            result = forward([rows[row] for row in order[start : start + batch_size]])
-            outputs += split_rows(result["logits"], result.get("details"))
-        for row, place in zip(rows, order.argsort(), strict=True):
-            yield outputs[place]._replace(truncated=bool(row.get("truncated")))
+        outputs: dict[int, RowOutput] = {}
+        for numbers in token_batches([len(row["input_ids"]) for row in rows], device, batch_size):
+            result = forward([rows[number] for number in numbers])
+            parts = split_rows(result["logits"], result.get("details"))
+            outputs.update(zip(numbers, parts, strict=True))
+        for number, row in enumerate(rows):
+            yield outputs[number]._replace(truncated=bool(row.get("truncated")))
 
 
 def check_finite(logits: torch.Tensor) -> None:
@@ -61,10 +64,11 @@ def label_scores(logits: torch.Tensor, labels: Sequence[str]) -> dict[str, float
     """Return each label's probability. The last label takes the share of any further logits."""
     check_finite(logits)
     values, last = logits.double().softmax(-1).tolist(), len(labels) - 1
-    return dict(zip(labels, [*values[:last], min(sum(values[last:]), 1.0)], strict=True))
+    remainder = min(sum(values[last:]), 1.0)
+    return dict(zip(labels, [*values[:last], remainder], strict=True))
 
 
-def task_scores(logits: torch.Tensor, config: Any) -> dict[str, float]:
+def task_scores(logits: torch.Tensor, config: SyntaxBertConfig) -> dict[str, float]:
     """Return each label's probability, or in regression its value."""
     if not config.is_regression and config.problem_type != MULTI_LABEL:
         return label_scores(logits, config.answers)
@@ -73,13 +77,14 @@ def task_scores(logits: torch.Tensor, config: Any) -> dict[str, float]:
     return dict(zip(config.labels, values.tolist(), strict=True))
 
 
-def prediction(output: RowOutput, config: Any) -> Row:
+def prediction(output: RowOutput, config: SyntaxBertConfig) -> Row:
     """Return `{"label", "scores", "truncated"}`, and whatever the architecture adds.
 
     In regression the label is the predicted value.
     """
     scores, describe = task_scores(output.logits, config), config.definition.describe
     label: Any = max(scores, key=scores.__getitem__)
-    label = scores[label] if config.is_regression and len(scores) == 1 else label
+    if config.is_regression and len(scores) == 1:
+        label = scores[label]
     added = describe(output.details, config) if describe else {}
     return {"label": label, "scores": scores, "truncated": output.truncated, **added}

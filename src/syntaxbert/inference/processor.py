@@ -13,10 +13,7 @@ import numpy as np
 from transformers import AutoProcessor, AutoTokenizer, BatchFeature, ProcessorMixin
 
 from syntaxbert.data_collators.collator import SyntaxCollator
-from syntaxbert.inference.inputs import as_inputs
-from syntaxbert.inference.inputs import as_records as as_records
-from syntaxbert.inference.inputs import as_row as as_row
-from syntaxbert.inference.inputs import is_one_pair as is_one_pair
+from syntaxbert.inference.inputs import as_inputs, as_records
 from syntaxbert.modeling_syntaxbert.bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
 from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, register_carried
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig
@@ -34,7 +31,9 @@ CHECKPOINT_ANNOTATORS = ("parser", "parser_model", "srl")
 _READING = ("max_words", "max_length", "structure_control", "shuffle_words", "text_columns")
 
 
-def with_checkpoint_annotators(options: AnnotationOptions, config: Any) -> AnnotationOptions:
+def with_checkpoint_annotators(
+    options: AnnotationOptions, config: SyntaxBertConfig
+) -> AnnotationOptions:
     """Fill the annotators that the user did not choose with those that the config records."""
     parser = options.parser or config.parser
     model = options.parser_model or (config.parser_model if parser == config.parser else None)
@@ -77,12 +76,15 @@ class SyntaxBertProcessor(ProcessorMixin):
         self.tokenizer, self.config = tokenizer, config
         self._featurizer: Any = None
         self._token_count = 0
+        self._shorter: Self | None = None
         self._read_label = Task.of(config).target
         padding = tokenizer.pad_token_id or 0
         self.collator = SyntaxCollator(padding, config.definition.inputs, self._read_label, config)
         self.options = with_checkpoint_annotators(options or AnnotationOptions(), config)
         layers = ("words", *config.layers) if config.uses_words else ()
-        self.annotation = Annotation(layers, self.options, self.featurizer.needs_layers)
+        self.annotation = Annotation(
+            layers, self.options, self.featurizer.needs_layers, words_read=config.max_words
+        )
         self._sources_seen: set[tuple[str, str]] = set()
 
     def __repr__(self) -> str:
@@ -91,9 +93,11 @@ class SyntaxBertProcessor(ProcessorMixin):
     @property
     def featurizer(self) -> Any:
         """What turns an annotated row into features. It follows tokens that are added."""
-        if self._token_count != (count := len(self.tokenizer.added_tokens_decoder) + 1):
+        count = len(self.tokenizer.added_tokens_decoder) + 1
+        if self._token_count != count:
             kind = self.config.definition.featurizer or Featurizer
             self._featurizer, self._token_count = kind(self.tokenizer, self.config), count
+            self._shorter = None
         return self._featurizer
 
     @featurizer.setter
@@ -113,22 +117,38 @@ class SyntaxBertProcessor(ProcessorMixin):
             with located(place):
                 features, own = featurizer(row)
             notes.update(own)
-            if featurizer.needs_layers(row):
-                self._check_sources(row, name)
+            self.check_sources(row, name)
             del features["labels"]
             yield features | {"truncated": bool(own["truncated"])}
         report_notes(name, notes, count, len(featurizer.sides))
 
-    def _check_sources(self, row: Row, name: str) -> None:
+    def check_sources(self, row: Row, name: str) -> None:
         """Warn, once for each, about annotators that the training rows did not use."""
+        featurizer = self._featurizer
+        if not featurizer.needs_layers(row):
+            return
         for layer, trained in (self.config.layer_sources or {}).items():
-            for source in {
-                source_of(get_side(row, side), layer) for side in self._featurizer.sides
-            }:
-                if source not in trained and (layer, source) not in self._sources_seen:
-                    self._sources_seen.add((layer, source))
-                    if not self.annotation.is_renamed(source, trained):
-                        warn_if_mixed({"training": {layer: trained}, name: {layer: [source]}})
+            sources = {source_of(get_side(row, side), layer) for side in featurizer.sides}
+            for source in sources.difference(trained):
+                if (layer, source) in self._sources_seen:
+                    continue
+                self._sources_seen.add((layer, source))
+                if not self.annotation.is_renamed(source, trained):
+                    warn_if_mixed({"training": {layer: trained}, name: {layer: [source]}})
+
+    def limited(self, max_length: int | None) -> Self:
+        """Return a processor that reads `max_length` wordpieces at most. It shares the parser."""
+        if not max_length or max_length >= self.config.max_length:
+            return self
+        _ = self.featurizer  # If tokens were added, this forgets the last one.
+        shorter = self._shorter
+        if shorter is None or shorter.config.max_length != max_length:
+            shorter = copy(self)
+            shorter.config, shorter._token_count = deepcopy(self.config), 0
+            shorter.config.max_length, shorter._shorter = max_length, None
+            shorter.config.check_settings()
+            self._shorter = shorter
+        return shorter
 
     def _features(self, inputs: list[Any]) -> list[Row]:
         if not inputs:
@@ -175,10 +195,7 @@ class SyntaxBertProcessor(ProcessorMixin):
             padding: with `truncation`, it is taken as a tokenizer's is. Both are always done.
             max_length: fewer wordpieces than the model's own limit.
         """
-        if max_length and max_length < self.config.max_length:
-            (config := deepcopy(self.config)).max_length = max_length
-            shorter = copy(self)  # It shares the loaded parser.
-            shorter.config, shorter._token_count = config, 0
+        if (shorter := self.limited(max_length)) is not self:
             return shorter(premise, hypothesis, return_tensors=return_tensors)
         inputs = list(as_inputs(premise, hypothesis, self.config.text_columns)[0])
         features = self._features(inputs)
@@ -203,7 +220,7 @@ class SyntaxBertProcessor(ProcessorMixin):
             "processor_class": "SyntaxBertProcessor",
             "auto_map": {"AutoProcessor": f"{ENTRY}.SyntaxBertProcessor"},
             "format_version": FORMAT_VERSION,
-            **{name: getattr(self.options, name) for name in CHECKPOINT_ANNOTATORS},
+            **self.options.as_stored(),
         }
         path = folder / "processor_config.json"
         path.write_text(json.dumps(settings, indent=2) + "\n")
@@ -226,10 +243,14 @@ class SyntaxBertProcessor(ProcessorMixin):
         hub = {key: kwargs[key] for key in HUB_OPTIONS if kwargs.get(key) is not None}
         config = kwargs.get("config") or SyntaxBertConfig.from_pretrained(name, **hub)
         if changes := {key: kwargs[key] for key in _READING if key in kwargs}:
-            (config := deepcopy(config)).update(changes)
+            config = deepcopy(config)
+            config.update(changes)
             config.check_settings()
         settings, _ = cls.get_processor_dict(name, **hub)
-        tokenizer = AutoTokenizer.from_pretrained(name, config=config.encoder_config, **hub)
+        trust = bool(kwargs.get("trust_remote_code"))
+        tokenizer = AutoTokenizer.from_pretrained(
+            name, config=config.encoder_config, trust_remote_code=trust, **hub
+        )
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise InputError(f"{name} has no tokenizer files. Restore the checkpoint.")
         saved = deepcopy(config)

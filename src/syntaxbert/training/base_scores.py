@@ -1,17 +1,19 @@
 """Ask a frozen base each question once, and keep its answers in the annotation cache."""
 
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import torch
 from tqdm.auto import tqdm
+from transformers import PreTrainedModel, TrainingArguments
 
-from syntaxbert.data_collators.collator import SyntaxCollator
-from syntaxbert.inference.prediction import run_batches
-from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, ask
+from syntaxbert.inference.classifier_base import batched_logits
+from syntaxbert.inference.processor import SyntaxBertProcessor
+from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
+from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS
 from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.map_stage import PreparedSet
@@ -20,43 +22,43 @@ from syntaxbert.training.data import RunData
 from syntaxbert.training.identity import weights_digest
 
 ROWS_PER_WRITE = 2048
+# The fields of a config that no logit depends on.
+_NAMING = ("_name_or_path", "transformers_version", "architectures", "id2label", "label2id")
 
 
 class BaseScores:
-    """A base's logits, keyed on its weights and on the wordpieces that it is given."""
+    """A base's logits, keyed on its weights, its config and the wordpieces that it is given."""
 
-    def __init__(self, base: Any, cache: AnnotationCache, batch_size: int) -> None:
-        self.base, self.cache, self.batch_size = base, cache, batch_size
+    def __init__(self, base: PreTrainedModel, cache: AnnotationCache) -> None:
+        self.base, self.cache = base, cache
 
     @cached_property
     def signature(self) -> str:
-        """Name the base by its weights, so that a moved or renamed copy shares its answers."""
-        return f"base {self.base.config.model_type} {weights_digest(self.base)}"
+        """Name the base by its contents, so that a moved or renamed copy shares its answers."""
+        settings = self.base.config.to_dict()
+        settings = {name: value for name, value in settings.items() if name not in _NAMING}
+        described = json.dumps(settings, sort_keys=True, default=str)
+        return f"base {cache_key(described, {}).hex()} {weights_digest(self.base)}"
 
     def _is_sound(self, entry: Row) -> bool:
         logits = entry["logits"]
         return len(logits) == self.base.config.num_labels and all(map(math.isfinite, logits))
 
-    def _forward(self, rows: list[Row]) -> dict[str, torch.Tensor]:
-        batch = {name: each.to(self.base.device) for name, each in SyntaxCollator()(rows).items()}
-        return {"logits": ask(self.base, batch).cpu()}
-
     def answers(self, questions: Sequence[Row], name: str) -> list[list[float]]:
         """Return the logits for each tokenised pair."""
         keys = [cache_key(self.signature, question) for question in questions]
-        found, by_key = (
-            self.cache.get(set(keys), self._is_sound),
-            dict(zip(keys, questions, strict=True)),
-        )
+        by_key = dict(zip(keys, questions, strict=True))
+        found = self.cache.get(by_key, self._is_sound)
         todo = sorted(by_key.keys() - found.keys(), key=lambda k: (len(by_key[k]["input_ids"]), k))
         with tqdm(total=len(todo), desc=printable(f"Asking about {name}"), disable=not todo) as bar:
             for start in range(0, len(todo), ROWS_PER_WRITE):
                 part = todo[start : start + ROWS_PER_WRITE]
-                outputs = run_batches(self._forward, map(by_key.__getitem__, part), self.batch_size)
-                new = {k: {"logits": o.logits.tolist()} for k, o in zip(part, outputs, strict=True)}
+                logits = batched_logits(
+                    self.base, [by_key[key] for key in part], on_batch=bar.update
+                )
+                new = {key: {"logits": row} for key, row in zip(part, logits.tolist(), strict=True)}
                 self.cache.put(new)
                 found |= new
-                bar.update(len(part))
         return [found[key]["logits"] for key in keys]
 
     def __call__(self, prepared: PreparedSet) -> PreparedSet:
@@ -76,10 +78,15 @@ class BaseScores:
         )
 
 
-def with_base_scores(data: RunData, model: Any, processor: Any, training: Any) -> RunData:
+def with_base_scores(
+    data: RunData,
+    model: SyntaxBertForSequenceClassification,
+    processor: SyntaxBertProcessor,
+    training: TrainingArguments,
+) -> RunData:
     """Return a run's sets with the base's answers."""
     base, cache = model.syntaxbert.encoder, processor.annotation.cache
-    score = BaseScores(base.to(training.device), cache, training.per_device_eval_batch_size)
+    score = BaseScores(base.to(training.device), cache)
     return replace(
         data,
         train=data.train and score(data.train),

@@ -1,0 +1,61 @@
+"""How a pipeline takes rows to outputs. An architecture may bring a subclass."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from syntaxbert.inference.options import ServingOptions
+from syntaxbert.inference.prediction import RowOutput
+from syntaxbert.inference.runtimes import with_dtype
+from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Record
+
+if TYPE_CHECKING:
+    from syntaxbert.inference.pipeline import SyntaxNliPipeline
+
+
+class Runner:
+    """One pass over rows: annotate, featurise, and call the model's `forward`.
+
+    Args:
+        name: what the progress bar and the warnings call the rows. Without it there is no bar.
+        total: their number, for the bar.
+    """
+
+    def __init__(
+        self,
+        pipeline: "SyntaxNliPipeline",
+        batch_size: int | None = None,
+        name: str | None = None,
+        total: int | None = None,
+    ) -> None:
+        self.pipeline, self.batch_size = pipeline, batch_size
+        self.name, self.total = name, total
+
+    @staticmethod
+    def served(
+        model: SyntaxBertForSequenceClassification, serving: ServingOptions
+    ) -> SyntaxBertForSequenceClassification:
+        """Return the model as `serving` has it run: itself, or else a copy."""
+        if serving.backend == "onnx":
+            raise InputError(
+                f"{model.config.architecture} runs on torch alone. ONNX Runtime is for a graft or "
+                "a stock classifier."
+            )
+        return with_dtype(model, model, serving.dtype)
+
+    def __call__(self, records: Iterable[Record], with_reasons: bool) -> Iterator[RowOutput]:
+        """Yield each row's output, in order."""
+        pipeline, processor = self.pipeline, self.pipeline.processor
+        annotated: Iterable[Record] = processor.annotation(records, self.total, self.name)
+        if not with_reasons:
+            features = processor.featurize(annotated, self.name or "input")
+            yield from pipeline.outputs(features, self.batch_size)
+            return
+        explain = pipeline.model.config.definition.explain
+        assert explain
+        annotated = list(annotated)
+        rows = list(processor.featurize(annotated, self.name or "input"))
+        outputs = pipeline.outputs(rows, self.batch_size)
+        for (_, row), own, output in zip(annotated, rows, outputs, strict=True):
+            yield output._replace(reasons=explain(pipeline, row, own, output))
