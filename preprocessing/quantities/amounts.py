@@ -261,6 +261,11 @@ def _quantity(tokens: Tokens, at: int, low: _Measure, high: _Measure) -> Quantit
     )
 
 
+def _is_range(tokens: Tokens, at: int, low: _Measure, high: _Measure) -> bool:
+    """A range runs upwards, and has no bound but "about"."""
+    return low.value < high.value and tokens.phrase_before(at, BOUNDS)[0] in (None, ABOUT)
+
+
 def _in_a_word(tokens: Tokens, at: int) -> tuple[Quantity, int] | None:
     """Read "twice", or "most" as more than half."""
     bound, end = tokens.phrase_at(at, _MAJORITIES)
@@ -296,7 +301,7 @@ def find_amounts(text: str) -> Iterator[Quantity]:
         if ends and tokens[at - 1] == "from":
             yield _quantity(tokens, at, ends[0], ends[0])
             yield _quantity(tokens, low.end + 1, ends[1], ends[1])
-        elif ends and ends[0].value < ends[1].value and not _is_name(tokens, at, ends[1]):
+        elif ends and _is_range(tokens, at, *ends) and not _is_name(tokens, at, ends[1]):
             yield _quantity(tokens, at, *ends)
         elif not is_rate and not _is_name(tokens, at, low):
             ends = None

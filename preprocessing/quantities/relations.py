@@ -7,6 +7,7 @@
 A plain figure is exact. Where readers would disagree, as over a rounded figure, there is no answer.
 """
 
+import re
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
@@ -29,14 +30,19 @@ from syntaxbert.preprocessing.quantities.intervals import (
 )
 from syntaxbert.preprocessing.quantities.times import (
     DAY_MINUTES,
-    HALF_DAY,
+    MONTH_NAMES,
     NOON,
+    WEEKDAYS,
+    is_half_unsure,
 )
 from syntaxbert.preprocessing.quantities.units import conversion_doubt, convert
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
 # Two times further apart than this are closer the other way round, as 11 pm and 1 am are.
 _FARTHEST = {CLOCK: 18 * 60, WEEKDAY: 5, DAY_OF_YEAR: 280}
+_CURRENCY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
+_PERCENTAGE = re.compile("%|cent")
+_SUNDAY = 6
 _CONVERTED_ROUNDING = Fraction(1, 50)  # 5 miles is 8 km.
 
 
@@ -58,9 +64,11 @@ def say_amount(value: Number, like: Quantity) -> str:
     if like.dimension == SHARE:
         return f"{say_number(value * 100)}%"
     if like.dimension == MONEY:
-        return f"{say_number(value)} {like.unit}"
+        sign = _CURRENCY_SIGNS.get(like.unit)
+        is_plain = sign and value >= 0 and value * 100 % 1 == 0
+        return f"{sign}{say_number(value)}" if is_plain else f"{say_number(value)} {like.unit}"
     number, _, unit = like.figure.partition(" ")
-    is_symbol = number[-1].isdigit() and unit.isalpha() and len(unit) <= 3 and unit != like.unit
+    is_symbol = number[-1:].isdigit() and unit.isalpha() and len(unit) <= 3 and unit != like.unit
     if not is_symbol:
         names = {"degC": "°C", "degF": "°F", "foot": "feet", "inch": "inches"}
         is_plain = value == 1 or not like.unit.isalpha() or like.unit == "hertz"
@@ -117,9 +125,12 @@ def _label_times(given: Quantity, claimed: Quantity) -> str | None:
             claimed = replace(claimed, named=Interval.point(Fraction(0)))
     distance = abs(given.named.low.value - claimed.named.low.value)
     is_ordered = (given.bound, claimed.bound) != (EXACT, EXACT)
+    has_sunday = _SUNDAY in (given.named.low.value, claimed.named.low.value)
+    if is_ordered and given.dimension == WEEKDAY and has_sunday and distance > 2:
+        return None  # A week may open with it, or close with it.
     if is_ordered and distance > _FARTHEST.get(given.dimension, distance):
         return None
-    if HALF_DAY in (given.unit, claimed.unit) and distance > NOON / 2:
+    if is_half_unsure(given, claimed) and distance > NOON / 2:
         return None
     return relate(given.interval, claimed.interval)
 
@@ -162,7 +173,8 @@ def _label_amounts(given: Quantity, claimed: Quantity, doubt: Number, is_count: 
 
 def _reason(given: Quantity, converted: Quantity, claimed: Quantity, label: str) -> str:
     is_restated = not given.is_time and (
-        given.unit != claimed.unit or (given.dimension == SHARE and not given.figure[0].isdigit())
+        given.unit != claimed.unit
+        or (given.dimension == SHARE and not _PERCENTAGE.search(given.figure))
     )
     is_restated &= given.bound != RANGE and given.named.low.value != 0
     is_restated &= converted.named != claimed.named or claimed.bound != EXACT
@@ -175,6 +187,18 @@ def _reason(given: Quantity, converted: Quantity, claimed: Quantity, label: str)
     claim = claimed.figure if is_equation or claimed.dimension == CLOCK else claimed.text
     if claimed.bound != EXACT:
         claim = claimed.text.removeprefix("in ")
+    elif claimed.is_time and not is_equation and not claimed.marker and claimed.dimension != CLOCK:
+        claim = f"in {claim}"
+    if (
+        claimed.dimension == SHARE and claimed.figure.lower() not in claimed.text.lower()
+    ):  # As "most" is.
+        claim = f"{claimed.bound} half"
+    if (
+        claim.split()[0].lower() not in (*MONTH_NAMES, *WEEKDAYS)
+        and claim[:2].isalpha()
+        and claim[:2].istitle()
+    ):
+        claim = claim[0].lower() + claim[1:]
     subject = f"{restated}, which" if is_restated else given.figure
     if label == ENTAILMENT and is_equation and converted.named != claimed.named:
         return f"{restated}, which rounds to {claim}"

@@ -102,6 +102,13 @@ def read_hour(hour: int, minutes: int = 0) -> tuple[str, Interval]:
     return HALF_DAY, Interval.point(Fraction(hour * 60 + minutes))
 
 
+def is_half_unsure(*times: Quantity) -> bool:
+    """Whether an hour may be of either half of the day. Beside "22:00", "11:00" is the morning."""
+    are_digital = all(re.fullmatch(r"\d\d:\d\d", time.figure) for time in times)
+    units = {time.unit for time in times}
+    return HALF_DAY in units and not (are_digital and FULL_DAY in units)
+
+
 def _read_clock(match: re.Match[str], before: str) -> _Reading | None:
     is_marked = any(match[part] for part in ("offset", "minute", "oclock", "half"))
     is_placed = before in ("at", "before", "after", "until", "till")

@@ -2,14 +2,12 @@
 
 from fractions import Fraction
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from threading import Lock
+from typing import Any, NamedTuple
 
 from syntaxbert.preprocessing.errors import require
 from syntaxbert.preprocessing.quantities.intervals import DURATION, MONEY, SHARE, Number
 from syntaxbert.preprocessing.quantities.numbers import by_phrase
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 TEMPERATURE, LENGTH, SPEED = "temperature", "length", "speed"
 
@@ -35,7 +33,7 @@ _MEASURES = {
     "km**2, square kilometre, square kilometer, square km, sq km; "
     "ft**2, square foot, square feet, sq ft; mile**2, square mile",
     DURATION: "millisecond; second, sec; minute, min; hour, hr, h; day; week; fortnight; month; "
-    "year, yr; decade; century, centuries",
+    "year, yr; century, centuries",
     SPEED: "mile/hour, mph; kilometre/hour, kph, kmph; knot",
     TEMPERATURE: "degC, °c, celsius, degree celsius, degrees celsius, degrees centigrade, "
     "degrees c; degF, °f, fahrenheit, degree fahrenheit, degrees fahrenheit, degrees f; degree, °",
@@ -66,6 +64,7 @@ UNITS = CURRENCIES | by_phrase(
         Unit(MONEY, "INR"): "rupee, rupees",
         Unit(MONEY, "CHF"): "swiss francs",
         Unit(SHARE, "", _HUNDREDTH): "%, percent, per cent",
+        Unit(DURATION, "year", Fraction(10)): "decade, decades",  # pint's is a ratio of ten.
         Unit("percentage points", ""): "percentage point, percentage points",
     }
 )
@@ -89,20 +88,23 @@ _UNSURE_FAMILIES = {
     ("gigabyte",): Fraction(1, 40),
     ("terabyte",): Fraction(1, 40),
 }
-_CALENDAR = ("month", "year", "decade", "century")
+_CALENDAR = ("month", "year", "century")
 _CALENDAR_DAYS = Fraction(5, 2)  # How far a run of months can be from its average length.
 
 
+_REGISTRY_LOCK = Lock()  # A registry changes as it is used.
+
+
 @cache
-def _quantity_maker() -> "Callable":
-    registry = require("pint").UnitRegistry(non_int_type=Fraction)
-    return registry.Quantity
+def _registry() -> Any:
+    return require("pint").UnitRegistry(non_int_type=Fraction)
 
 
 @cache
 def _conversion(source: str, target: str) -> tuple[Fraction, Fraction]:
     """Return the factor and the offset."""
-    zero, one = (_quantity_maker()(Fraction(each), source).m_as(target) for each in (0, 1))
+    with _REGISTRY_LOCK:
+        zero, one = (_registry().convert(Fraction(each), source, target) for each in (0, 1))
     return Fraction(one - zero), Fraction(zero)
 
 
