@@ -12,7 +12,7 @@ from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.data import RunDataLoader
-from syntaxbert.training.run import load_model
+from syntaxbert.training.start import load_model
 
 
 def main(path: str) -> None:

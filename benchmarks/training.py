@@ -18,7 +18,8 @@ from syntaxbert.preprocessing.rows import LABELS, Row
 from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.data import RunDataLoader
-from syntaxbert.training.run import build_trainer, load_model
+from syntaxbert.training.start import load_model
+from syntaxbert.training.trainer import build_trainer
 
 BATCH_SIZE = 32
 GROUPED = "stock, grouped by length"

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from torch import nn
 
 from .backbone import Backbone
+from .bundling import remember_plugin
 from .layout import LAYOUT_INPUTS
 
 # The model inputs that each annotation layer gives.
@@ -121,3 +122,4 @@ def register_architecture(
     if new.derived:
         LAYER_INPUTS[new.derived] = tuple(new.inputs)
     ARCHITECTURES[name] = new
+    remember_plugin(new)

@@ -1,13 +1,23 @@
 """Copy source into a checkpoint, as the flat folder that remote code has to be."""
 
 import ast
-import shutil
-from collections.abc import Iterator
+import hashlib
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from importlib.machinery import ModuleSpec
 from importlib.util import decode_source, find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from transformers.utils import logging
+
+from syntaxbert.preprocessing.ownership import carried_code
+
+if TYPE_CHECKING:
+    from .architectures import Architecture
+    from .configuration_syntaxbert import SyntaxBertConfig
 
 logger = logging.get_logger("transformers.syntaxbert")
 
@@ -27,13 +37,31 @@ class _Module(NamedTuple):
     home: Path | None = None
 
 
-def flat_name(module: str) -> str:
+class _Copy(NamedTuple):
+    """A module as a checkpoint holds it.
+
+    Attributes:
+        needs: the modules that it imports.
+        unlisted: the names of those that Transformers would miss, since it looks only for lines
+            that start `from .name import`.
+        spec: of the import of a plugin's file that ran this text.
+    """
+
+    text: str
+    needs: list[_Module]
+    unlisted: list[str]
+    spec: ModuleSpec | None
+
+
+# Each file is read once, so that an edit during training does not reach the checkpoint.
+_COPIES: dict[_Module, _Copy] = {}
+
+
+def _flat_name(module: str) -> str:
     """Return a module's name inside a checkpoint: `preprocessing.rows` is `preprocessing_rows`."""
     if module.startswith(tuple(f"syntaxbert.{folder}." for folder in _FOLDERS)):
         module = module.removeprefix("syntaxbert.")
-    if module.startswith(("transformers_modules.", "modeling_syntaxbert.", ".")):
-        return module.rpartition(".")[2]
-    return module.replace(".", "_")
+    return module.removeprefix("modeling_syntaxbert.").replace(".", "_")
 
 
 def _ours(name: str) -> _Module | None:
@@ -42,19 +70,22 @@ def _ours(name: str) -> _Module | None:
         spec = find_spec(name)
     except ModuleNotFoundError:  # `name` is an attribute of a module.
         return None
-    return _Module(flat_name(name), Path(spec.origin)) if spec and spec.origin else None
+    return _Module(_flat_name(name), Path(spec.origin)) if spec and spec.origin else None
+
+
+def _named_by_place(stem: Path, path: Path, home: Path | None) -> _Module:
+    """A plugin's files get a prefix, unless they come from a checkpoint and have it already."""
+    if home is None or (home / f"{ENTRY}.py").exists():
+        return _Module(stem.name, path, home)
+    parts = stem.relative_to(home).parts if stem.is_relative_to(home) else [stem.name]
+    return _Module(re.sub(r"\W", "_", "_".join(["plugin", *parts])), path, home)
 
 
 def _beside(stem: Path, home: Path | None) -> _Module | None:
-    """Return a file that is named by its place. A plugin's files get a prefix, once."""
+    """Return the package or the file that an import finds at a place."""
     for path in (stem / "__init__.py", stem.with_name(f"{stem.name}.py")):
         if path.is_file():
-            if home is None or (home / f"{ENTRY}.py").exists():
-                return _Module(stem.name, path, home)
-            parts = stem.relative_to(home).parts if stem.is_relative_to(home) else [stem.name]
-            return _Module(
-                "".join(c if c.isalnum() else "_" for c in "_".join(["plugin", *parts])), path, home
-            )
+            return _named_by_place(stem, path, home)
     return None
 
 
@@ -90,88 +121,126 @@ def _flattened(
             yield ast.ImportFrom(node.module, [each], level), None
 
 
-def _collect(roots: list[_Module]) -> tuple[dict[str, str], list[str]]:
-    """Follow the imports from each root in turn.
+def _spec_of(module: _Module) -> ModuleSpec | None:
+    """Return the latest import of a plugin's file. Reloading makes a new one."""
+    if module.home is None:
+        return None
+    for loaded in reversed(list(sys.modules.values())):
+        spec = getattr(loaded, "__dict__", {}).get("__spec__")
+        origin = getattr(spec, "origin", None) or ""
+        if origin.endswith(module.path.name) and Path(origin).resolve() == module.path.resolve():
+            return spec
+    return None
 
-    Returns:
-        Each file's new text by its flat name, and the files that Transformers would not find from
-        the roots, since it looks only for `from .name import`.
-    """
-    sources: dict[str, str] = {}
-    waiting, unlisted = roots[::-1], []
+
+def _read(module: _Module) -> _Copy:
+    """Rewrite a file's imports of the files that are copied with it."""
+    text = decode_source(module.path.read_bytes())
+    lines = text.encode().splitlines(keepends=True)  # Columns count bytes.
+    nodes = ast.walk(ast.parse(text))
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    needs, unlisted = [], []
+    for node in sorted(imports, key=lambda node: (node.lineno, node.col_offset), reverse=True):
+        found = list(_flattened(node, module))
+        if not any(needed for _, needed in found):
+            continue
+        first, last = node.lineno - 1, node.end_lineno or node.lineno
+        before = lines[first][: node.col_offset]
+        after = lines[last - 1][node.end_col_offset :]
+        starts_line = not before.strip()
+        for statement, needed in found:
+            if needed:
+                needs.append(needed)
+                if not (starts_line and getattr(statement, "module", None)):
+                    unlisted.append(needed.flat)
+        between = b"\n" + before if starts_line else b"; "
+        statements = between.join(ast.unparse(statement).encode() for statement, _ in found)
+        lines[first:last] = [before + statements + after]
+    return _Copy(b"".join(lines).decode(), needs, unlisted, _spec_of(module))
+
+
+def _collect(roots: Iterable[_Module], plugin_only: bool = False) -> dict[str, _Copy]:
+    """Follow the imports from each root in turn, and return each file by its flat name."""
+    copies: dict[str, _Copy] = {}
+    waiting = list(roots)[::-1]
     while waiting:
         module = waiting.pop()
-        if module.flat in sources:
+        if module.flat in copies or (plugin_only and module.home is None):
             continue
-        text = decode_source(module.path.read_bytes())
-        lines = text.encode().splitlines(keepends=True)  # Columns count bytes.
-        nodes = [n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Import | ast.ImportFrom)]
-        for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset), reverse=True):
-            found = list(_flattened(node, module))
-            if not any(needed for _, needed in found):
-                continue
-            waiting += [needed for _, needed in found if needed]
-            first, last = node.lineno - 1, node.end_lineno or node.lineno
-            before, after = lines[first][: node.col_offset], lines[last - 1][node.end_col_offset :]
-            unlisted += [
-                needed.flat
-                for statement, needed in found
-                if needed and (before.strip() or not getattr(statement, "module", None))
-            ]
-            between = b"; " if before.strip() else b"\n" + before
-            statements = between.join(ast.unparse(each).encode() for each, _ in found)
-            lines[first:last] = [before + statements + after]
-        sources[module.flat] = b"".join(lines).decode()
-    return sources, unlisted
+        if module not in _COPIES:
+            _COPIES[module] = _read(module)
+        copies[module.flat] = _COPIES[module]
+        waiting += _COPIES[module].needs
+    return copies
 
 
-def _write(sources: dict[str, str], folder: str | Path) -> None:
-    for name, source in sources.items():
-        Path(folder, f"{name}.py").write_text(source, encoding="utf-8")
+def _plugin_file(source: Path) -> _Module:
+    return _named_by_place(source.with_suffix(""), source, source.parent)
 
 
-def bundle(module: str, file: str, folder: str | Path) -> None:
-    """Write a module, and all of ours that it imports, to `folder` with relative imports.
+def remember_plugin(architecture: "Architecture") -> None:
+    """Read a plugin and its own imports as it registers, since that is the code that will run."""
+    if IS_REMOTE_CODE or not (architecture.source and architecture.is_plugin):
+        return
+    root = _plugin_file(architecture.source)
+    for module, copy in list(_COPIES.items()):
+        is_reloaded = copy.spec is None or copy.spec is not _spec_of(module)
+        if module == root or (module.home == root.home and is_reloaded):
+            del _COPIES[module]
+    with suppress(OSError, SyntaxError, ValueError):  # Saving reports these.
+        _collect([root], plugin_only=True)
 
-    Args:
-        module: its `__name__`, and `file` its `__file__`. It may itself be bundled code.
-    """
-    _write(_collect([_Module(flat_name(module), Path(file))])[0], folder)
+
+def plugin_digest(architecture: "Architecture") -> str | None:
+    """Hash a plugin and its own imports, as they were loaded. None for any other architecture."""
+    if IS_REMOTE_CODE or not (architecture.source and architecture.is_plugin):
+        return None
+    with suppress(OSError, SyntaxError, ValueError):
+        copies = _collect([_plugin_file(architecture.source)], plugin_only=True)
+        texts = "".join(copy.text for copy in copies.values())
+        return hashlib.sha256(texts.encode()).hexdigest()[:12]
+    return None
 
 
-def checkpoint_code(architecture: Any) -> dict[str, str]:
-    """Return the files that a checkpoint of this `Architecture` needs, by their flat names."""
-    names = [_PORTABLE]
+def _roots(architecture: "Architecture") -> list[_Module]:
+    """Return the modules that a checkpoint's entry imports: the portable names, then its own."""
+    names, source = [_PORTABLE], architecture.source
     if architecture.layers:
         names.append("syntaxbert.preprocessing.annotators.parsers")
     if "frames" in architecture.layers:
         names.append("syntaxbert.preprocessing.annotators.labellers")
-    roots, source = [_ours(name) for name in names], architecture.source
-    if not architecture.is_plugin:
-        roots.append(_ours(f"syntaxbert.architectures.{source.stem}"))
-    elif source:
-        roots.append(_beside(source.with_suffix(""), source.parent))
-        if roots[-1] is None:
-            raise ValueError(f"{source} is gone, so no checkpoint can carry it. Restore it.")
-    found = [root for root in roots if root]
-    sources, unlisted = _collect(found)
+    if source and not architecture.is_plugin:
+        names.append(f"syntaxbert.architectures.{source.stem}")
+    roots = list(filter(None, map(_ours, names)))
+    return [*roots, _plugin_file(source)] if source and architecture.is_plugin else roots
+
+
+def checkpoint_code(architecture: "Architecture") -> dict[str, str]:
+    """Return the files that a checkpoint of this architecture needs, by their flat names."""
+    portable, *own = _roots(architecture)
+    copies = _collect([portable, *own])
+    unlisted = {name for copy in copies.values() for name in copy.unlisted}
     # The portable names come last, so that nothing hides them.
-    listed = [*(root.flat for root in found[1:]), *sorted(set(unlisted)), found[0].flat]
+    listed = [*(root.flat for root in own), *sorted(unlisted), portable.flat]
     imports = "".join(f"from .{name} import *\n" for name in listed)
-    return {**sources, ENTRY: f'"""The code of this checkpoint."""\n\n{imports}'}
+    texts = {name: copy.text for name, copy in copies.items()}
+    return {**texts, ENTRY: f'"""The code of this checkpoint."""\n\n{imports}'}
 
 
-def bundle_checkpoint(config: Any, folder: str | Path) -> None:
+def bundle_checkpoint(config: "SyntaxBertConfig", folder: Path) -> None:
     """Write the code that takes this model from raw text to a prediction."""
+    architecture = config.definition
     if IS_REMOTE_CODE:
-        for path in Path(__file__).parent.glob("*.py"):
-            if path.name != "__init__.py":
-                shutil.copyfile(path, Path(folder, path.name))
-        return
-    if config.definition.source is None:
+        home = Path(__file__).parent
+        files = {name: (home / name).read_bytes() for name in carried_code(home)}
+    else:
+        code = checkpoint_code(architecture)
+        files = {f"{name}.py": text.encode() for name, text in code.items()}
+    if architecture.source is None:
         logger.warning_once(
             f'"{config.architecture}" was registered by a script or a notebook, so its checkpoints '
             "open only where that registration has run. Move it to a file that you import, and "
             "they will carry the code."
         )
-    _write(checkpoint_code(config.definition), folder)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)

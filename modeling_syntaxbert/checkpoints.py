@@ -1,24 +1,42 @@
 """Loading that refuses a damaged checkpoint, and saving that leaves nothing behind."""
 
-import shutil
-import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from torch import nn
-from transformers import PROCESSOR_MAPPING, AutoProcessor, PreTrainedModel, initialization
+from huggingface_hub import CommitInfo
+from torch import Tensor, nn
+from transformers import (
+    PROCESSOR_MAPPING,
+    AutoProcessor,
+    AutoTokenizer,
+    PreTrainedModel,
+    PreTrainedTokenizerBase,
+    initialization,
+)
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
 from transformers.utils import cached_file, logging
-from transformers.utils.hub import hf_api
+from transformers.utils.hub import create_and_tag_model_card
+
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.ownership import (
+    CARD,
+    TOKENIZER_FILES,
+    WEIGHT_FILES,
+    our_files,
+    replacing,
+)
 
 from .architectures import ARCHITECTURES
-from .bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
+from .bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint, plugin_digest
 from .configuration_syntaxbert import SyntaxBertConfig
+from .publishing import card_for, push
 from .words import Dense, LabelEmbedding, ZeroLinear
 
 logger = logging.get_logger("transformers.syntaxbert")
 
 HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
+_PUSH_OPTIONS = ("repo_id", "private", "token", "commit_message", "create_pr")
 
 
 def register_carried(name: Any, options: dict[str, Any]) -> None:
@@ -48,7 +66,12 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
     # A model that was made in memory may hold them itself.
     processor: Any = None
     card: str | None = None
-    _is_resized = False
+    # The size that the caller gave the embeddings, for a tokenizer that we have not seen.
+    _token_count: int | None = None
+
+    def __init__(self, config: SyntaxBertConfig, *args: Any, **kwargs: Any) -> None:
+        super().__init__(config, *args, **kwargs)
+        self._plugin_digest = plugin_digest(config.definition)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "peft_config":
@@ -73,11 +96,13 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
                 )
             adapter.modules_to_save = [*saved, "readout"]
 
-    def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Module:
+    def resize_token_embeddings(
+        self, new_num_tokens: int | None = None, *args: Any, **kwargs: Any
+    ) -> nn.Module:
         """Resize the encoder's table, and record its size in the encoder's config."""
         encoder = self.base_model.encoder
-        embeddings = encoder.resize_token_embeddings(*args, **kwargs)
-        self._is_resized |= bool(args or kwargs)
+        embeddings = encoder.resize_token_embeddings(new_num_tokens, *args, **kwargs)
+        self._token_count = new_num_tokens or self._token_count
         self.config.vocab_size = encoder.config.vocab_size
         return embeddings
 
@@ -130,20 +155,70 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
             model.origin = source, {key: kwargs[key] for key in HUB_OPTIONS if key in kwargs}
         return (model, report) if wants_report else model
 
-    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
-        """Save as usual, with the code, and the processor that the model came with."""
-        if kwargs.get("is_main_process", args[0] if args else True):
-            Path(save_directory).mkdir(parents=True, exist_ok=True)
-            bundle_checkpoint(self.config, save_directory)
-            self._copy_processor(Path(save_directory))
-        if len(args) < 2:
-            # On a GPU a GRU's weights are views of one buffer, which safetensors refuses.
-            weights = kwargs.get("state_dict") or self.state_dict()
-            kwargs["state_dict"] = {
-                name: tensor.clone() if ".gru." in name else tensor
-                for name, tensor in weights.items()
-            }
-        super().save_pretrained(save_directory, *args, **kwargs)
+    def save_pretrained(  # type: ignore[override]
+        self,
+        save_directory: str | Path,
+        is_main_process: bool = True,
+        state_dict: dict[str, Tensor] | None = None,
+        push_to_hub: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        """Save as usual, with the code, and the processor and card that the model came with.
+
+        Raises:
+            InputError: if that would replace a file that we did not write. Nothing is saved then.
+        """
+        folder = Path(save_directory)
+        for_push = {key: kwargs.pop(key) for key in _PUSH_OPTIONS if key in kwargs}
+        # On a GPU a GRU's weights are views of one buffer, which safetensors refuses.
+        weights = {
+            name: tensor.clone() if ".gru." in name else tensor
+            for name, tensor in (state_dict or self.state_dict()).items()
+        }
+        if not self.should_save_on_this_rank(is_main_process):
+            super().save_pretrained(folder, is_main_process, weights, **kwargs)
+            return
+        if self._plugin_digest != plugin_digest(self.config.definition):
+            raise InputError(
+                f'"{self.config.architecture}" was imported again with other code since this model '
+                "was built, so a checkpoint would not give its answers. Import the earlier code, "
+                "or build a new model and give it this one's state_dict()."
+            )
+        processor = self._own_processor(folder)
+        obsolete = self._outdated_by_saving(folder, processor, kwargs.get("variant"))
+        with replacing(folder, obsolete=obsolete) as into:
+            super().save_pretrained(into, is_main_process, weights, **kwargs)
+            bundle_checkpoint(self.config, into)
+            if processor and self._fits(processor.tokenizer):
+                processor.save_pretrained(into)
+            elif self._token_count is not None:
+                logger.warning(f"The tokens have changed, so save your processor to {folder} too.")
+            is_users_card = (folder / CARD).exists() and CARD not in our_files(folder)
+            if self.card and not is_users_card:
+                (into / CARD).write_text(self.card, encoding="utf-8", newline="\n")
+        if push_to_hub:
+            self.push_to_hub(for_push.pop("repo_id", folder.resolve().name), **for_push)
+
+    def _is_origin(self, folder: Path) -> bool:
+        return self.origin is not None and folder.resolve() == Path(self.origin[0])
+
+    def _fits(self, tokenizer: PreTrainedTokenizerBase) -> bool:
+        """Whether this can be the tokenizer that the embeddings are for."""
+        return self._token_count is None or self._token_count == len(tokenizer)
+
+    def _outdated_by_saving(self, folder: Path, processor: Any, variant: str | None) -> list[str]:
+        """Return patterns for the files of an earlier save that would not belong to this one."""
+        if variant or self._hf_peft_config_loaded:  # These go beside the earlier weights.
+            return []
+        outdated = [*WEIGHT_FILES, "*.py"]
+        if self._is_origin(folder):
+            return outdated
+        is_outgrown = processor and not self._fits(processor.tokenizer)
+        if is_outgrown and "tokenizer.json" in our_files(folder):
+            saved = AutoTokenizer.from_pretrained(folder, config=self.config.encoder_config)
+            if saved.get_vocab() == processor.tokenizer.get_vocab():
+                outdated += TOKENIZER_FILES
+        return [*outdated, CARD]
 
     def _origin_file(self, name: str) -> str | None:
         if self.origin is None:
@@ -153,50 +228,48 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         except OSError:
             return None
 
-    def _copy_processor(self, folder: Path) -> None:
-        if self.card and not (folder / "README.md").exists():
-            (folder / "README.md").write_text(self.card, encoding="utf-8")
-        if self.processor:
-            self.processor.save_pretrained(folder)
-        if self.origin is None or folder.resolve() == Path(self.origin[0]):
-            return
-        if self._is_resized and (folder / "processor_config.json").exists():
-            return  # It may have the added tokens, which the origin's lacks.
-        if self._is_resized:
-            logger.warning(f"If you added tokens, save your processor to {folder} too.")
+    def _own_processor(self, folder: Path) -> Any:
+        """Return the processor that the model came with, unless `folder` is where it lies."""
+        if self.processor or self.origin is None or self._is_origin(folder):
+            return self.processor
         source, options = self.origin
         has_processor_class = IS_REMOTE_CODE or SyntaxBertConfig in PROCESSOR_MAPPING
         if has_processor_class and self._origin_file("processor_config.json"):
-            loaded = AutoProcessor.from_pretrained(
+            return AutoProcessor.from_pretrained(
                 source, trust_remote_code=IS_REMOTE_CODE, **options
             )
-            loaded.save_pretrained(folder)
-        else:
-            logger.warning(
-                f"The processor of {source} is not available, so {folder} gets the model alone. "
-                "Call save_pretrained on a SyntaxBertProcessor as well."
-            )
+        logger.warning(
+            f"The processor of {source} is not available, so {folder} gets the model alone. "
+            "Call save_pretrained on a SyntaxBertProcessor as well."
+        )
+        return None
+
+    def _public_card(self, repo_id: str, token: bool | str | None) -> str:
+        """Return the card that the model came with, or else the repository's, or a blank one."""
+        if self.card:
+            return card_for(self.card, repo_id)
+        path = self._origin_file(CARD)
+        text = Path(path).read_text(encoding="utf-8-sig", errors="replace") if path else ""
+        if self.origin and text.startswith("---"):  # A README without metadata is someone's notes.
+            return card_for(text, repo_id) if Path(self.origin[0]).is_dir() else text
+        return str(create_and_tag_model_card(repo_id, token=token))  # type: ignore[arg-type]
 
     def push_to_hub(
         self,
         repo_id: str,
         *,
-        private: bool | None = None,
         token: bool | str | None = None,
         max_shard_size: int | str = "50GB",
-        tags: list[str] | None = None,
-        **commit_options: Any,
-    ) -> Any:
+        tags: str | list[str] | None = None,
+        **options: Any,
+    ) -> CommitInfo:
         """Upload the whole checkpoint in one commit, with the card that it came with."""
-        card = self._origin_file("README.md")
-        options = {"private": private, "token": token}
-        if not (card or self.card) or tags:
-            return super().push_to_hub(
-                repo_id, max_shard_size=max_shard_size, tags=tags or [], **options, **commit_options
-            )
-        repo_id = hf_api().create_repo(repo_id, exist_ok=True, **options).repo_id
-        with tempfile.TemporaryDirectory() as folder:
-            self.save_pretrained(folder, max_shard_size=max_shard_size)
-            if card:
-                shutil.copyfile(card, Path(folder, "README.md"))
-            return self._upload_modified_files(folder, repo_id, {}, token=token, **commit_options)
+        tags = [tags] if isinstance(tags, str) else tags or []
+        return push(
+            partial(self.save_pretrained, max_shard_size=max_shard_size),
+            repo_id,
+            card=partial(self._public_card, token=token),
+            tags=[*(self.model_tags or ()), *tags],
+            token=token,
+            **options,
+        )

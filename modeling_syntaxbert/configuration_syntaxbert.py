@@ -7,6 +7,7 @@ from transformers import AutoConfig, BertConfig, PreTrainedConfig
 
 from .architectures import ARCHITECTURES, Architecture
 from .bundling import ENTRY, IS_REMOTE_CODE
+from .publishing import PublicPush
 from .vocabularies import (
     LABEL_SETS,
     LABELS,
@@ -53,7 +54,7 @@ PIPELINES = {
 }
 
 
-class SyntaxBertConfig(PreTrainedConfig):
+class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     """Settings of a SyntaxBERT model.
 
     Args:

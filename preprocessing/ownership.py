@@ -28,23 +28,26 @@ from syntaxbert.preprocessing.writing import (
 RECORD = "_written.json"
 _RECORD_KEY = "written_by_syntaxbert"
 CARD = "README.md"
-WEIGHT_FILES = (
+_TORCH_WEIGHTS = (
     "model.safetensors",
     "model.safetensors.index.json",
     "model-?????-of-?????.safetensors",
 )
+WEIGHT_FILES = (*_TORCH_WEIGHTS, "base.onnx", "base.onnx.data")
+# Transformers writes these too, so they are known by the folder's config and not by the record.
+MODEL_FILES = (
+    *("config.json", "processor_config.json", "tokenizer.json", "tokenizer_config.json"),
+    *_TORCH_WEIGHTS,
+)
 TOKENIZER_FILES = (
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.txt", "vocab.json", "merges.txt", "chat_template.jinja"),
-    *("spm.model", "spiece.model", "tokenizer.model", "sentencepiece.bpe.model"),
+    *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes", "*.model", "chat_template.jinja"),
 )
-# Transformers writes these too, so they are known by the folder's config and not by the record.
-MODEL_FILES = ("config.json", "processor_config.json", *WEIGHT_FILES, *TOKENIZER_FILES)
 _MODEL_TYPES = ("syntaxbert", "syntaxbert-srl")
 _CODE_ENTRY = "syntaxbert_checkpoint.py"
 _IN_EVERY_CARD = b"imported, `trust_remote_code` is not needed."
 # Nobody edits these, and they may be large.
-_NOT_HASHED = (".safetensors", ".bin", ".gz", ".onnx")
+_NOT_HASHED = (".safetensors", ".bin", ".gz", ".onnx", ".data")
 
 
 def matching(names: Iterable[str], patterns: Iterable[str]) -> set[str]:

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from filelock import FileLock
 
-_SUFFIX = ".partial"
+_PREFIX, _HIDDEN, _SUFFIX = "syntaxbert-", ".syntaxbert-", ".partial"
 # A folder holds a lock, which its process keeps for as long as it lives, and then the work.
 _LOCK, _WORK = "syntaxbert.lock", "work"
 
 
-def _clear_abandoned(parent: Path, prefix: str) -> None:
+def clear_abandoned(parent: Path, prefix: str = _HIDDEN) -> None:
+    """Remove the temporary folders in `parent` whose process is gone."""
     for folder in parent.glob(f"{prefix}*{_SUFFIX}"):
         with suppress(OSError):  # It is in use, which is a TimeoutError, or it is another user's.
             if (folder / _WORK).is_dir() and (folder / _LOCK).exists():
@@ -29,9 +30,9 @@ def scratch(parent: Path | None = None) -> Iterator[Path]:
         parent: a folder to hide it in, so that its files can be renamed into place. By default
             it is in the system's temporary folder.
     """
-    prefix = ".syntaxbert-" if parent else "syntaxbert-"
+    prefix = _HIDDEN if parent else _PREFIX
     parent = (parent or Path(tempfile.gettempdir())).resolve()
-    _clear_abandoned(parent, prefix)
+    clear_abandoned(parent, prefix)
     folder = Path(tempfile.mkdtemp(_SUFFIX, prefix, parent))
     try:
         with FileLock(folder / _LOCK):

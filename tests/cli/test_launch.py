@@ -3,20 +3,19 @@
 import json
 import os
 import socket
-from types import SimpleNamespace
+from functools import partial
 
 import pytest
 import torch
-from accelerate.commands.launch import _validate_launch_command, launch_command_parser
-from accelerate.utils import prepare_simple_launcher_cmd_env
 from huggingface_hub import ModelCard
-from transformers import AutoModel
+from transformers import AutoModel, BertConfig
 
 from syntaxbert.preprocessing import workers
+from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.training import readiness
 from syntaxbert.training.arguments import parse_flags
-from syntaxbert.training.launch import report_batch
 from syntaxbert.training.recipe_names import shipped_recipes
 from tests.data.hub_copies import GLUE, SCHEMAS, write_copy, write_glue
 from tests.graft.conftest import saved
@@ -118,31 +117,6 @@ def test_the_hubs_parse_columns(workspace):
     assert Source("hans", options).rows()[0]["premise_tree"] == pairs(1)[0]["premise_tree"]
 
 
-def test_the_one_gpu_launch_sees_one_gpu_and_fails_without_any(train, monkeypatch):
-    given = ["--config_file", str(ROOT / "configs/accelerate/one_gpu.yaml"), "run_nli.py"]
-    with monkeypatch.context() as patch:
-        patch.setattr(
-            "accelerate.commands.launch.is_bf16_available", lambda *_: True, raising=False
-        )
-        patch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
-        arguments = _validate_launch_command(launch_command_parser().parse_args(given))[0]
-        environment = prepare_simple_launcher_cmd_env(arguments)[1]
-    assert environment["CUDA_VISIBLE_DEVICES"] == "0"
-    monkeypatch.setattr(torch.accelerator, "is_available", lambda: False)
-    assert "runs on the CPU" in train("--architecture", "bert", name="plain").err
-    for name in ("CUDA_VISIBLE_DEVICES", "ACCELERATE_MIXED_PRECISION", "ACCELERATE_USE_CPU"):
-        monkeypatch.setenv(name, environment[name])
-    assert "torch finds none" in train(status=2).err
-    card = (train("--use_cpu", "--architecture", "bert").folder / "README.md").read_text()
-    assert "| bf16 | True |" in card
-
-
-def test_a_batch_that_the_trainer_multiplies_is_a_warning(caplog):
-    sizes = {"n_gpu": 4, "world_size": 1, "train_batch_size": 128, "gradient_accumulation_steps": 1}
-    report_batch(SimpleNamespace(**sizes, device=torch.device("cuda")))
-    assert "128 rows, on 4 cuda devices" in caplog.text and "CUDA_VISIBLE_DEVICES" in caplog.text
-
-
 def test_annotation_workers_take_the_gpus_in_turn(monkeypatch):
     taken, started = [], workers.multiprocessing.Value("i", 0)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
@@ -164,6 +138,22 @@ def test_a_start_saved_in_half_precision_trains_in_single(dtype, train, encoder,
         half.to(dtype).save_pretrained(tmp_path / name), other.save_pretrained(tmp_path / name)
         run = train("--model_name_or_path", tmp_path / name, name=f"{name}-run")
         assert {each.dtype for each in weights(run.folder).values()} == {torch.float32}
+
+
+def test_check_prints_json_for_a_cluster_job(cli, monkeypatch):
+    def round_trip(architecture, precision, folder):
+        if architecture == "align":
+            raise InputError("Install it with: pip install lemminflect")
+        return 0.0, float((architecture, precision) == ("dep", "bf16"))
+
+    monkeypatch.setattr(readiness, "_round_trip", round_trip)
+    monkeypatch.setattr(readiness, "BertConfig", partial(BertConfig, **readiness._TINY))
+    result = cli("check", "--json", status=1)
+    report = json.loads(result.out)
+    assert list(report) == ["architectures", "speed_ratio"]
+    statuses = [report["architectures"][name] for name in ("dc", "dep", "align")]
+    assert statuses == ["passed", "failed", "skipped"]
+    assert f"| {report['speed_ratio']:.2f} (" in result.err
 
 
 def test_check_runs_on_the_three_core_packages_and_others_name_what_is_missing(tmp_path):

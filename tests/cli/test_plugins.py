@@ -87,6 +87,27 @@ def test_carried_code_runs_only_when_trusted_and_is_saved_again(train, cli, tmp_
     assert_close(scores["pipeline"], expected, atol=1e-5, rtol=0)
 
 
+def test_a_checkpoint_carries_the_plugin_as_it_was_loaded(tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "my_sizes", raising=False)
+    plugins.load_plugins([path := plugin(tmp_path)])
+    model, processor = tiny("mine")
+    path.write_text(path.read_text().replace(".sum(1)", ".mean(1)"))
+    (tmp_path / "my_sizes.py").unlink()
+    for part in (model, processor):
+        part.save_pretrained(tmp_path / "saved")
+    assert ".sum(1)" in (tmp_path / "saved/plugin_mine.py").read_text()
+    assert (tmp_path / "saved/plugin_my_sizes.py").read_text() == "WIDTH = 6\n"
+
+    (tmp_path / "my_sizes.py").write_text("WIDTH = 7\n")  # Python keeps the one that it has.
+    forget()
+    plugins.load_plugins([path])
+    with pytest.raises(syntaxbert.InputError, match="imported again with other code"):
+        model.save_pretrained(tmp_path / "saved")
+    tiny("mine")[0].save_pretrained(tmp_path / "saved")
+    assert ".mean(1)" in (tmp_path / "saved/plugin_mine.py").read_text()
+    assert (tmp_path / "saved/plugin_my_sizes.py").read_text() == "WIDTH = 6\n"
+
+
 def test_an_extra_loss_counts_in_training_alone(tmp_path):
     more = ", extra_loss=lambda model, output, batch: output.details['size']"
     plugins.load_plugins([plugin(tmp_path, more=more)])

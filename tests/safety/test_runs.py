@@ -15,19 +15,11 @@ from transformers import Trainer
 
 from syntaxbert.cli import main
 from syntaxbert.evaluation.outcomes import read_outcomes, write_outcomes
+from syntaxbert.evaluation.seen import seen_by
+from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.writing import locked
 from tests.helpers import lines, pairs, plain, weights, write
-
-
-@pytest.fixture
-def base(train, tmp_path):
-    held_out = write(tmp_path / "held_out.jsonl", pairs(16, seed=1))
-    flags = ["--validation_file", held_out, "--max_steps", 6, "--save_strategy", "steps"]
-    return lambda *more, **options: train(*flags, "--save_steps", 3, *more, **options)
-
-
-def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+from tests.safety.conftest import contents
 
 
 def as_released(folder):
@@ -68,7 +60,7 @@ def test_a_finished_run_trains_no_further(base, tmp_path):
     flags = ["--resume_from_checkpoint", "--train_file", moved, "--logging_steps", 1]
     assert "nothing to resume" in base(*flags).err
     assert contents(folder) == before
-    base(*flags, "--test_file", moved)
+    base(*flags, "--test_file", write(tmp_path / "test.jsonl", pairs(32, seed=9)))
     assert len(lines(folder / "predictions.jsonl")) == 32
     (folder / "outcomes.json.gz").unlink()  # As a kill during the scoring leaves it.
     base(*flags)
@@ -97,6 +89,48 @@ def test_a_run_stopped_at_random_points_equals_an_unbroken_one(seed, base, monke
     assert_close(
         weights(base(*flags, "--resume_from_checkpoint").folder), weights(whole), atol=0, rtol=0
     )
+
+
+def test_a_run_resumed_elsewhere_ends_with_its_own_best_checkpoint(base, tmp_path):
+    flags = ["--architecture", "bert", "--eval_strategy", "steps", "--eval_steps", 1]
+    flags += ["--save_steps", 1, "--save_total_limit", 0, "--load_best_model_at_end"]
+    # With the highest loss as the best, the best comes early.
+    flags += ["--validation_file", tmp_path / "train.jsonl", "--drop_overlap", False]
+    flags += ["--metric_for_best_model", "loss", "--greater_is_better", True]
+    whole = base(*flags, "--warmup_steps", 0).folder
+    state = json.loads((whole / "trainer_state.json").read_text())
+    best = f"checkpoint-{state['best_global_step']}"
+    assert state["best_global_step"] < 5
+    moved = whole.rename(tmp_path / "moved")
+    other = base(*flags, "--seed", 1).folder  # It takes the path that the saved state names.
+    flags += ["--warmup_steps", 0, "--resume_from_checkpoint"]
+    for step in (5, 6):
+        resumed = base(*flags, moved / f"checkpoint-{step}", name=f"from-{step}").folder
+        assert_close(weights(resumed), weights(moved / best), atol=0, rtol=0)
+    shutil.rmtree(moved / best)
+    shutil.copytree(other / best, moved / best)
+    refused = base(*flags, moved / "checkpoint-5", name="refused", status=2)
+    assert "another run's" in refused.err and not refused.folder.exists()
+
+
+def test_a_checkpoint_without_its_optimiser_is_not_resumed(base):
+    flags = ["--architecture", "bert", "--save_only_model"]
+    folder = base(*flags).folder
+    flags += ["--resume_from_checkpoint", folder / "checkpoint-3"]
+    assert "--model_name_or_path" in base(*flags, name="other", status=2).err
+    assert "nothing to resume" in base(*flags).err
+
+
+def test_each_step_knows_the_rows_that_it_trained_on(base, tmp_path):
+    step = (base("--architecture", "bert").folder / "checkpoint-3").rename(tmp_path / "step")
+    assert seen_by(step).trained == set(map(pair_key, pairs(32)))
+
+
+def test_a_role_tagger_does_not_train_on_its_validation_file(tagger_command, cli, tmp_path):
+    command = [*tagger_command, "--output_dir", tmp_path / "srl"]
+    same = ["--validation_file", tmp_path / "treebank.jsonl"]
+    assert "nothing is left" in cli(*command, *same, status=2).err
+    assert "2 training sentences are in the validation file" in cli(*command).err
 
 
 def test_a_released_run_resumes_and_compares_with_a_warning(base, cli, tmp_path):

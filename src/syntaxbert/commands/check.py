@@ -1,36 +1,48 @@
 """Tell whether this machine is ready to train, and print a report to paste into a bug."""
 
-import tempfile
+import json
+import sys
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 
 from syntaxbert.commands.flags import Parser
-from syntaxbert.pages.tables import Table
-from syntaxbert.preprocessing.errors import first_line
+from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.scratch import scratch
 
 
 def main(argv: Sequence[str]) -> None:
     """Print the report as Markdown, and end with status 1 if a check failed."""
     parser = Parser("check", __doc__)
     parser.add_argument("--no_timing", action="store_true", help="Skip the speed check.")
+    parser.add_argument(
+        "--json", action="store_true", help="Print JSON, with the report on standard error."
+    )
     flags = parser.parse_args(argv)
 
     from transformers.utils.logging import disable_progress_bar
 
-    from syntaxbert.training.readiness import environment, speed_check, training_checks
+    from syntaxbert.training import readiness
+    from syntaxbert.training.devices import driver_problem
 
+    if problem := driver_problem():
+        raise InputError(problem)
     disable_progress_bar()
-    print(*(table.markdown() for table in environment()), sep="\n", flush=True)
-    with tempfile.TemporaryDirectory(prefix="syntaxbert-") as folder:
-        rows = list(training_checks(Path(folder)))
-    header = ["Architecture", "Precision", "Weights, resumed", "Logits, against the CPU", "Result"]
-    print(Table("Train, save and resume: largest differences", header, rows).markdown(), flush=True)
-    failed = sum(row[-1].startswith("FAILED") for row in rows)
+    report = partial(print, file=sys.stderr if flags.json else sys.stdout, flush=True)
+    for table in readiness.environment():
+        report(table.markdown())
+    with scratch() as folder:
+        checks = readiness.training_checks(folder)
+    report(readiness.checks_table(checks).markdown())
+    failed, speed = sum(check.status == "failed" for check in checks), None
     try:
-        print("Timing was skipped.\n" if flags.no_timing else speed_check().markdown())
+        speed = None if flags.no_timing else readiness.speed_check()
+        report(speed.table.markdown() if speed else "Timing was skipped.\n")
     except RuntimeError as error:  # Most often, too little memory.
-        print(f"Timing FAILED: {first_line(error)}\n")
+        report(f"Timing FAILED: {first_line(error)}\n")
         failed += 1
-    print(f"Not ready: {failed} checks failed." if failed else "Ready, but for anything skipped.")
+    report(f"Not ready: {failed} checks failed." if failed else "Ready, but for anything skipped.")
+    if flags.json:
+        statuses, ratio = readiness.by_architecture(checks), speed.ratio if speed else None
+        print(json.dumps({"architectures": statuses, "speed_ratio": ratio}))
     if failed:
         raise SystemExit(1)

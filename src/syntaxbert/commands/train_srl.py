@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 
 from transformers import TrainingArguments
 
-from syntaxbert.training.arguments import build
+from syntaxbert.training.arguments import build, build_training
 from syntaxbert.training.recipes import RecipeParser
 from syntaxbert.training.role_tagger import DEFAULTS, TaggerArguments, train_tagger
 
@@ -18,5 +18,5 @@ def main(argv: Sequence[str]) -> None:
     parser = RecipeParser(kinds, prog="syntaxbert train-srl", description=__doc__)  # type: ignore[arg-type]
     values = vars(parser.parse(argv, DEFAULTS))
     with redirect_stdout(sys.stderr):
-        metrics = train_tagger(*(build(kind, values) for kind in kinds))
+        metrics = train_tagger(build(TaggerArguments, values), build_training(values))
     print(json.dumps(metrics, indent=2))

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import CommitInfo
 from transformers import AutoModelForSequenceClassification, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
@@ -244,6 +245,12 @@ class SyntaxNliPipeline(Pipeline):
         """Save a whole checkpoint."""
         self.model.save_pretrained(save_directory, **kwargs)
         self.processor.save_pretrained(save_directory)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> CommitInfo:
+        """Upload a whole checkpoint, as the model does."""
+        model = copy(self.model)
+        model.processor = self.processor
+        return model.push_to_hub(repo_id, **options)
 
 
 if not IS_REMOTE_CODE:

@@ -17,10 +17,12 @@ from syntaxbert.inference.inputs import as_inputs, as_records
 from syntaxbert.modeling_syntaxbert.bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
 from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, register_carried
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig
+from syntaxbert.modeling_syntaxbert.publishing import PublicPush
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
 from syntaxbert.preprocessing.annotators.registry import absolute
 from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.features import Featurizer, report_notes
+from syntaxbert.preprocessing.ownership import holds_our_model, replacing
 from syntaxbert.preprocessing.rows import Record, Row, get_side, source_of
 from syntaxbert.preprocessing.tasks import Task
 
@@ -63,7 +65,7 @@ class _Batch(BatchFeature):
         return name in self.data or (name == "labels" and "label_ids" in self.data)
 
 
-class SyntaxBertProcessor(ProcessorMixin):
+class SyntaxBertProcessor(PublicPush, ProcessorMixin):
     """Annotates, featurises and pads pairs for one model.
 
     Args:
@@ -213,19 +215,19 @@ class SyntaxBertProcessor(ProcessorMixin):
         if push_to_hub:
             raise InputError("Save first, then call push_to_hub on the model or the processor.")
         folder = Path(save_directory)
-        self.tokenizer.save_pretrained(folder)
-        if not (folder / "config.json").exists():
-            self.config.save_pretrained(folder)
         settings = {
             "processor_class": "SyntaxBertProcessor",
             "auto_map": {"AutoProcessor": f"{ENTRY}.SyntaxBertProcessor"},
             "format_version": FORMAT_VERSION,
             **self.options.as_stored(),
         }
-        path = folder / "processor_config.json"
-        path.write_text(json.dumps(settings, indent=2) + "\n")
-        bundle_checkpoint(self.config, folder)
-        return [str(path)]
+        with replacing(folder) as into:
+            self.tokenizer.save_pretrained(into)
+            if not holds_our_model(folder):
+                self.config.save_pretrained(into)
+            (into / "processor_config.json").write_text(json.dumps(settings, indent=2) + "\n")
+            bundle_checkpoint(self.config, into)
+        return [str(folder / "processor_config.json")]
 
     @classmethod
     def from_pretrained(  # type: ignore[override]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, make_dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import torch
 from transformers import TrainingArguments
@@ -16,9 +16,12 @@ from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.augmentation.augmenter import choose_transforms
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
-from syntaxbert.training.launch import fall_back_to_cpu
+from syntaxbert.training.devices import check_attention, fall_back_to_cpu, settle_device
+from syntaxbert.training.licenses import license_id
 from syntaxbert.training.recipe_names import shipped_recipes
 from syntaxbert.training.recipes import RecipeParser, leading_recipe, read_recipe
+
+Flags = TypeVar("Flags")
 
 # Where the thesis's recipe differs from the defaults of TrainingArguments.
 TRAINING_DEFAULTS = {
@@ -144,6 +147,9 @@ class Arguments:
     training: TrainingArguments
 
 
+_OTHER_KINDS = (RunArguments, DataArguments, ReadOptions, AnnotationOptions, TrainingArguments)
+
+
 def _own_settings() -> dict[str, Any]:
     """Return the settings that architectures bring, with their defaults."""
     return {
@@ -154,14 +160,11 @@ def _own_settings() -> dict[str, Any]:
     }
 
 
-def _kinds() -> list[Any]:
-    """Return the dataclasses of `Arguments`, with a flag for each architecture's own settings."""
-    kinds: list[Any] = [each.type for each in fields(Arguments)]
-    taken = {each.name for kind in kinds for each in fields(kind)}
+def _model_settings() -> type[ModelSettings]:
+    """Return `ModelSettings`, with a flag for each architecture's own settings."""
+    taken = {each.name for kind in (ModelSettings, *_OTHER_KINDS) for each in fields(kind)}
     added = []
     for name, default in _own_settings().items():
-        if name == "compare_words":  # It is declared above, with its help.
-            continue
         owner = next(key for key, each in ARCHITECTURES.items() if name in each.settings)
         if name in taken:
             raise InputError(
@@ -169,10 +172,8 @@ def _kinds() -> list[Any]:
             )
         if type(default) in (bool, int, float, str):
             text = f"For {owner} ({default}).".replace("%", "%%")
-            declare = switch if isinstance(default, bool) else flag
-            added.append((name, type(default) | None, declare(text)))
-    extended = make_dataclass("ModelSettings", added, bases=(ModelSettings,), kw_only=True)
-    return [extended if kind is ModelSettings else kind for kind in kinds]
+            added.append((name, type(default) | None, flag(text)))
+    return make_dataclass("ModelSettings", added, bases=(ModelSettings,), kw_only=True)
 
 
 def settings_for(architecture: str, given: dict[str, Any]) -> dict[str, Any]:
@@ -181,19 +182,27 @@ def settings_for(architecture: str, given: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in given.items() if key in own or key not in _own_settings()}
 
 
-def build(kind: Any, values: dict[str, Any]) -> Any:
+def build(kind: type[Flags], values: dict[str, Any]) -> Flags:
     """Fill one dataclass from parsed flags."""
-    if kind is TrainingArguments:
-        if not (values["use_cpu"] or torch.accelerator.is_available()):
-            fall_back_to_cpu()
-            values["use_cpu"] = True
-        values["dataloader_pin_memory"] &= not values["use_cpu"]
-        if values["tf32"] is None and not values["use_cpu"] and is_torch_tf32_available():
-            values["tf32"] = True
+    names = [each.name for each in fields(kind) if each.init]  # type: ignore[arg-type]
     try:
-        return kind(**{each.name: values[each.name] for each in fields(kind) if each.init})
+        return kind(**{name: values[name] for name in names})
     except ValueError as error:
         raise InputError(str(error)) from None
+
+
+def build_training(values: dict[str, Any]) -> TrainingArguments:
+    """Fill the Trainer's arguments from parsed flags, for the device that is there."""
+    if not (values["use_cpu"] or torch.accelerator.is_available()):
+        fall_back_to_cpu()
+        values["use_cpu"] = True
+    if values["use_cpu"]:
+        values["dataloader_pin_memory"] = False
+    elif values["tf32"] is None and is_torch_tf32_available():
+        values["tf32"] = True
+    training = build(TrainingArguments, values)
+    settle_device(training)
+    return training
 
 
 def parse_flags(argv: Sequence[str]) -> dict[str, Any]:
@@ -203,7 +212,7 @@ def parse_flags(argv: Sequence[str]) -> dict[str, Any]:
         plugins = read_recipe(recipe).get("plugins") or []
         load_plugins(map(str, plugins if isinstance(plugins, list) else [plugins]))
     parser = RecipeParser(
-        _kinds(),
+        [_model_settings(), *_OTHER_KINDS],
         usage="%(prog)s [RECIPE] [flags]",
         description="Train and evaluate an NLI model. Flags override the recipe, which is a YAML "
         f"or JSON file, or one of {', '.join(shipped_recipes())}.",
@@ -237,6 +246,14 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     is_off = values["augment"] in (None, [], ["none"])
     values["augment"] = None if is_off else choose_transforms(values["augment"])
     values |= {"remove_unused_columns": False, "label_names": ["labels"]}
-    arguments = Arguments(*(build(kind, values) for kind in _kinds()))
-    arguments.annotation = arguments.annotation.with_default_cache()
-    return arguments
+    values["license"] = license_id(values["license"])
+    training = build_training(values)
+    check_attention(values["attn_implementation"], training)
+    return Arguments(
+        run=build(RunArguments, values),
+        model=build(_model_settings(), values),
+        data=build(DataArguments, values),
+        reading=build(ReadOptions, values),
+        annotation=build(AnnotationOptions, values).with_default_cache(),
+        training=training,
+    )

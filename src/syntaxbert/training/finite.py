@@ -1,12 +1,9 @@
-"""A Trainer that stops where it should: at the last step, and when the loss is no number."""
+"""A Trainer that stops when the loss is no number."""
 
-from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import TrainerState
 
-from syntaxbert.inference.loading import loading
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.training.optimization import TwoRateTrainer
 
@@ -27,17 +24,6 @@ class FiniteTrainer(TwoRateTrainer):
                 "the run is not finished. Lower --learning_rate or --head_learning_rate."
             )
 
-    def train_to_the_end(self, checkpoint: str | Path | None) -> dict[str, float]:
-        """Train, or resume. The stock Trainer would take one more step after the last."""
-        state = checkpoint and TrainerState.load_from_json(f"{checkpoint}/trainer_state.json")
-        if not state or state.global_step < state.max_steps:
-            return self.train(checkpoint and str(checkpoint)).metrics
-        best = state.best_model_checkpoint if self.args.load_best_model_at_end else None
-        with loading(source := str(best if best and Path(best).exists() else checkpoint)):
-            self.model.load_state_dict(type(self.model).from_pretrained(source).state_dict())
-        self.state = state
-        return {"train_runtime": 0.0, "epoch": state.epoch}
-
     def training_step(self, model: Any, inputs: Any, *args: Any, **kwargs: Any) -> torch.Tensor:
         """Take the stock step, and stop if the loss stays non-finite."""
         self._last_batch, self._batches = dict(inputs), self._batches + 1
@@ -47,12 +33,11 @@ class FiniteTrainer(TwoRateTrainer):
             self._check(self._streak < PATIENCE)
         return loss
 
-    def save_model(self, *args: Any, **kwargs: Any) -> None:
-        """Save only weights that give a finite loss, so that the last checkpoint stays usable."""
+    def check_weights(self) -> None:
+        """Stop unless the weights give a finite loss, so that what is saved stays usable."""
         if self._last_batch is not None:
             was_training = self.model.training
             with torch.no_grad():
                 loss = self.compute_loss(self.model.eval(), self._prepare_inputs(self._last_batch))
             self.model.train(was_training)
             self._check(loss.isfinite().all())
-        super().save_model(*args, **kwargs)

@@ -1,8 +1,6 @@
 """Train each system with each seed, skipping finished runs and resuming interrupted ones."""
 
-import json
 import logging
-import shutil
 import sys
 import time
 from collections.abc import Sequence
@@ -22,16 +20,13 @@ from syntaxbert.preprocessing.writing import FolderInUseError, locked
 from syntaxbert.signals import run_child
 from syntaxbert.training.arguments import parse_arguments, parse_flags
 from syntaxbert.training.data import RunDataLoader
+from syntaxbert.training.earlier_runs import changed_flags
 from syntaxbert.training.identity import changes_since, identify
-from syntaxbert.training.output_folder import last_checkpoint
 from syntaxbert.training.start import load_model
+from syntaxbert.training.step_checkpoints import last_checkpoint, remove_checkpoints
 from syntaxbert.training.systems import System
 
 logger = logging.getLogger("syntaxbert")
-
-# These may change between two starts of one comparison, since no result depends on them.
-_INCIDENTAL = {"output_dir", "num_proc", "cache_dir", "disable_tqdm", "report_to", "hub_token"}
-_INCIDENTAL |= {"drop_overlap"}  # A run of an earlier release keeps its own.
 
 
 @dataclass
@@ -97,18 +92,10 @@ class Progress:
         return f"{count}, about {timedelta(seconds=round(left * mean(self.seconds)))} left"
 
 
-def _released_changes(job: Job) -> dict[str, Any]:
-    """Compare the flags that an earlier release recorded beside a run, if it did."""
-    path = job.folder / "settings.json"
-    values = {key: value for key, value in parse_flags(job.flags).items() if key not in _INCIDENTAL}
-    before = json.loads(path.read_text()) if path.exists() else {}
-    return differences(before, json.loads(json.dumps(values, default=str)))
-
-
 def _changes(job: Job) -> dict[str, Any]:
     """Return how the job differs from the finished run in its folder."""
     if not (before := read_outcomes(job.folder).get("identity")):
-        return _released_changes(job)
+        return changed_flags(job.folder, parse_flags(job.flags))
     arguments = parse_arguments(job.flags)
     model, processor = load_model(arguments, job.folder)
     loader = RunDataLoader(arguments, processor, job.folder)
@@ -124,7 +111,7 @@ def _check_unchanged(job: Job) -> None:
     if job.is_finished:
         changes = _changes(job)
     elif last_checkpoint(job.folder):
-        changes = _released_changes(job)
+        changes = changed_flags(job.folder, parse_flags(job.flags))
     if changes:
         raise InputError(
             f"{job.folder} was run with {in_words(changes)}. Choose another --output_dir, or "
@@ -143,8 +130,7 @@ def _train(job: Job, progress: Progress) -> None:
         raise SystemExit(status)  # The run has printed its own message.
     if status:
         raise InputError(f"{job.folder} stopped with status {status}. Run this again to resume.")
-    while checkpoint := last_checkpoint(job.folder):
-        shutil.rmtree(checkpoint)
+    remove_checkpoints(job.folder)
     if not resume:
         progress.seconds.append(time.monotonic() - began)
 

@@ -5,10 +5,8 @@ An identity is one flat dictionary, without paths. Resume and `compare` both go 
 
 import hashlib
 import json
-import logging
 from collections.abc import Iterable
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -17,21 +15,14 @@ from syntaxbert.evaluation.identity import (
     SET_PREFIX,
     Identity,
     differences,
-    in_words,
     shared_by_seeds,
 )
-from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
-from syntaxbert.inference.loading import loading
-from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
+from syntaxbert.modeling_syntaxbert.bundling import plugin_digest
 from syntaxbert.preprocessing.annotators.base import fingerprint
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.data import RunDataLoader
-from syntaxbert.training.output_folder import RESULTS_FILE, STATE_FILE
 from syntaxbert.training.sources import RunSources
-
-logger = logging.getLogger("syntaxbert")
 
 # The Trainer's flags count unless they start with one of these, which change where a run writes,
 # what it logs, or how fast it goes. A flag that Transformers adds later therefore counts.
@@ -79,7 +70,8 @@ def _contents(source: Iterable[Any], *columns: str) -> str:
     )
 
 
-def _model_settings(settings: dict[str, Any], own: Iterable[str]) -> Identity:
+def model_settings(settings: dict[str, Any], own: Iterable[str]) -> Identity:
+    """Return the config's fields that change a result. `own` are an architecture's own."""
     scalars = (name for name in own if isinstance(settings.get(name), str | int | float))
     return {name: settings[name] for name in (*_MODEL, *scalars) if name in settings}
 
@@ -130,11 +122,12 @@ def identify(arguments: Arguments, model: Any, loader: RunDataLoader) -> Identit
         identity |= _training(arguments, sources)
     else:
         identity |= {k: v for k, v in (earlier or {}).items() if not k.startswith(SET_PREFIX)}
-    identity |= _model_settings(vars(config), config.definition.settings) | {"weights": weights}
+    identity |= model_settings(vars(config), config.definition.settings) | {"weights": weights}
     if not config.is_nli:
         identity |= {"labels": config.labels, "metric_name": data.metric_name}
     if config.plugin and config.definition.source:
         identity["plugin code"] = fingerprint(config.definition.source)
+        identity["plugin code with its imports"] = plugin_digest(config.definition)
     if config.uses_words or data.augment:
         options = loader.processor.options
         identity |= {"parser": options.parser, "reparse": options.reparse}
@@ -155,7 +148,11 @@ def annotator_versions(loader: RunDataLoader, like: Identity | None = None) -> I
         "role labeller (srl)": "labeller",
     }
     if like is not None:
-        return {k: getattr(annotation, role).signature for k, role in wanted.items() if k in like}
+        now = {key: getattr(annotation, role) for key, role in wanted.items() if key in like}
+        return {
+            key: like[key] if each.answers_to(like[key]) else each.signature
+            for key, each in now.items()
+        }
     used = {key: vars(annotation).get(role) for key, role in wanted.items()}
     return {key: each.signature for key, each in used.items() if each and "signature" in vars(each)}
 
@@ -168,57 +165,3 @@ def changes_since(before: Identity, now: Identity, loader: RunDataLoader) -> dic
     if "seed" in changes:
         changes.pop("control_seed", None)
     return changes or differences(before, annotator_versions(loader, before))
-
-
-def check_resume(checkpoint: str, now: Identity, loader: RunDataLoader) -> None:
-    """Refuse to resume a checkpoint of another run."""
-    config, folder = loader.processor.config, Path(checkpoint).resolve()
-    with loading(checkpoint):
-        saved = config.get_config_dict(checkpoint)[0]
-        if not (before := saved.get("run_identity")):
-            before = _model_settings({"meaning_version": 1, **saved}, config.definition.settings)
-            before |= _optimiser_settings(folder)
-            logger.warning(
-                f"{checkpoint} was written by an earlier release. Its model settings, learning "
-                "rate and batch size are checked. Its data, encoder and other settings cannot be."
-            )
-    if Path(loader.arguments.run.model_name_or_path).resolve() in (folder, folder.parent):
-        now |= {key: before[key] for key in (START, "weights") if key in before}
-    refuse_changes(checkpoint, changes_since(before, now, loader))
-
-
-def refuse_changes(checkpoint: str, changes: dict[str, Any]) -> None:
-    """Raise an error that names each difference from the run being resumed, if there is one."""
-    if changes:
-        raise InputError(
-            f"{checkpoint} was run with {in_words(changes)}. To resume it, restore that. For a new "
-            "run, drop --resume_from_checkpoint and choose another --output_dir."
-        )
-
-
-def _optimiser_settings(checkpoint: Path) -> Identity:
-    """Recover what the Trainer's own files say about a run."""
-    state = json.loads((checkpoint / STATE_FILE).read_text())
-    settings = {"per_device_train_batch_size": state["train_batch_size"]}
-    if torch.cuda.device_count() > 1:
-        settings = {}  # It may be the sum over several devices.
-    if (checkpoint / "scheduler.pt").exists():
-        rates = torch.load(checkpoint / "scheduler.pt", weights_only=True).get("base_lrs")
-        settings |= {"learning_rate": rates[0], "head_learning_rate": rates[-1]} if rates else {}
-    return settings
-
-
-def finished_identity(folder: Path, checkpoint: str, now: Identity) -> Identity | None:
-    """Return the identity of the finished run in `folder`, if it is the one being resumed."""
-    resumed = Path(checkpoint).resolve()
-    files = (FILE_NAME, RESULTS_FILE, STATE_FILE, "config.json", "model.safetensors")
-    is_whole = all((folder / name).exists() for name in files)
-    if folder.resolve() not in (resumed, resumed.parent) or not is_whole:
-        return None
-    outcomes = read_outcomes(folder)
-    if "identity" in outcomes:
-        return None if differences(outcomes["identity"], now) else outcomes["identity"]
-    if SyntaxBertConfig.get_config_dict(checkpoint)[0].get("run_identity"):
-        return None  # A later run has begun to replace it.
-    sets = [*outcomes["sets"], *([_TEST_SET] if (folder / "predictions.jsonl").exists() else [])]
-    return dict.fromkeys(SET_PREFIX + name for name in sets)

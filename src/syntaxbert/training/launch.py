@@ -1,15 +1,15 @@
-"""What depends on how a run was launched: its devices, its batch, and which process prepares."""
+"""What depends on how a run was launched: its batch, and which process prepares."""
 
 import logging
-import os
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from accelerate.utils import gather_object
 from filelock import FileLock
+from transformers import TrainingArguments
 
 from syntaxbert.preprocessing.errors import InputError
 
@@ -18,28 +18,24 @@ logger = logging.getLogger("syntaxbert")
 Prepared = TypeVar("Prepared")
 
 
-def fall_back_to_cpu() -> None:
-    """Say that there is no GPU, or refuse if the launcher was told to use one."""
-    launched = os.environ.get
-    if launched("ACCELERATE_USE_CPU", "").lower() == "true":
-        return
-    # The launcher passes on no device. Mixed precision on chosen devices, or on several, is a sign.
-    is_mixed = launched("ACCELERATE_MIXED_PRECISION", "no") != "no"
-    if is_mixed and (launched("CUDA_VISIBLE_DEVICES") or launched("LOCAL_RANK")):
-        raise InputError(
-            "This launch is for a GPU, and torch finds none. Run `syntaxbert check` to see why. To "
-            "use the CPU, pass --use_cpu or launch with configs/accelerate/cpu.yaml."
-        )
-    logger.info("No GPU was found, so this runs on the CPU.")
-
-
-def effective_batch(training: Any) -> int:
+def effective_batch(training: TrainingArguments) -> int:
     """Return the rows in one step of the optimiser."""
     return training.train_batch_size * training.world_size * training.gradient_accumulation_steps
 
 
-def report_batch(training: Any) -> None:
-    """Log the effective batch. It is a warning where the Trainer has multiplied it unasked."""
+def check_batch(training: TrainingArguments, row_count: int) -> None:
+    """Refuse a run that would have no batch to train on."""
+    batch = training.train_batch_size * training.world_size
+    if training.dataloader_drop_last and row_count < batch:
+        raise InputError(
+            f"The {row_count:,} training rows fill no batch of {batch:,}, so "
+            "--dataloader_drop_last would drop them all. Drop that flag, or lower "
+            "--per_device_train_batch_size."
+        )
+
+
+def report_batch(training: TrainingArguments) -> None:
+    """Log the effective batch. It is a warning where one process has taken several GPUs."""
     devices = training.world_size * max(training.n_gpu, 1)
     message = (
         f"The effective batch is {effective_batch(training)} rows, on {devices} "
@@ -51,13 +47,16 @@ def report_batch(training: Any) -> None:
         logger.info(message)
 
 
-def once_per_machine(training: Any, scratch: Path, prepare: Callable[[], Prepared]) -> Prepared:
+def once_per_machine(
+    training: TrainingArguments, workspace: Path, prepare: Callable[[], Prepared]
+) -> Prepared:
     """Let each machine's first process prepare. The others wait on a lock, which has no timeout."""
     if training.world_size == 1:
         return prepare()
-    result: Any = InputError("The first process stopped while it prepared the data.")
-    with FileLock(scratch / "lock"):
-        folders = gather_object([scratch])
+    result: Prepared | InputError
+    result = InputError("The first process stopped while it prepared the data.")
+    with FileLock(workspace / "lock"):
+        workspaces = gather_object([workspace])
         if training.local_process_index == 0:
             try:
                 result = prepare()
@@ -66,10 +65,11 @@ def once_per_machine(training: Any, scratch: Path, prepare: Callable[[], Prepare
                 result = error
                 raise
             finally:
-                (scratch / "prepared").write_bytes(pickle.dumps(result))
-    first = folders[training.process_index - training.local_process_index]
-    with FileLock(first / "lock"), suppress(FileNotFoundError):
-        result = pickle.loads((first / "prepared").read_bytes())
+                (workspace / "prepared").write_bytes(pickle.dumps(result))
+    first = workspaces[training.process_index - training.local_process_index]
+    if first.exists():  # A process that fails takes its folder with it.
+        with suppress(FileNotFoundError), FileLock(first / "lock"):
+            result = pickle.loads((first / "prepared").read_bytes())
     if isinstance(result, InputError):
         raise result
     return result

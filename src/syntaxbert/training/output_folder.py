@@ -1,144 +1,163 @@
 """A run's folder: nothing in it is replaced unasked, and finished results only by finished ones."""
 
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
-from transformers import TrainerCallback, TrainingArguments
+from transformers import PreTrainedTokenizerBase, ProcessorMixin, TrainingArguments
 
-from syntaxbert.evaluation.outcomes import FILE_NAME, ROWS_FILE
+from syntaxbert.evaluation.outcomes import FILE_NAME
+from syntaxbert.evaluation.seen import FEW_SHOT_FILE, SEEN_FILE
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.writing import check_output, locked
+from syntaxbert.preprocessing.ownership import (
+    CARD,
+    MODEL_FILES,
+    TOKENIZER_FILES,
+    holds_our_model,
+    matching,
+    our_files,
+    refuse_clashes,
+    replacing,
+)
+from syntaxbert.preprocessing.scratch import scratch
+from syntaxbert.preprocessing.writing import locked
 from syntaxbert.signals import uninterrupted
-
-RESULTS_FILE, STATE_FILE = "all_results.json", "trainer_state.json"
-RESULTS = (
-    "*_results.json",
-    "predictions.jsonl",
-    "predictions_*.jsonl",
-    "breakdowns.json",
-    ROWS_FILE,
-    FILE_NAME,
-)
-RUN_FILES = (
-    "checkpoint-[0-9]*",
-    "config.json",
-    "README.md",
-    "model*.safetensors",
-    "trainer_state.json",
-    *RESULTS,
+from syntaxbert.training.earlier_runs import written_files
+from syntaxbert.training.results import result_files
+from syntaxbert.training.step_checkpoints import (
+    ARGUMENTS_FILE,
+    STATE_FILE,
+    best_checkpoint,
+    check_is_checkpoint,
+    check_resumable,
+    last_checkpoint,
+    refuse_clashes_in_checkpoints,
+    remove_checkpoints,
+    step_folders,
 )
 
-
-def last_checkpoint(folder: Path) -> Path | None:
-    """Return the latest checkpoint that was written to the end. Its state file comes last."""
-
-    def is_whole(path: Path) -> bool:
-        state = path / "trainer_state.json"
-        return state.is_file() and state.read_text().rstrip().endswith("}")
-
-    found = [
-        path
-        for path in folder.glob("checkpoint-*")
-        if path.name[11:].isdecimal() and is_whole(path)
-    ]
-    return max(found, key=lambda path: int(path.name.split("-")[1]), default=None)
+# What a new run replaces of an earlier one: its scores, and all the rest if the new one trains.
+_SCORES = result_files(["*"], has_test_set=True)
+_TRAINED = (*MODEL_FILES, *TOKENIZER_FILES, "*.py", CARD, STATE_FILE, SEEN_FILE, FEW_SHOT_FILE)
 
 
-def _check_is_folder(folder: Path) -> None:
-    if any(path.is_file() for path in (folder, *folder.parents)):
-        raise InputError(f"--output_dir {folder} is a file, or lies under one. Give a folder.")
+def _model_files(processor: ProcessorMixin | PreTrainedTokenizerBase) -> list[str]:
+    """Return the files that the Trainer saves a model with this processor to."""
+    with scratch() as trial:
+        processor.save_pretrained(trial)
+        names = [path.name for path in trial.iterdir()]
+    return [*names, "config.json", "model.safetensors", ARGUMENTS_FILE, STATE_FILE]
 
 
-def own_folder(training: TrainingArguments) -> Any:
-    """Return a context in which no other run can use the output folder."""
-    _check_is_folder(folder := Path(str(training.output_dir)))
-    return locked(folder) if training.process_index == 0 else nullcontext()
-
-
-def check_no_input_is_replaced(folder: Path) -> None:
-    """Refuse a folder in which the run would write over one of its own inputs."""
-    for path in (path for each in RUN_FILES[1:] for path in folder.glob(each)):
-        check_output(path)
-
-
-def check_output_folder(training: TrainingArguments, overwrite: bool) -> str | None:
-    """Refuse a folder that holds a run, and return the checkpoint to resume from, if any."""
-    folder, resume = Path(str(training.output_dir)), str(training.resume_from_checkpoint or "")
-    _check_is_folder(folder)
-    if resume.lower() in ("true", "last"):
-        is_finished = (folder / FILE_NAME).exists() and (folder / "trainer_state.json").exists()
-        if (checkpoint := last_checkpoint(folder) or (folder if is_finished else None)) is None:
-            raise InputError(
-                f"{folder} has no checkpoint to resume. Drop --resume_from_checkpoint."
-            )
-        return str(checkpoint)
-    if resume.lower() in ("", "false"):
-        resume = ""
-    elif not Path(resume, "trainer_state.json").is_file():
-        raise InputError(f"{resume} is not a checkpoint. Give a folder such as checkpoint-500.")
-    continues = bool(resume) and Path(resume).resolve().parent == folder.resolve()
-    if not (overwrite or continues) and any(any(folder.glob(each)) for each in RUN_FILES):
-        raise InputError(
-            f"{folder} already holds a run. Choose another --output_dir, continue it with "
-            "--resume_from_checkpoint, or replace it with --overwrite_output_dir."
-        )
-    return resume or None
-
-
-def clear_output_folder(folder: str, *, checkpoints: bool) -> None:
-    """Remove an earlier run's results, and its checkpoints if asked. Other files stay."""
-    for pattern in (*RESULTS, RUN_FILES[0]) if checkpoints else RESULTS:
-        for path in Path(folder).glob(pattern):
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
-
-
-class ReplaceCheckpoints(TrainerCallback):
-    """Removes the checkpoints that a folder holds now, once the new run has one to save."""
-
-    def __init__(self, folder: Path) -> None:
-        self.old = sorted(folder.glob(RUN_FILES[0]))
-
-    def remove(self) -> None:
-        """Remove them, once."""
-        while self.old:
-            shutil.rmtree(self.old.pop())
-
-    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        """Make room, so that the Trainer does not count them among its own."""
-        if control.should_save:
-            self.remove()
-
-    on_epoch_end = on_step_end
-
-
-@contextmanager
-def staged(folder: Path, is_writer: bool, last: str = FILE_NAME) -> Iterator[Path]:
-    """Give the folder to write final files to. They replace finished ones only once all are there.
+class OutputFolder:
+    """The folder of a run that is starting or resuming.
 
     Args:
-        is_writer: whether this is the process that writes.
         last: the file whose presence marks a run as finished.
+
+    Attributes:
+        resumed: the checkpoint to resume, or a finished run's folder.
+        best: the best checkpoint that the resumed run had, if it ends by loading its best.
     """
-    if not (folder / last).exists():
-        if is_writer:
-            clear_output_folder(str(folder), checkpoints=False)
-        yield folder.resolve()
-        return
-    partial = folder.resolve() / ".partial"
-    try:
-        if is_writer:
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir()
-        yield partial
-        if is_writer:
-            with uninterrupted():
-                (folder / last).unlink()
-                clear_output_folder(str(folder), checkpoints=False)
-                for path in sorted(partial.iterdir(), key=lambda path: path.name == last):
-                    path.replace(folder / path.name)
-    finally:
-        if is_writer:
-            shutil.rmtree(partial, ignore_errors=True)
+
+    def __init__(self, training: TrainingArguments, last: str = FILE_NAME) -> None:
+        self.path, self.last = Path(str(training.output_dir)), last
+        self.training, self.is_writer = training, training.process_index == 0
+        self.resumed: Path | None = None
+        self.best: Path | None = None
+        self._earlier: set[str] = set()
+        self._obsolete: tuple[str, ...] = ()
+        self._has_only_own_checkpoints = False
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the folder holds a finished run."""
+        return (self.path / self.last).exists()
+
+    @property
+    def continues(self) -> bool:
+        """Whether the run resumes in the folder that it began in."""
+        resumed = self.resumed.resolve() if self.resumed else None
+        return resumed is not None and self.path.resolve() in (resumed, resumed.parent)
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Return a context in which no other run can use the folder."""
+        refuse_clashes(self.path, [])
+        return locked(self.path) if self.is_writer else nullcontext()
+
+    def _find_resumed(self) -> Path | None:
+        wanted = str(self.training.resume_from_checkpoint or "")
+        if wanted.lower() in ("", "false"):
+            return None
+        if wanted.lower() not in ("true", "last"):
+            return Path(wanted)
+        if checkpoint := last_checkpoint(self.path):
+            return checkpoint
+        if (self.path / STATE_FILE).exists():
+            return self.path
+        raise InputError(f"{self.path} has no checkpoint to resume. Drop --resume_from_checkpoint.")
+
+    def choose_start(self, overwrite: bool) -> None:
+        """Find what is to be resumed, and refuse a folder that holds another run."""
+        self.resumed = self._find_resumed()
+        if self.resumed:
+            check_is_checkpoint(self.resumed)
+        holds_model = any(map(holds_our_model, [self.path, *step_folders(self.path)]))
+        holds_scores = self.last in our_files(self.path, written_files(self.path, []))
+        if (holds_model or holds_scores) and not (overwrite or self.continues):
+            raise InputError(
+                f"{self.path} already holds a run. Choose another --output_dir, continue it with "
+                "--resume_from_checkpoint, or replace it with --overwrite_output_dir."
+            )
+
+    def claim(
+        self,
+        results: Iterable[str],
+        processor: ProcessorMixin | PreTrainedTokenizerBase | None = None,
+        *,
+        is_done: bool = False,
+    ) -> None:
+        """Refuse to start if the run would replace a file that is not ours, or cannot resume.
+
+        Args:
+            results: the files that the run writes beside its model.
+            processor: of the model that the run trains, if it does.
+            is_done: whether the finished run in the folder is this one.
+        """
+        if self.resumed and processor is not None and not is_done:
+            check_resumable(self.resumed)
+            if self.training.load_best_model_at_end:
+                self.best = best_checkpoint(self.resumed)
+        names = list(results)
+        self._earlier = written_files(self.path, names)
+        replaces_a_run = not self.continues or (self.is_finished and not is_done)
+        if replaces_a_run:
+            self._obsolete = tuple(_SCORES) if processor is None else (*_SCORES, *_TRAINED)
+        if processor is not None:
+            model_files = _model_files(processor)
+            refuse_clashes_in_checkpoints(
+                self.path, [*model_files, *{SEEN_FILE}.intersection(names)]
+            )
+            names += model_files
+            self._obsolete += ("*.py",)
+        names += matching(our_files(self.path, self._earlier), self._obsolete)
+        refuse_clashes(self.path, names, self._earlier)
+
+    def clear_checkpoints(self) -> None:
+        """Delete the checkpoints of the run that this one replaces, once. Its model stays."""
+        if self.is_writer and not (self.continues or self._has_only_own_checkpoints):
+            remove_checkpoints(self.path)
+        self._has_only_own_checkpoints = True
+
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
+        """Give the folder to write final files to. They move in only once all are there."""
+        if not self.is_writer:
+            yield self.path.resolve()
+            return
+        moving_in = replacing(
+            self.path, earlier=self._earlier, obsolete=self._obsolete, last=self.last
+        )
+        with ExitStack() as afterwards, moving_in as into:
+            yield into
+            afterwards.enter_context(uninterrupted())

@@ -6,20 +6,22 @@ They need torch, transformers and accelerate, and no network, parser or data.
 import platform
 import random
 import time
-from collections.abc import Iterator
 from functools import partial
 from importlib import metadata
 from itertools import islice
 from pathlib import Path
 from statistics import median
 from string import ascii_lowercase
-from typing import Any
+from typing import Literal, NamedTuple
 
 import torch
+from torch import Tensor
+from torch.optim import Optimizer
 from transformers import (
     BertConfig,
     BertForSequenceClassification,
     BertTokenizer,
+    PreTrainedModel,
     PrinterCallback,
     TrainingArguments,
     set_seed,
@@ -37,10 +39,15 @@ from syntaxbert.training.synthetic import generate
 from syntaxbert.version import __version__
 
 PACKAGES = {
-    **dict.fromkeys(("torch", "transformers", "accelerate"), "everything"),
-    **dict.fromkeys(("datasets", "chardet"), "run_nli.py"),
-    **{"stanza": "the default parser", "spacy": "--parser spacy and graft"},
-    **{"en_core_web_sm": "--parser spacy and graft", "lemminflect": "align and graft"},
+    "torch": "everything",
+    "transformers": "everything",
+    "accelerate": "everything",
+    "datasets": "run_nli.py",
+    "chardet": "run_nli.py",
+    "stanza": "the default parser",
+    "spacy": "--parser spacy and graft",
+    "en_core_web_sm": "--parser spacy and graft",
+    "lemminflect": "align and graft",
 }
 # How far logits may lie from the CPU's in single precision, and resumed weights from unbroken ones.
 TOLERANCES = {"fp32": 1e-2, "bf16": 1e-1}
@@ -51,6 +58,29 @@ _TINY = {
     "intermediate_size": 64,
 }
 _ROUNDS = 3
+_STOCK_INPUTS = ("input_ids", "attention_mask", "token_type_ids", "labels")
+Status = Literal["passed", "failed", "skipped"]
+
+
+class Check(NamedTuple):
+    """The outcome for one architecture in one precision.
+
+    Attributes:
+        gaps: the largest differences in the resumed weights and in the logits.
+    """
+
+    architecture: str
+    precision: str
+    status: Status
+    gaps: tuple[float, float] | None = None
+    cause: str | None = None
+
+
+class Speed(NamedTuple):
+    """The time of `dc` over stock BERT's, and the table that shows it."""
+
+    ratio: float
+    table: Table
 
 
 def _version(package: str) -> str:
@@ -64,7 +94,7 @@ def environment() -> list[Table]:
     """Describe the software and the devices."""
     packages = [[name, _version(name), use] for name, use in PACKAGES.items()]
     devices = [["cpu", f"{platform.machine()}, {torch.get_num_threads()} threads"]]
-    for number in range(torch.cuda.device_count()):
+    for number in range(torch.cuda.device_count() if torch.cuda.is_available() else 0):
         card = torch.cuda.get_device_properties(number)
         devices.append([f"cuda:{number}", f"{card.name}, {card.total_memory / 2**30:.0f} GiB"])
     if not torch.accelerator.is_available():
@@ -77,7 +107,9 @@ def environment() -> list[Table]:
     ]
 
 
-def _build(architecture: str, rows: list[Row], **sizes: Any) -> tuple[Any, Any, list[Row]]:
+def _build(
+    architecture: str, rows: list[Row], **sizes: int
+) -> tuple[SyntaxBertForSequenceClassification, SyntaxBertProcessor, list[Row]]:
     """Return a random model, its processor, and the rows' features."""
     set_seed(0)
     words = sorted(
@@ -120,33 +152,48 @@ def _round_trip(architecture: str, precision: str, folder: Path) -> tuple[float,
     with torch.no_grad():
         found = model.eval()(**{k: v.to(model.device) for k, v in batch.items()}).logits
         expected = on_cpu(**batch).logits
-    return float((trained[0] - trained[1]).abs().max()), float(
-        (found.float().cpu() - expected).abs().max()
+    unbroken, resumed = trained
+    weight_gap = (unbroken - resumed).abs().max()
+    logit_gap = (found.float().cpu() - expected).abs().max()
+    return float(weight_gap), float(logit_gap)
+
+
+def _check(architecture: str, precision: str, folder: Path) -> Check:
+    outcome = partial(Check, architecture, precision)
+    if precision == "bf16" and torch.cuda.is_available() and not torch.cuda.is_bf16_supported():
+        return outcome("skipped", cause="this GPU has no bf16")
+    try:
+        gaps = _round_trip(architecture, precision, folder / f"{architecture}-{precision}")
+    except Exception as error:
+        lacks_package = isinstance(error, InputError) and "pip install" in str(error)
+        return outcome("skipped" if lacks_package else "failed", cause=first_line(error))
+    return outcome("passed" if all(gap < TOLERANCES[precision] for gap in gaps) else "failed", gaps)
+
+
+def training_checks(folder: Path) -> list[Check]:
+    """Check each architecture in each precision, on the device that the Trainer takes."""
+    names = [name for name in ARCHITECTURES if name != "stock"]
+    return [_check(name, precision, folder) for name in names for precision in TOLERANCES]
+
+
+def by_architecture(checks: list[Check]) -> dict[str, Status]:
+    """An architecture fails if any precision does, and is skipped if none ran."""
+    worst_last = sorted(
+        checks, key=lambda check: ("skipped", "passed", "failed").index(check.status)
     )
+    statuses = {check.architecture: check.status for check in worst_last}
+    return {check.architecture: statuses[check.architecture] for check in checks}
 
 
-def training_checks(folder: Path) -> Iterator[list[str]]:
-    """Yield a line for each architecture and precision, on the device that the Trainer takes."""
-    has_bf16 = not torch.cuda.is_available() or torch.cuda.is_bf16_supported()
-    for name in (each for each in ARCHITECTURES if each != "stock"):
-        for precision, tolerance in TOLERANCES.items():
-            if precision == "bf16" and not has_bf16:
-                yield [name, precision, "-", "-", "skipped: this GPU has no bf16"]
-                continue
-            try:
-                gaps = _round_trip(name, precision, folder / f"{name}-{precision}")
-            except Exception as error:
-                is_absent = isinstance(error, InputError) and "pip install" in str(error)
-                yield [
-                    name,
-                    precision,
-                    "-",
-                    "-",
-                    f"{'skipped' if is_absent else 'FAILED'}: {first_line(error)}",
-                ]
-            else:
-                verdict = "ok" if all(gap < tolerance for gap in gaps) else "FAILED"
-                yield [name, precision, *(f"{gap:.1e}" for gap in gaps), verdict]
+def checks_table(checks: list[Check]) -> Table:
+    """Show a line for each check."""
+    words, rows = {"passed": "ok", "failed": "FAILED", "skipped": "skipped"}, []
+    for check in checks:
+        gaps = [f"{gap:.1e}" for gap in check.gaps] if check.gaps else ["-", "-"]
+        verdict = words[check.status] + (f": {check.cause}" if check.cause else "")
+        rows.append([check.architecture, check.precision, *gaps, verdict])
+    header = ["Architecture", "Precision", "Weights, resumed", "Logits, against the CPU", "Result"]
+    return Table("Train, save and resume: largest differences", header, rows)
 
 
 def _varied_rows(count: int) -> list[Row]:
@@ -161,7 +208,23 @@ def _varied_rows(count: int) -> list[Row]:
     return rows
 
 
-def speed_check() -> Table:
+def _seconds(
+    model: PreTrainedModel, optimiser: Optimizer, batches: list[dict[str, Tensor]], is_bf16: bool
+) -> float:
+    """Time a training step on each batch."""
+    start = time.perf_counter()
+    for batch in batches:
+        inputs = {name: each.to(model.device) for name, each in batch.items()}
+        with torch.autocast(model.device.type, torch.bfloat16, enabled=is_bf16):
+            loss = model(**inputs).loss
+        loss.backward()
+        optimiser.step()
+        optimiser.zero_grad()
+    loss.item()  # Wait for the device.
+    return time.perf_counter() - start
+
+
+def speed_check() -> Speed:
     """Time training steps of `dc` and of stock BERT, both at bert-base's size, in turns."""
     device = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
     size, steps = (32, 20) if device else (8, 1)
@@ -169,36 +232,24 @@ def speed_check() -> Table:
     ours, processor, features = _build("dc", _varied_rows(size * steps * (_ROUNDS + 1)))
     stock = BertForSequenceClassification(BertConfig(num_labels=3))
     batches = [processor.collator(features[n : n + size]) for n in range(0, len(features), size)]
-    plain = ("input_ids", "attention_mask", "token_type_ids", "labels")
-
-    def seconds(model: Any, optimiser: Any, number: int) -> float:
-        start = time.perf_counter()
-        for batch in batches[number * steps : (number + 1) * steps]:
-            inputs = {
-                k: v.to(model.device) for k, v in batch.items() if model is ours or k in plain
-            }
-            with torch.autocast(model.device.type, torch.bfloat16, enabled=is_bf16):
-                loss = model(**inputs).loss
-            loss.backward()
-            optimiser.step()
-            optimiser.zero_grad()
-        loss.item()  # Wait for the device.
-        return time.perf_counter() - start
-
-    timers = [
-        partial(
-            seconds,
-            each.to(device or "cpu").train(),
-            torch.optim.AdamW(each.parameters(), 1e-5, fused=True),
-        )
-        for each in (ours, stock)
-    ]
-    rounds = [[timer(number) for timer in timers] for number in range(_ROUNDS + 1)][1:]
+    plain = [{name: batch[name] for name in _STOCK_INPUTS} for batch in batches]
+    contenders = []
+    for model, inputs in ((ours, batches), (stock, plain)):
+        model.to(device or "cpu").train()
+        optimiser = torch.optim.AdamW(model.parameters(), 1e-5, fused=True)
+        contenders.append((partial(_seconds, model, optimiser), inputs))
+    rounds = []
+    for first in range(0, len(batches), steps):
+        part = slice(first, first + steps)
+        rounds.append([timer(inputs[part], is_bf16) for timer, inputs in contenders])
+    del rounds[0]  # It warms up.
     ratios = [own / theirs for own, theirs in rounds]
-    rates = (f"{size * steps / median(each):.1f}" for each in zip(*rounds, strict=True))
-    return Table(
+    rates = [f"{size * steps / median(each):.1f}" for each in zip(*rounds, strict=True)]
+    ratio = round(median(ratios), 2)
+    table = Table(
         f"Training at bert-base's size on {device or 'cpu'}, in {'bf16' if is_bf16 else 'fp32'}: "
         f"{_ROUNDS} rounds of {steps * size} synthetic pairs. A rough figure",
         ["dc, pairs/s", "Stock BERT, pairs/s", "Time of dc / stock"],
-        [[*rates, f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"]],
+        [[*rates, f"{ratio:.2f} ({min(ratios):.2f} to {max(ratios):.2f})"]],
     )
+    return Speed(ratio, table)

@@ -3,11 +3,15 @@
 import logging
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer, TrainingArguments, set_seed
+from transformers import (
+    AutoModel,
+    AutoTokenizer,
+    PreTrainedTokenizerBase,
+    TrainingArguments,
+    set_seed,
+)
 
 from syntaxbert.evaluation.identity import differences
 from syntaxbert.evaluation.span_f1 import span_f1
@@ -18,25 +22,20 @@ from syntaxbert.preprocessing.annotators.tagger_model import (
     RoleTaggerConfig,
     encode_sentences,
 )
+from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.treebank import read_treebank
+from syntaxbert.preprocessing.rows import Sentence
+from syntaxbert.preprocessing.scratch import scratch
 from syntaxbert.preprocessing.wordpieces import WordTokenizer
 from syntaxbert.preprocessing.writing import write_json
-from syntaxbert.training.finite import FiniteTrainer
-from syntaxbert.training.identity import (
-    START,
-    digest,
-    refuse_changes,
-    trainer_settings,
-    weights_digest,
-)
-from syntaxbert.training.output_folder import (
-    RESULTS_FILE,
-    ReplaceCheckpoints,
-    check_no_input_is_replaced,
-    check_output_folder,
-    own_folder,
-    staged,
-)
+from syntaxbert.training.earlier_runs import recovered_settings
+from syntaxbert.training.hub import HubPusher
+from syntaxbert.training.identity import START, digest, trainer_settings, weights_digest
+from syntaxbert.training.launch import check_batch
+from syntaxbert.training.output_folder import OutputFolder
+from syntaxbert.training.results import RESULTS_FILE
+from syntaxbert.training.resuming import refuse_changes, saved_identity
+from syntaxbert.training.saving import SavingTrainer
 
 logger = logging.getLogger("syntaxbert")
 
@@ -61,10 +60,13 @@ class TaggerArguments:
     model_name_or_path: str = field(metadata={"help": "The pretrained encoder."})
     head_learning_rate: float = field(default=2e-3, metadata={"help": "Rate of the new layers."})
     overwrite_output_dir: bool = field(default=False, metadata={"help": "Replace an earlier run."})
+    drop_overlap: bool = field(
+        default=True, metadata={"help": "false also trains on the validation file's sentences."}
+    )
 
 
 def collate(
-    sentences: list[dict[str, Any]], *, tokenizer: WordTokenizer, config: RoleTaggerConfig
+    sentences: list[Sentence], *, tokenizer: WordTokenizer, config: RoleTaggerConfig
 ) -> dict[str, torch.Tensor]:
     """Pad sentences, and put each frame's tags in the row of its predicate."""
     batch = encode_sentences(tokenizer, [sentence["words"] for sentence in sentences], config)
@@ -79,7 +81,7 @@ def collate(
 
 
 def score_tagger(
-    model: RoleTagger, tokenizer: WordTokenizer, sentences: list[dict[str, Any]]
+    model: RoleTagger, tokenizer: WordTokenizer, sentences: list[Sentence]
 ) -> dict[str, float]:
     """Measure span F1 with the gold predicates, and with those that the model finds."""
     model.eval()
@@ -98,61 +100,92 @@ def score_tagger(
     }
 
 
-def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[str, float]:
-    """Train, save to `training.output_dir`, and return the validation scores."""
-    with own_folder(training):
-        return _train(options, training)
+def _without_overlap(train: list[Sentence], validation: list[Sentence]) -> list[Sentence]:
+    def text(sentence: Sentence) -> str:
+        return " ".join(sentence["words"]).casefold()
+
+    held_out = set(map(text, validation))
+    kept = [sentence for sentence in train if text(sentence) not in held_out]
+    if not kept:
+        raise InputError(
+            "Every training sentence is also in the validation file, so nothing is left to train "
+            "on. Give other sentences to score, or pass --drop_overlap false to fit these."
+        )
+    if dropped := len(train) - len(kept):
+        logger.info(f"{dropped:,} training sentences are in the validation file, and were dropped.")
+    return kept
 
 
-def _train(options: TaggerArguments, training: TrainingArguments) -> dict[str, float]:
-    folder = Path(str(training.output_dir))
-    checkpoint = check_output_folder(training, options.overwrite_output_dir)
-    train, validation = read_treebank(options.train_file), read_treebank(options.validation_file)
-    check_no_input_is_replaced(folder)
+def _new_tagger(
+    options: TaggerArguments, training: TrainingArguments, train: list[Sentence]
+) -> tuple[RoleTagger, PreTrainedTokenizerBase]:
+    """Put a tagger for the treebank's tags on the encoder, and record what run it belongs to."""
     set_seed(training.seed)
     with loading(options.model_name_or_path):
         tokenizer = AutoTokenizer.from_pretrained(options.model_name_or_path)
         encoder = AutoModel.from_pretrained(options.model_name_or_path, dtype=torch.float32)
-    tags = {"O"} | {tag for each in train for frame in each["frames"] for tag in frame["tags"]}
+    frames = (frame for sentence in train for frame in sentence["frames"])
+    tags = {"O"}.union(*(frame["tags"] for frame in frames))
     config = RoleTaggerConfig(encoder_config=encoder.config, tags=sorted(tags))
     config.run_identity = trainer_settings(training) | {
         "head_learning_rate": options.head_learning_rate,
+        "drop_overlap": options.drop_overlap,
         START: weights_digest(encoder),
         "training data (train_file)": digest((each["words"], each["frames"]) for each in train),
     }
-    if checkpoint:
-        with loading(checkpoint):
-            before = RoleTaggerConfig.get_config_dict(checkpoint)[0].get("run_identity")
-        if not before:
-            logger.warning(f"{checkpoint} is from an earlier release, and cannot be checked.")
-        refuse_changes(checkpoint, differences(before or {}, config.run_identity))
-    model = RoleTagger(config)
-    weights = encoder.state_dict()
+    model, weights = RoleTagger(config), encoder.state_dict()
     model.encoder.load_state_dict({name: weights[name] for name in model.encoder.state_dict()})
+    return model, tokenizer
+
+
+def _trainer(
+    options: TaggerArguments,
+    training: TrainingArguments,
+    model: RoleTagger,
+    tokenizer: PreTrainedTokenizerBase,
+    train: list[Sentence],
+) -> SavingTrainer:
     words = WordTokenizer(tokenizer)
     for sentence in train:  # Length grouping reads this key.
         sentence["input_ids"] = words.assemble(words.split(sentence["words"]))["input_ids"]
     training.remove_unused_columns = False
     training.ddp_find_unused_parameters = True  # A batch may hold no predicate.
-    trainer = FiniteTrainer(
+    return SavingTrainer(
         model=model,
         args=training,
         train_dataset=train,
-        data_collator=partial(collate, tokenizer=words, config=config),
+        data_collator=partial(collate, tokenizer=words, config=model.config),
         processing_class=tokenizer,
         head_learning_rate=options.head_learning_rate,
     )
-    is_writer, old = trainer.is_world_process_zero(), ReplaceCheckpoints(folder)
-    if replaces := is_writer and not checkpoint:
-        trainer.add_callback(old)
-    metrics = trainer.train_to_the_end(checkpoint)
-    with staged(folder, is_writer, last=RESULTS_FILE) as into:
-        trainer.save_model(str(into), _internal_call=True)
-        metrics |= score_tagger(model, words, validation)
-        if is_writer:
-            write_json(into / RESULTS_FILE, metrics)
-    if replaces:
-        old.remove()
-    if training.push_to_hub:
-        trainer.push_to_hub()
+
+
+def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[str, float]:
+    """Train, save to `training.output_dir`, and return the validation scores."""
+    folder = OutputFolder(training, last=RESULTS_FILE)
+    with folder.locked(), scratch() as workspace:
+        folder.choose_start(options.overwrite_output_dir)
+        train = read_treebank(options.train_file)
+        validation = read_treebank(options.validation_file)
+        if folder.resumed and "drop_overlap" not in saved_identity(folder.resumed):
+            options.drop_overlap = False  # As the earlier release that began the run had it.
+        if options.drop_overlap:
+            train = _without_overlap(train, validation)
+        check_batch(training, len(train))
+        model, tokenizer = _new_tagger(options, training, train)
+        if folder.resumed:
+            before = saved_identity(folder.resumed) or recovered_settings(folder.resumed)
+            refuse_changes(folder.resumed, differences(before, model.config.run_identity))
+        folder.claim([RESULTS_FILE], tokenizer)
+        hub = HubPusher(training, workspace)
+        trainer = _trainer(options, training, model, tokenizer, train)
+        trainer.accelerator.wait_for_everyone()  # Every process has checked the folder.
+        metrics = trainer.train_in(folder, hub)
+        with folder.writing() as into:
+            trainer.save_final_model(into)
+            metrics |= score_tagger(model, WordTokenizer(tokenizer), validation)
+            if folder.is_writer:
+                write_json(into / RESULTS_FILE, metrics)
+        folder.clear_checkpoints()
+        hub.push_run(folder.path)
     return metrics

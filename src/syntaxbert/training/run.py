@@ -1,220 +1,165 @@
 """One run: load, check, train, score, save."""
 
-import json
 import logging
 import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import redirect_stdout
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from transformers import set_seed
 
 from syntaxbert.console import command_line
 from syntaxbert.evaluation.identity import SET_PREFIX, Identity
-from syntaxbert.evaluation.outcomes import write_outcomes
-from syntaxbert.inference.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
+from syntaxbert.evaluation.seen import FEW_SHOT_FILE, SEEN_FILE
 from syntaxbert.pages.tables import accuracy_table, print_tables
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.rows import LABELS
-from syntaxbert.preprocessing.tasks import Task
-from syntaxbert.preprocessing.writing import write_json
+from syntaxbert.preprocessing.map_stage import PreparedSet
+from syntaxbert.preprocessing.ownership import CARD
+from syntaxbert.preprocessing.scratch import scratch
 from syntaxbert.training.arguments import Arguments, parse_arguments
 from syntaxbert.training.base_scores import with_base_scores
 from syntaxbert.training.card import write_card
-from syntaxbert.training.data import VALIDATION, RunData, RunDataLoader
+from syntaxbert.training.data import RunData, RunDataLoader
 from syntaxbert.training.description import describe
-from syntaxbert.training.finite import FiniteTrainer
-from syntaxbert.training.identity import (
-    annotator_versions,
-    check_resume,
-    finished_identity,
-    identify,
-)
-from syntaxbert.training.launch import once_per_machine, report_batch
-from syntaxbert.training.output_folder import (
-    RESULTS_FILE,
-    STATE_FILE,
-    ReplaceCheckpoints,
-    check_no_input_is_replaced,
-    check_output_folder,
-    own_folder,
-    staged,
-)
-from syntaxbert.training.scoring import (
-    EveryRowTrainer,
-    main_metric,
-    predict,
-    score_sets,
-    trainer_metrics,
-)
-from syntaxbert.training.start import keep_reading_loss, load_model
+from syntaxbert.training.earlier_runs import keep_reading_loss
+from syntaxbert.training.hub import HubPusher
+from syntaxbert.training.identity import annotator_versions, identify
+from syntaxbert.training.launch import check_batch, once_per_machine, report_batch
+from syntaxbert.training.output_folder import OutputFolder
+from syntaxbert.training.results import TEST_PREDICTIONS, Results, result_files
+from syntaxbert.training.resuming import check_resume, finished_identity, saved_identity
+from syntaxbert.training.scoring import predict, score_sets
+from syntaxbert.training.start import load_model, settle_labels
+from syntaxbert.training.trainer import NliTrainer, build_trainer, choose_metrics
 
 logger = logging.getLogger("syntaxbert")
 
 
-class NliTrainer(EveryRowTrainer, FiniteTrainer):
-    """Leaves label smoothing to the model, and the model card to the run."""
+class Run:
+    """A run whose model is loaded, and whose flags fit what it resumes.
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # The stock smoother would replace the model's loss, with its extra terms and two-way rule.
-        self.label_smoother, self.model.label_smoothing = None, self.args.label_smoothing_factor
+    Args:
+        workspace: a temporary folder that lasts as long as the run.
 
-    def create_model_card(self, *args: Any, **kwargs: Any) -> None:
-        """Do nothing: the run has written its card."""
+    Attributes:
+        finished: the identity of this same run, if its folder holds it finished.
+    """
 
+    def __init__(self, arguments: Arguments, folder: OutputFolder, workspace: Path) -> None:
+        self.arguments, self.folder, self.workspace = arguments, folder, workspace
+        self.training, resumed = arguments.training, folder.resumed
+        set_seed(self.training.seed)
+        self.model, self.processor = load_model(arguments, resumed)
+        choose_metrics(arguments, self.model.config)
+        self.loader = RunDataLoader(arguments, self.processor, workspace)
+        if resumed:
+            keep_reading_loss(self.model.config, resumed, arguments.model.reading_loss)
+            self.loader.continue_run(saved_identity(resumed))
+        self.identity = identify(arguments, self.model, self.loader)
+        self.finished: Identity | None = None
+        if resumed:
+            check_resume(resumed, self.identity, self.loader)
+            self.finished = finished_identity(folder, self.identity)
 
-def build_trainer(
-    arguments: Arguments, model: Any, processor: SyntaxBertProcessor, data: RunData
-) -> NliTrainer:
-    """Hand everything to the Trainer."""
-    run, validation = arguments.run, data.evaluation.get(VALIDATION)
-    try:
-        return NliTrainer(
-            model=model,
-            args=arguments.training,
-            train_dataset=data.train.features if data.train else None,
-            eval_dataset=validation.by_length()[0] if validation else None,
-            data_collator=processor.collator,
-            processing_class=processor,
-            compute_metrics=partial(
-                trainer_metrics,
-                rule=arguments.data.two_way_rule,
-                labels=model.config.answers,
-                task=Task.of(model.config),
-            ),
-            head_learning_rate=run.head_learning_rate,
-            head_milestones=(run.head_milestones or [1]) if run.head_schedule == "step" else None,
-            head_decay=run.head_decay,
+    @property
+    def has_work_left(self) -> bool:
+        """Whether there is anything to train, or a set that was not yet scored."""
+        sets = {key for key in self.identity if key.startswith(SET_PREFIX)}
+        return self.finished is None or not sets <= self.finished.keys()
+
+    def claim_folder(self) -> None:
+        """Refuse to start if a file that the run will write is in the way."""
+        sources = self.loader.sources
+        names = result_files(sources.evaluation, has_test_set=sources.test is not None)
+        names += [FEW_SHOT_FILE] if self.arguments.data.few_shot else []
+        if self.training.do_train:
+            is_done = self.finished is not None
+            self.folder.claim([*names, CARD, SEEN_FILE], self.processor, is_done=is_done)
+        else:
+            self.folder.claim(names)
+
+    def _load_data(self) -> tuple[RunData, Identity]:
+        data = self.loader.load()
+        if self.model.config.definition.backbone.is_frozen:
+            data = with_base_scores(data, self.model, self.processor, self.training)
+        return data, annotator_versions(self.loader)
+
+    def _record_in_config(self, train: PreparedSet) -> None:
+        """Have the model's config say what it is trained on."""
+        config, processor = self.model.config, self.processor
+        settle_labels(config, train.features.unique("labels"))
+        processor.options = processor.options.following(train.sources, self.arguments.annotation)
+        config.update(processor.options.as_stored())
+        config.run_identity = self.identity
+        config.layer_sources = {layer: sorted(each) for layer, each in train.sources.items()}
+
+    def carry_out(self, hub: HubPusher) -> Results:
+        """Prepare the data, train, score and write."""
+        data, versions = once_per_machine(self.training, self.workspace, self._load_data)
+        self.identity |= versions
+        if data.train:
+            check_batch(self.training, len(data.train.features))
+            report_batch(self.training)
+            self._record_in_config(data.train)
+        trainer = build_trainer(self.arguments, self.model, self.processor, data)
+        trainer.accelerator.wait_for_everyone()  # Every process has checked the folder.
+        results = Results()
+        if data.train:
+            trainer.seen = data.seen
+            results.metrics = trainer.train_in(self.folder, hub, is_done=self.finished is not None)
+            results.metrics["train_samples"] = len(data.train.features)
+        with self.folder.writing() as into:
+            if data.train:
+                trainer.save_final_model(into)
+            self._score(trainer, data, results, into)
+            if self.folder.is_writer:
+                self._write(data, results, into)
+        if data.train:
+            self.folder.clear_checkpoints()
+        return results
+
+    def _score(self, trainer: NliTrainer, data: RunData, results: Results, into: Path) -> None:
+        """Add each set's scores to `results`, and write its predictions."""
+        flags = self.arguments.data
+        metrics, results.reports, outcomes = score_sets(
+            trainer, data.evaluation, flags.two_way_rule, into, flags.metric_name
         )
-    except (RuntimeError, ValueError, OSError) as error:  # Such as a logger that is not installed.
-        raise InputError(f"The Trainer could not start: {error}") from None
+        results.metrics |= metrics
+        if data.test:
+            *_, metrics = predict(trainer, data.test, "predict", str(into / TEST_PREDICTIONS))
+            results.metrics |= metrics
+        # Only an unbroken run's time can be compared.
+        seconds = None if self.folder.resumed else results.metrics.get("train_runtime")
+        results.record = describe(self.arguments, self.model)
+        results.record |= {"identity": self.identity, "train_runtime": seconds, "sets": outcomes}
 
-
-def _is_two_way(model: Any, data: RunData) -> bool:
-    """Whether the model will never have learnt to tell neutral from contradiction."""
-    if not model.config.is_nli:
-        return False
-    config, seen = model.config, {LABELS[n] for n in data.train.features.unique("labels")}  # type: ignore[union-attr]
-    knows_three = (
-        config.definition.backbone.is_frozen
-        or config.keep_classifier
-        or (config.layer_sources is not None and not config.two_way)
-    )
-    return not knows_three and seen - {LABELS[0]} == {LABELS[3]}
-
-
-def _choose_metrics(arguments: Arguments, config: Any) -> None:
-    """Check the metrics that were named against the task, and select checkpoints by one of its."""
-    training, metric = arguments.training, main_metric(config, arguments.data.metric_name)
-    best = str(training.metric_for_best_model or "loss").removeprefix("eval_")
-    if best == "accuracy" and config.is_regression:
-        training.metric_for_best_model = metric
-    elif best != "loss":
-        main_metric(config, best)
+    def _write(self, data: RunData, results: Results, into: Path) -> None:
+        if self.finished is not None:
+            results.keep_earlier(self.folder.path, into)
+        results.write(into)
+        data.write_records(into)
+        if data.train:
+            write_card(self.arguments, self.model, self.loader.sources, results, into)
 
 
 def run(arguments: Arguments) -> dict[str, float]:
     """Carry a run out, and return what it writes to all_results.json."""
-    training, folder = arguments.training, Path(str(arguments.training.output_dir))
-    with own_folder(training), tempfile.TemporaryDirectory(prefix="syntaxbert-") as scratch:
-        checkpoint = check_output_folder(training, arguments.run.overwrite_output_dir)
-        set_seed(training.seed)
-        model, processor = load_model(arguments, checkpoint)
-        if checkpoint:
-            keep_reading_loss(model.config, checkpoint, arguments.model.reading_loss)
-        _choose_metrics(arguments, model.config)
-        loader = RunDataLoader(arguments, processor, Path(scratch))
-        if checkpoint:
-            saved, _ = model.config.get_config_dict(checkpoint)
-            loader.continue_run(saved.get("run_identity") or {})
-        identity = identify(arguments, model, loader)
-        check_no_input_is_replaced(folder)
-        if checkpoint:
-            check_resume(checkpoint, identity, loader)
-        earlier = finished_identity(folder, checkpoint, identity) if checkpoint else None
-        if earlier is not None and all(k in earlier for k in identity if k.startswith(SET_PREFIX)):
-            logger.info(f"{folder} is finished, so there is nothing to resume.")
-            return json.loads((folder / RESULTS_FILE).read_text())
-        with redirect_stdout(sys.stderr):
-            finished = None if earlier is None else folder
-            metrics, reports = _carry_out(model, loader, identity, checkpoint, finished)
-    if reports and training.process_index == 0:
-        print_tables([accuracy_table(f"{model.config.architecture} in {folder}", reports)])
-    return metrics
-
-
-def _carry_out(
-    model: Any,
-    loader: RunDataLoader,
-    identity: Identity,
-    checkpoint: str | None,
-    finished: Path | None,
-) -> tuple[dict[str, float], dict[str, Any]]:
-    """Prepare the data, train, score and write. Return the metrics and each set's report."""
-    arguments, processor, config = loader.arguments, loader.processor, model.config
-    training, folder = arguments.training, Path(str(arguments.training.output_dir))
-
-    def prepare() -> tuple[RunData, Identity]:
-        data = loader.load()
-        if config.definition.backbone.is_frozen:
-            data = with_base_scores(data, model, processor, training)
-        return data, annotator_versions(loader)
-
-    data, versions = once_per_machine(training, loader.folder, prepare)
-    identity |= versions
-    if data.train:
-        report_batch(training)
-        config.update({key: getattr(processor.options, key) for key in CHECKPOINT_ANNOTATORS})
-        config.two_way, config.run_identity = _is_two_way(model, data), identity
-        config.layer_sources = {key: sorted(each) for key, each in data.train.sources.items()}
-    trainer = build_trainer(arguments, model, processor, data)
-    is_writer, old = trainer.is_world_process_zero(), ReplaceCheckpoints(folder)
-    if replaces := bool(is_writer and data.train and not checkpoint):
-        trainer.add_callback(old)
-    trainer.accelerator.wait_for_everyone()
-    metrics = trainer.train_to_the_end(finished or checkpoint) if data.train else {}
-    if finished:
-        earlier = json.loads((finished / RESULTS_FILE).read_text())
-        metrics |= {key: value for key, value in earlier.items() if key.startswith("train_")}
-    with staged(folder, is_writer) as into:
-        if data.train:
-            metrics["train_samples"] = len(data.train.features)
-            trainer.save_model(str(into), _internal_call=True)  # Or it would push before the card.
-            if is_writer:
-                trainer.state.save_to_json(str(into / STATE_FILE))
-        rule = arguments.data.two_way_rule
-        scores, reports, outcomes = score_sets(
-            trainer, data.evaluation, rule, into, arguments.data.metric_name
-        )
-        metrics |= scores
-        if data.test:
-            metrics |= predict(trainer, data.test, "predict", str(into / "predictions.jsonl"))[2]
-        if is_writer:
-            data.write_records(into)
-            write_json(into / RESULTS_FILE, metrics)
-            write_json(into / "breakdowns.json", reports)
-            if data.train:
-                write_card(
-                    arguments,
-                    model,
-                    data.train_names,
-                    metrics,
-                    reports,
-                    into,
-                    loader.sources.evaluation,
-                )
-            seconds = None if checkpoint else metrics.get("train_runtime")  # Only a whole run's.
-            record = {"identity": identity, "train_runtime": seconds, "sets": outcomes}
-            write_outcomes(into, describe(arguments, model) | record)
-    if replaces:
-        old.remove()
-    if training.push_to_hub and data.train:
-        trainer.push_to_hub()
-    return metrics, reports
+    folder = OutputFolder(arguments.training)
+    with folder.locked(), scratch() as workspace, redirect_stdout(sys.stderr):
+        folder.choose_start(arguments.run.overwrite_output_dir)
+        current = Run(arguments, folder, workspace)
+        if current.has_work_left:
+            current.claim_folder()
+        hub = HubPusher(arguments.training, workspace, arguments.training.do_train)
+        if current.has_work_left:
+            results = current.carry_out(hub)
+        else:
+            logger.info(f"{folder.path} is finished, so there is nothing to resume.")
+            results = Results.read(folder.path)
+        hub.push_run(folder.path)
+    if results.reports and folder.is_writer:
+        title = f"{current.model.config.architecture} in {folder.path}"
+        print_tables([accuracy_table(title, results.reports)])
+    return results.metrics
 
 
 def main(argv: Sequence[str] | None = None) -> None:

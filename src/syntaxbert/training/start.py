@@ -17,6 +17,7 @@ from syntaxbert.preprocessing import rows
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.tasks import Task, class_key
 from syntaxbert.training.arguments import Arguments, settings_for
+from syntaxbert.training.earlier_runs import earlier_defaults
 from syntaxbert.training.sources import SourceFinder
 
 # A checkpoint's weights are tied to these, so continuing from one cannot change them.
@@ -30,15 +31,6 @@ FIXED_SETTINGS = (
     "word_pooling",
 )
 _ALSO_FIXED = ("keep_classifier", "compare_words")
-
-
-def _earlier_defaults(earlier: str | Path | None) -> dict[str, Any]:
-    """Return the defaults that a run began under, where they are not today's."""
-    if not (earlier and Path(earlier, "config.json").exists()):
-        return {}
-    with loading(str(earlier)):
-        saved, _ = SyntaxBertConfig.get_config_dict(earlier)
-    return {} if "merged_logits" in saved else {"max_words": 100, "keep_classifier": False}
 
 
 def _new_model(
@@ -139,7 +131,7 @@ def load_model(
     with loading(name):
         saved = SyntaxBertConfig.from_pretrained(name) if is_ours else None
     if not saved or (trains and _adds_layers(saved, settings)):
-        return _new_model(arguments, task, _earlier_defaults(earlier))
+        return _new_model(arguments, task, earlier_defaults(earlier))
     changes = _task_changes(arguments, saved, task)
     settings = settings_for(saved.architecture, settings)
     fixed = {key: settings.pop(key) for key in (*FIXED_SETTINGS, *_ALSO_FIXED) if key in settings}
@@ -182,17 +174,3 @@ def settle_labels(config: SyntaxBertConfig, label_ids: Iterable[int]) -> None:
     config.two_way = not knows_three and others == {"non-entailment"}
     if config.unmerged().labels == LABELS:
         config.merge_logits(config.two_way)
-
-
-def keep_reading_loss(config: Any, checkpoint: str, given: float | None) -> None:
-    """Resume as the run began, since its optimiser's groups depend on this setting.
-
-    A checkpoint whose config does not name it was trained without it.
-    """
-    with loading(checkpoint):
-        saved = config.get_config_dict(checkpoint)[0].get("reading_loss", 0.0)
-    if given not in (None, saved):
-        raise InputError(
-            f"{checkpoint} has reading_loss {saved}, and cannot resume with {given}. Drop the flag."
-        )
-    config.reading_loss = saved

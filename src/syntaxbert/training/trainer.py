@@ -1,0 +1,66 @@
+"""The Trainer of a run, and the metric that it selects checkpoints by."""
+
+from functools import partial
+from typing import Any
+
+from syntaxbert.inference.processor import SyntaxBertProcessor
+from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.tasks import Task
+from syntaxbert.training.arguments import Arguments
+from syntaxbert.training.data import RunData
+from syntaxbert.training.saving import SavingTrainer
+from syntaxbert.training.scoring import EveryRowTrainer, main_metric, trainer_metrics
+from syntaxbert.training.sources import VALIDATION
+
+
+class NliTrainer(EveryRowTrainer, SavingTrainer):
+    """Leaves label smoothing to the model."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        # The stock smoother would replace the model's loss, with its extra terms and two-way rule.
+        self.label_smoother = None
+        self.model.label_smoothing = self.args.label_smoothing_factor
+
+
+def build_trainer(
+    arguments: Arguments,
+    model: SyntaxBertForSequenceClassification,
+    processor: SyntaxBertProcessor,
+    data: RunData,
+) -> NliTrainer:
+    """Hand everything to the Trainer."""
+    run, validation = arguments.run, data.evaluation.get(VALIDATION)
+    metrics = partial(
+        trainer_metrics,
+        rule=arguments.data.two_way_rule,
+        labels=model.config.answers,
+        task=Task.of(model.config),
+    )
+    milestones = (run.head_milestones or [1]) if run.head_schedule == "step" else None
+    try:
+        return NliTrainer(
+            model=model,
+            args=arguments.training,
+            train_dataset=data.train.features if data.train else None,
+            eval_dataset=validation.by_length()[0] if validation else None,
+            data_collator=processor.collator,
+            processing_class=processor,
+            compute_metrics=metrics,
+            head_learning_rate=run.head_learning_rate,
+            head_milestones=milestones,
+            head_decay=run.head_decay,
+        )
+    except (RuntimeError, ValueError, OSError) as error:  # Such as a logger that is not installed.
+        raise InputError(f"The Trainer could not start: {error}") from None
+
+
+def choose_metrics(arguments: Arguments, config: SyntaxBertConfig) -> None:
+    """Check the metrics that were named against the task, and select checkpoints by one of its."""
+    training, metric = arguments.training, main_metric(config, arguments.data.metric_name)
+    best = str(training.metric_for_best_model or "loss").removeprefix("eval_")
+    if best == "accuracy" and config.is_regression:
+        training.metric_for_best_model = metric
+    elif best != "loss":
+        main_metric(config, best)
