@@ -20,6 +20,7 @@ from syntaxbert.preprocessing.rows import Record
 from syntaxbert.preprocessing.sampling import at_places
 from syntaxbert.preprocessing.writing import write_json
 from syntaxbert.training.arguments import Arguments
+from syntaxbert.training.graft_rows import without_decided_rows
 from syntaxbert.training.held_out import TEST_SET, RowChooser
 from syntaxbert.training.sources import VALIDATION as VALIDATION
 
@@ -131,7 +132,7 @@ class RunDataLoader(RowChooser):
         if self.data.augment:
             rows = self._learnable(self._augmented(rows), "given or augmented")
         name = " + ".join(source.title for source in self.sources.train)
-        return self._prepare(name, rows, total, self.processor.featurizer)
+        return without_decided_rows(self._prepare(name, rows, total, self.processor.featurizer))
 
     def load(self) -> RunData:
         """Check every file, then prepare every set."""
