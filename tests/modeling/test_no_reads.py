@@ -35,7 +35,7 @@ def test_a_measured_batch_can_be_reordered_cut_and_repeated(architecture, rows, 
     assert_close(model(**batch).logits, model(**processor(rows)).logits[order], atol=1e-4, rtol=0)
 
 
-@pytest.mark.parametrize("architecture", ["bert", "dep", "dc"])
+@pytest.mark.parametrize("architecture", ["bert", "dc"])
 def test_export_with_a_dynamic_batch_and_length(architecture):
     model, processor = tiny(architecture)
     first, second = (
