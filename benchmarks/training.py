@@ -4,12 +4,19 @@ import random
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
+from math import ceil
 from pathlib import Path
-from typing import Any
 
 import torch
 from datasets import Dataset
-from transformers import AutoModelForSequenceClassification, DataCollatorWithPadding, Trainer
+from transformers import (
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    BatchEncoding,
+    DataCollatorWithPadding,
+    PreTrainedTokenizerBase,
+    Trainer,
+)
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
 from benchmarks.timing import DEVICE, USE_BF16, alternate, ratio, saved_bytes
@@ -19,10 +26,11 @@ from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.start import load_model
+from syntaxbert.training.systems import list_systems
 from syntaxbert.training.trainer import build_trainer
 
 BATCH_SIZE = 32
-GROUPED = "stock, grouped by length"
+GROUPED = ", grouped"
 TRAINED = ("bert", "con", "dep", "dc", "sembert", "lingbert", "align")
 FLAGS = """
     --num_train_epochs 1 --train_sampling_strategy sequential --save_strategy no --srl rules
@@ -31,10 +39,11 @@ FLAGS = """
 
 
 def our_trainer(
-    encoder: str, architecture: str, rows_file: Path, batch_size: int = BATCH_SIZE
+    encoder: str, system: str, rows_file: Path, batch_size: int = BATCH_SIZE
 ) -> Trainer:
-    """Build the Trainer exactly as run_nli.py does."""
-    flags = ["--model_name_or_path", encoder, "--architecture", architecture, *FLAGS.split()]
+    """Build the Trainer exactly as run_nli.py does, for a system such as dc+compare_words."""
+    flags = ["--model_name_or_path", encoder, *FLAGS.split()]
+    flags += list_systems([system], controls=[])[0].flags()
     flags += ["--train_file", str(rows_file), "--output_dir", str(rows_file.parent)]
     flags += ["--per_device_train_batch_size", str(batch_size)]
     arguments = parse_arguments([*flags, "--bf16", str(USE_BF16)])
@@ -43,24 +52,26 @@ def our_trainer(
     return build_trainer(arguments, model, processor, data)
 
 
+def tokenize(tokenizer: PreTrainedTokenizerBase, rows: list[Row]) -> BatchEncoding:
+    """Encode the pairs as a stock model reads them."""
+    premises = [row["premise"] for row in rows]
+    hypotheses = [row["hypothesis"] for row in rows]
+    return tokenizer(premises, hypotheses, truncation=True)
+
+
 def stock_trainer(encoder: str, rows: list[Row], like: Trainer) -> Trainer:
     """Build the peer: dynamic padding, SDPA, and the same TrainingArguments."""
     tokenizer = like.processing_class.tokenizer
-    encoded = tokenizer(
-        [r["premise"] for r in rows], [r["hypothesis"] for r in rows], truncation=True
-    )
     model = AutoModelForSequenceClassification.from_pretrained(
         encoder, num_labels=3, attn_implementation="sdpa"
     )
-    features = Dataset.from_dict({**encoded, "labels": [LABELS.index(r["label"]) for r in rows]})
+    labels = [LABELS.index(row["label"]) for row in rows]
+    features = Dataset.from_dict({**tokenize(tokenizer, rows), "labels": labels})
     return Trainer(model, deepcopy(like.args), DataCollatorWithPadding(tokenizer), features)
 
 
-def grouped_batches(
-    features: Dataset, rounds: int, steps: int, batch_size: int = BATCH_SIZE
-) -> list[list[int]]:
-    """Give each round batches from the length-grouped sampler, spread evenly over their widths."""
-    lengths = [len(ids) for ids in features["input_ids"]]
+def grouped_rows(lengths: list[int], rounds: int, steps: int, batch_size: int) -> list[int]:
+    """Return batches of the length-grouped sampler, round by round. Each round spans the widths."""
     order = get_length_grouped_indices(
         lengths, batch_size, generator=torch.Generator().manual_seed(0)
     )
@@ -68,7 +79,7 @@ def grouped_batches(
     batches.sort(key=lambda batch: max(lengths[row] for row in batch))
     count = rounds * steps
     chosen = [batches[int((number + 0.5) * len(batches) / count)] for number in range(count)]
-    return [[row for batch in chosen[number::rounds] for row in batch] for number in range(rounds)]
+    return [row for number in range(rounds) for batch in chosen[number::rounds] for row in batch]
 
 
 def timed_rounds(
@@ -91,6 +102,14 @@ def activation_bytes(trainer: Trainer, features: Dataset, rows: list[int]) -> in
     return saved_bytes(trainer.model.train(), partial(trainer.model, **inputs))
 
 
+def peak_bytes(trainer: Trainer, features: Dataset, batches: list[list[int]]) -> int:
+    """Padding peaks on the widest batch, and packing on the one with the most pieces."""
+    lengths = [[len(ids) for ids in features[batch]["input_ids"]] for batch in batches]
+    widest = lengths.index(max(lengths, key=max))
+    fullest = lengths.index(max(lengths, key=sum))
+    return max(activation_bytes(trainer, features, batches[each]) for each in {widest, fullest})
+
+
 def benchmark(
     encoder: str,
     name: str,
@@ -101,57 +120,44 @@ def benchmark(
     batch_size: int = BATCH_SIZE,
     architectures: Sequence[str] = TRAINED,
 ) -> Table:
-    """Train every contender on the same random batches, `steps` of them in each round."""
-    size = steps * batch_size
-    rows = rows * -(-rounds * size // len(rows))  # A small set goes round again.
+    """Train every contender on the same random batches, and on the same grouped ones."""
+    count = rounds * steps * batch_size
+    rows = rows * ceil((count + batch_size) / len(rows))  # A small set goes round again.
     rows = random.Random(0).sample(rows, len(rows))
-    write_jsonl(folder / "rows.jsonl", rows[: rounds * size])
-    ours = {
-        each: our_trainer(encoder, each, folder / "rows.jsonl", batch_size)
-        for each in dict.fromkeys(("bert", *architectures))
-    }
-    trainers: dict[str, Any] = {"stock": stock_trainer(encoder, rows, ours["bert"]), **ours}
-    features = {key: trainer.train_dataset for key, trainer in trainers.items()}
-    shared = [list(range(start, start + size)) for start in range(0, rounds * size, size)]
-    contenders = {key: timed_rounds(each, features[key], shared) for key, each in trainers.items()}
-    grouped = grouped_batches(features["stock"], rounds, steps, batch_size)
-    contenders[GROUPED] = timed_rounds(trainers["stock"], features["stock"], grouped)
+    tokenizer = AutoTokenizer.from_pretrained(encoder)
+    lengths = [len(ids) for ids in tokenize(tokenizer, rows)["input_ids"]]
+    grouped = grouped_rows(lengths, rounds, steps, batch_size)
+    rows = rows[:count] + [rows[number] for number in grouped]
+    in_random_order, in_groups = torch.arange(2 * count).view(2, rounds, -1).tolist()
+
+    file = folder / "rows.jsonl"
+    write_jsonl(file, rows)
+    systems = dict.fromkeys(("bert", *architectures))
+    ours = {system: our_trainer(encoder, system, file, batch_size) for system in systems}
+    trainers = {"stock": stock_trainer(encoder, rows, ours["bert"]), **ours}
+    batches = torch.arange(count).view(-1, batch_size)
+    contenders, memory = {}, {}
+    for system, trainer in trainers.items():
+        features = trainer.train_dataset
+        memory[system] = peak_bytes(trainer, features, batches.tolist())
+        contenders[system] = timed_rounds(trainer, features, in_random_order)
+        contenders[system + GROUPED] = timed_rounds(trainer, features, in_groups)
     times = alternate(contenders, rounds)
 
-    lengths = torch.tensor([len(ids) for ids in features["stock"][: rounds * size]["input_ids"]])
-    lengths = lengths.view(-1, batch_size)
-    padding = 1 - lengths.sum() / (batch_size * lengths.amax(1).sum())
-    # Stock peaks on the widest batch, and packing on the one with the most pieces.
-    widest, fullest = int(lengths.amax(1).argmax()), int(lengths.sum(1).argmax())
-    memory = {
-        key: max(
-            activation_bytes(
-                trainer, features[key], list(range(n * batch_size, (n + 1) * batch_size))
-            )
-            for n in ({widest} if key == "stock" else {widest, fullest})
-        )
-        for key, trainer in trainers.items()
-    }
+    widths = torch.tensor(lengths)[batches]
+    padding = 1 - widths.sum() / (batch_size * widths.amax(1).sum())
+    peers = [peer for peer in ("stock", "stock" + GROUPED, "bert", "dc") if peer in times]
     return Table(
         f"Training {encoder} on {name}: {rounds} rounds of {steps} batches "
         f"of {batch_size}, {padding:.0%} padding",
-        [
-            "Contender",
-            "Pairs/s",
-            "Time / stock",
-            "Time / grouped",
-            "Time / our bert",
-            "Memory / stock",
-        ],
+        ["Contender", "Pairs/s", *(f"Time / {peer}" for peer in peers), "Memory / stock"],
         [
             [
-                key,
-                f"{rounds * size / sum(own):.1f}",
-                ratio(own, times["stock"]),
-                ratio(own, times[GROUPED]),
-                ratio(own, times["bert"]),
-                f"{memory[key] / memory['stock']:.2f}" if key in memory else "-",
+                system,
+                f"{count / sum(own):.1f}",
+                *(ratio(own, times[peer]) for peer in peers),
+                f"{memory[system] / memory['stock']:.2f}" if system in memory else "-",
             ]
-            for key, own in times.items()
+            for system, own in times.items()
         ],
     )
