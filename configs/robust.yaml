@@ -9,7 +9,6 @@ augment: all
 max_augmented_samples: 5400
 validation_file: sick
 eval_sets: [sick, snli, hans, med]
-drop_overlap: true
 num_train_epochs: 1
 learning_rate: 2.0e-4
 head_learning_rate: 4.0e-3

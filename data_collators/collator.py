@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
+
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 
 # Each feature's axis and padding value. `word_ids` is the map that pools wordpieces into words.
 FIELDS = {
@@ -32,7 +35,7 @@ FIELDS = {
 }
 
 
-def length_order(lengths: Any) -> np.ndarray:
+def length_order(lengths: ArrayLike) -> np.ndarray:
     """Return the rows' indices, longest first, so that rows of similar length share a batch."""
     return np.argsort(-np.asarray(lengths), kind="stable")
 
@@ -57,7 +60,7 @@ class SyntaxCollator:
     pad_token_id: int = 0
     inputs: Mapping[str, tuple[str, int | float]] = field(default_factory=dict)
     read_label: Callable[[Any], Any] | None = None
-    config: Any = None
+    config: SyntaxBertConfig | None = None
 
     @property
     def fields(self) -> dict[str, tuple[str, int | float]]:
@@ -83,8 +86,8 @@ class SyntaxCollator:
         }
         if "role_tags" in batch:
             batch["role_tags"] = batch["role_tags"].view(*batch["word_sides"].shape, -1)
-        if key := next((name for name in ("labels", "label_ids") if name in features[0]), None):
-            labels = torch.tensor(np.array([row[key] for row in features]))
+        if "labels" in features[0]:
+            labels = torch.tensor(np.array([row["labels"] for row in features]))
             labels = labels.reshape(len(features), -1).squeeze(1)
             batch["labels"] = labels.float() if labels.is_floating_point() else labels.long()
         elif self.read_label and "label" in features[0]:

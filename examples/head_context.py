@@ -12,7 +12,7 @@ import syntaxbert
 
 
 class HeadContext(nn.Module):
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: syntaxbert.SyntaxBertConfig) -> None:
         super().__init__()
         self.output_size = 2 * config.context_size
         self.depths = nn.Embedding(config.max_words, config.context_size)
@@ -27,7 +27,9 @@ class HeadContext(nn.Module):
         return {"pooler_output": torch.cat(sides, -1), "word_states": mixed}
 
 
-def depths(premise: dict[str, Any], hypothesis: dict[str, Any], config: Any) -> dict[str, Any]:
+def depths(
+    premise: dict[str, Any], hypothesis: dict[str, Any], config: syntaxbert.SyntaxBertConfig
+) -> dict[str, Any]:
     def depth(heads: list[int], head: int) -> int:
         return 1 + depth(heads, heads[head - 1]) if head else 0
 

@@ -5,15 +5,19 @@ may go without a counterpart only if it is upward in the premise or downward in 
 two sentences share weights, so what is learnt in upward contexts holds, reversed, in downward ones.
 """
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, one_hot
 
+from .configuration_syntaxbert import SyntaxBertConfig
 from .losses import task_loss
 from .vocabularies import POLARITIES, STANCES
 from .words import Dense, LabelEmbedding, WordPooling, pad_words, sum_into, words_of
+
+if TYPE_CHECKING:
+    from .modeling_syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertOutput
 
 NEEDS = 2  # A word or link needs a counterpart, or may go without.
 # Where the alignment starts: the weights of a shared lemma, of two words that both lack one, of
@@ -110,7 +114,9 @@ class Aligner(nn.Module):
         self.matching = nn.Linear(2, 1)
         self.weighting = nn.Linear(len(ALIGNMENT_PRIOR), 1, bias=False)
 
-    def forward(self, context: Tensor, static: Tensor, batch: Any, links: Links) -> Alignment:
+    def forward(
+        self, context: Tensor, static: Tensor, batch: dict[str, Tensor], links: Links
+    ) -> Alignment:
         """Align `[batch, words, size]` vectors, in and out of context."""
         sides, lemmas = batch["word_sides"], batch["lemmas"]
         real = sides >= 0
@@ -139,7 +145,7 @@ class Aligner(nn.Module):
 class WordEvidence(nn.Module):
     """Words that one sentence has and the other lacks, by what they are and where they attach."""
 
-    def __init__(self, config: Any, embedding_size: int) -> None:
+    def __init__(self, config: SyntaxBertConfig, embedding_size: int) -> None:
         super().__init__()
         width = config.comparison_size
         self.kinds = LabelEmbedding(len(config.kind_vocabulary), width, std=0.5)
@@ -151,7 +157,9 @@ class WordEvidence(nn.Module):
         self.cues = Dense(len(ALIGNMENT_PRIOR), width)
         self.evidence = perceptron(width)
 
-    def forward(self, static: Tensor, batch: Any, links: Links, alignment: Alignment) -> Tensor:
+    def forward(
+        self, static: Tensor, batch: dict[str, Tensor], links: Links, alignment: Alignment
+    ) -> Tensor:
         """Return `[batch, words, width]`."""
         lower, upper = links.ends(alignment.match)
         missing = alignment.missing.long()
@@ -168,7 +176,7 @@ class WordEvidence(nn.Module):
 class LinkEvidence(nn.Module):
     """Links whose two words are in the other sentence, but are not linked so there."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
         width = config.comparison_size
         self.num_roles = len(config.link_vocabulary)
@@ -177,7 +185,9 @@ class LinkEvidence(nn.Module):
         self.counterparts = Dense(2 * self.num_roles, width)
         self.evidence = perceptron(width)
 
-    def forward(self, batch: Any, links: Links, match: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, batch: dict[str, Tensor], links: Links, match: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Return `[batch, links, width]` evidence, and `[batch, links]` how unsupported each is."""
         forward, backward = links.matches(match), links.matches(match, reverse=True)
         found = match.amax(-1)
@@ -194,16 +204,17 @@ class LinkEvidence(nn.Module):
 class ShiftEvidence(nn.Module):
     """Hypothesis words that the premise has too, but under another polarity or stance."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
         width = config.comparison_size
         self.kinds = LabelEmbedding(len(config.kind_vocabulary), width, std=0.5)
         self.changes = Dense(len(POLARITIES) ** 2 + len(STANCES) ** 2, width)
         self.evidence = perceptron(width)
 
-    def forward(self, batch: Any, alignment: Alignment) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: dict[str, Tensor], alignment: Alignment) -> tuple[Tensor, Tensor]:
         """Return `[batch, words, width]` evidence, and `[batch, words]` how much each shifted."""
-        changes, shifted = [], (batch["word_sides"] == 1) * (1 - alignment.missing)
+        changes = []
+        shifted = (batch["word_sides"] == 1) * (1 - alignment.missing)
         kept = torch.ones_like(shifted)
         for name, marks in (("polarities", POLARITIES), ("stances", STANCES)):
             own = one_hot(batch[name], len(marks)).to(shifted.dtype)
@@ -219,7 +230,7 @@ class ShiftEvidence(nn.Module):
 class AlignReadout(nn.Module):
     """The pooled evidence, beside the encoder's own reading, which the evidence can turn down."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
         width = config.comparison_size
         size = config.hidden_size
@@ -234,7 +245,7 @@ class AlignReadout(nn.Module):
         self.reading = nn.Linear(size + 2 * (2 * width + 1), size)
         self.trust = nn.Linear(4 * width, 1)
 
-    def slow_layers(self, config: Any) -> tuple[nn.Module, ...]:
+    def slow_layers(self, config: SyntaxBertConfig) -> tuple[nn.Module, ...]:
         """Return the layers that take the encoder's rate. The evidence's is too high for them."""
         return (self.narrow, self.contrast, self.reading) if config.reading_loss else ()
 
@@ -289,8 +300,12 @@ class AlignReadout(nn.Module):
         }
 
 
-def reading_loss(model: Any, output: Any, batch: dict[str, Tensor]) -> Tensor:
+def reading_loss(
+    model: "SyntaxBertForSequenceClassification",
+    output: "SyntaxBertOutput",
+    batch: dict[str, Tensor],
+) -> Tensor:
     """Make the reading classify alone. The evidence learns faster, and would leave it idle."""
-    verdict = output.pooler_output.shape[1] - output.reading.shape[1]
-    alone = model.classifier(nn.functional.pad(output.reading, (verdict, 0)))
+    verdict_size = output["pooler_output"].shape[1] - output["reading"].shape[1]
+    alone = model.classifier(nn.functional.pad(output["reading"], (verdict_size, 0)))
     return model.config.reading_loss * task_loss(alone, batch["labels"], model.config)

@@ -4,13 +4,16 @@ import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from torch import nn
+from torch import Tensor, nn
 
 from .backbone import Backbone
 from .bundling import remember_plugin
 from .layout import LAYOUT_INPUTS
+
+if TYPE_CHECKING:
+    from .configuration_syntaxbert import SyntaxBertConfig
 
 # The model inputs that each annotation layer gives.
 LAYER_INPUTS: dict[str, tuple[str, ...]] = {
@@ -28,6 +31,9 @@ _OWN_INPUTS |= {*(name for each in LAYER_INPUTS.values() for name in each)}
 
 class Architecture(NamedTuple):
     """What an architecture brings. docs/extending.md has an example of each common part.
+
+    Checkpoints carry code that sets these fields. So none is ever renamed, moved or removed, and a
+    new one comes last, with a default.
 
     Attributes:
         layers: the annotation layers that it reads.
@@ -54,13 +60,13 @@ class Architecture(NamedTuple):
     """
 
     layers: tuple[str, ...]
-    readout: Callable[[Any], nn.Module]
+    readout: Callable[["SyntaxBertConfig"], nn.Module]
     derived: str | None = None
     reads_embeddings: bool = False
     settings: Mapping[str, Any] = {}
     inputs: Mapping[str, tuple[str, int | float]] = {}
     derive: Callable[..., Mapping[str, Sequence[Any]]] | None = None
-    extra_loss: Callable[..., Any] | None = None
+    extra_loss: Callable[..., Tensor] | None = None
     describe: Callable[..., dict[str, Any]] | None = None
     explain: Callable[..., list[dict[str, Any]]] | None = None
     card: str | None = None
@@ -93,7 +99,7 @@ def _importing_file() -> Path | None:
 
 def register_architecture(
     name: str,
-    readout: Callable[[Any], nn.Module],
+    readout: Callable[["SyntaxBertConfig"], nn.Module],
     layers: Sequence[str] = ("dependencies",),
     **parts: Any,
 ) -> None:

@@ -1,18 +1,24 @@
 """How a model holds and runs its pretrained part."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from torch import Tensor, nn
-from transformers import AutoModel
+from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
+from transformers.utils import ModelOutput
 
 from .encoders import first_position
 from .layout import measure_words
 from .packing import measure_packing, run_encoder, run_padded
 from .stock_weights import start_from
 
+if TYPE_CHECKING:
+    from .configuration_syntaxbert import SyntaxBertConfig
+
 
 class Backbone:
     """A bare encoder, which trains with the readout. An architecture may bring a subclass.
+
+    Checkpoints carry such subclasses, so these names and signatures stay as they are.
 
     Attributes:
         label_sets: if it serves NLI alone, the labels that it may have, in the order of its logits.
@@ -22,35 +28,46 @@ class Backbone:
     label_sets: tuple[tuple[str, ...], ...] = ()
     is_frozen = False
 
-    def limit(self, encoder_config: Any) -> int:
+    def limit(self, encoder_config: PreTrainedConfig) -> int:
         """Return how many wordpieces it can read."""
         return encoder_config.max_position_embeddings - first_position(encoder_config)
 
-    def build(self, config: Any) -> nn.Module:
+    def build(self, config: "SyntaxBertConfig") -> nn.Module:
         """Return the module, with random weights."""
         encoder = AutoModel.from_config(config.encoder_config)
         if hasattr(encoder, "pooler"):
             encoder.pooler = None  # Unused parameters break distributed training.
         return encoder
 
-    def start(self, model_class: Any, name_or_path: str, **settings: Any) -> Any:
+    def start(
+        self, model_class: type[PreTrainedModel], name_or_path: str, **settings: Any
+    ) -> PreTrainedModel:
         """Return a new model around the weights of a stock checkpoint."""
         return start_from(model_class, name_or_path, settings)
 
-    def measure(self, batch: dict[str, Tensor], config: Any) -> dict[str, Tensor]:
+    def measure(self, batch: dict[str, Tensor], config: "SyntaxBertConfig") -> dict[str, Tensor]:
         """Return the `LAYOUT_INPUTS` that the collator adds to a batch."""
-        is_packed = config.pack_rows and not self.is_frozen and "attention_mask" in batch
-        layout = measure_packing(batch, config.encoder_config) if is_packed else {}
-        return layout | (measure_words(batch) if {"word_sides", "word_ids"} <= set(batch) else {})
+        layout = {}
+        if config.pack_rows and not self.is_frozen and "attention_mask" in batch:
+            layout |= measure_packing(batch, config.encoder_config)
+        if "word_sides" in batch and "word_ids" in batch:
+            layout |= measure_words(batch)
+        return layout
 
-    def run(self, encoder: Any, batch: dict[str, Any], config: Any) -> Tensor:
+    def run(
+        self, encoder: PreTrainedModel, batch: dict[str, Any], config: "SyntaxBertConfig"
+    ) -> Tensor:
         """Return the `states` that the readout is given."""
         inputs = (batch[name] for name in ("input_ids", "attention_mask", "token_type_ids"))
         return run_encoder(encoder, *inputs, pack=config.pack_rows, layout=batch)
 
     def inspect(
-        self, encoder: Any, batch: dict[str, Any], config: Any, **requests: bool
-    ) -> tuple[Tensor, Any]:
+        self,
+        encoder: PreTrainedModel,
+        batch: dict[str, Any],
+        config: "SyntaxBertConfig",
+        **requests: bool,
+    ) -> tuple[Tensor, ModelOutput]:
         """Like `run`, but it takes `inputs_embeds`, and also returns the stock model's output."""
         output = run_padded(encoder, batch, **requests)
         return output.last_hidden_state * batch["attention_mask"][..., None], output

@@ -31,7 +31,7 @@ from .architectures import ARCHITECTURES
 from .bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint, plugin_digest
 from .configuration_syntaxbert import SyntaxBertConfig
 from .publishing import card_for, push
-from .words import Dense, LabelEmbedding, ZeroLinear
+from .words import Dense, Gain, LabelEmbedding, ZeroLinear
 
 logger = logging.get_logger("transformers.syntaxbert")
 
@@ -112,6 +112,8 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         elif isinstance(module, Dense):
             initialization.normal_(module.weight, std=module.in_features**-0.5)
             initialization.zeros_(module.bias)
+        elif isinstance(module, Gain):
+            initialization.constant_(module.weight, module.start)
         elif isinstance(module, ZeroLinear):
             initialization.zeros_(module.weight)
             initialization.zeros_(module.bias)

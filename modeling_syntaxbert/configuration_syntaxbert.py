@@ -41,6 +41,7 @@ MINIMA = {
     "reading_loss": 0,
     "meaning_version": 1,
 }
+_FILLED_IN = ("max_words", "graph_order", "carry")  # Their defaults depend on other settings.
 AUTO_MAP = {
     "AutoConfig": f"{ENTRY}.SyntaxBertConfig",
     "AutoModel": f"{ENTRY}.SyntaxBertModel",
@@ -62,15 +63,17 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
         architecture: a registered name. Its own `settings` are fields too.
         num_graph_layers: depth of the graph stack. Zero leaves word pooling and co-attention.
         dependency_labels: fine, mid, coarse or none.
-        graph_order: for dc, con_first or dep_first.
-        carry: for dc, the constant in g * con + (carry - g) * dep.
+        graph_order: for dc, con_first as in the thesis, or dep_first as under `compare_words`.
+        carry: for dc, the constant in g * con + (carry - g) * dep. By default the thesis's 0,
+            and 1 under `compare_words`.
         num_frames: role frames kept for each sentence.
         role_size: width of role tag embeddings.
         comparison_size: for align, the width of each piece of evidence.
         reading_loss: for align, the weight in training of the loss of the encoder's reading alone.
             Zero also gives the reading's layers the head's learning rate.
         word_pooling: mean, or SemBERT's conv.
-        dropout: in the new layers. By default, the encoder's hidden dropout.
+        dropout: in the new layers. By default the encoder's hidden dropout, and none under
+            `compare_words`.
         max_words: words kept for each side. By default only `max_length` cuts. A graft leaves
             longer sides to its base, by default those past 100 words.
         max_length: wordpieces kept for each pair. By default, the encoder's limit.
@@ -107,8 +110,8 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     architecture: str = "dc"
     num_graph_layers: int = 1
     dependency_labels: str = "fine"
-    graph_order: str = "con_first"
-    carry: float = 0.0
+    graph_order: Any = None
+    carry: Any = None
     num_frames: int = 3
     role_size: int = 10
     word_pooling: str = "mean"
@@ -174,7 +177,7 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     def _fill_defaults(self) -> None:
         encoder, definition = self.encoder_config, self.definition
         for name, default in definition.settings.items():
-            if name == "max_words" or getattr(type(self), name, None) is not None:
+            if name in _FILLED_IN or getattr(type(self), name, None) is not None:
                 raise ValueError(
                     f'"{self.architecture}" has a setting "{name}", as every model does. Rename it.'
                 )
@@ -184,6 +187,13 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
             self.meaning_version = 1
         if self.max_words is None and definition.backbone.is_frozen:
             self.max_words = GRAFT_MAX_WORDS
+        # These two let dc start as dep, which learns steadily under compare_words.
+        if self.graph_order is None:
+            self.graph_order = "dep_first" if self.compare_words else "con_first"
+        if self.carry is None:
+            self.carry = 1.0 if self.compare_words else 0.0
+        if self.dropout is None and self.compare_words:
+            self.dropout = 0.0  # It would make equal words differ.
         if self.dropout is None:
             names = ("hidden_dropout_prob", "dropout", "classifier_dropout")
             self.dropout = next((getattr(encoder, n) for n in names if hasattr(encoder, n)), 0.0)
@@ -236,7 +246,7 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
 
     def unmerged(self) -> Self:
         """Return the config with one label for each of the classifier's outputs."""
-        if not self.merged_logits:
+        if not self.is_merged:
             return self
         config = copy(self)
         config.merge_logits(False)
@@ -278,6 +288,11 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     def is_nli(self) -> bool:
         """Whether the task is NLI, with its two-way rule."""
         return self.labels in (LABELS, TWO_WAY) and self.problem_type in (None, SINGLE_LABEL)
+
+    @property
+    def is_merged(self) -> bool:
+        """Whether `merged_logits` applies. New labels, given as it loads, end that."""
+        return self.merged_logits and self.labels == TWO_WAY
 
     @property
     def is_regression(self) -> bool:

@@ -1,7 +1,8 @@
 """What differs between the supported encoder families. A new family is one entry."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+
+from transformers import PreTrainedConfig
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +48,7 @@ FAMILIES = {
 }
 
 
-def family_of(encoder_config: Any) -> EncoderFamily:
+def family_of(encoder_config: PreTrainedConfig) -> EncoderFamily:
     """Return the encoder's family, or raise a ValueError that lists the supported ones."""
     if encoder_config.model_type not in FAMILIES:
         raise ValueError(
@@ -60,6 +61,6 @@ def family_of(encoder_config: Any) -> EncoderFamily:
     return FAMILIES[encoder_config.model_type]
 
 
-def first_position(encoder_config: Any) -> int:
+def first_position(encoder_config: PreTrainedConfig) -> int:
     """Return the position id of a row's first piece."""
     return encoder_config.pad_token_id + 1 if family_of(encoder_config).offset_positions else 0

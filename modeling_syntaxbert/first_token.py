@@ -1,19 +1,19 @@
 """The `bert` baseline: the encoder's own stock classifier head."""
 
-from typing import Any
-
 from torch import Tensor, nn
 from transformers.activations import get_activation
 
+from .configuration_syntaxbert import SyntaxBertConfig
 from .encoders import family_of
 
 
 class FirstTokenReadout(nn.Module):
     """A dense layer over `[CLS]`, or over the mean where ModernBERT's config asks for that."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
-        encoder, family = config.encoder_config, family_of(config.encoder_config)
+        encoder = config.encoder_config
+        family = family_of(encoder)
         size = self.output_size = config.hidden_size
         self.use_mean = getattr(encoder, "classifier_pooling", "cls") == "mean"
         self.dense = nn.Linear(size, size, bias=getattr(encoder, "classifier_bias", True))
@@ -36,7 +36,7 @@ class FirstTokenReadout(nn.Module):
 class KeptClassifier(FirstTokenReadout):
     """The whole head of the classifier that a model started from."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__(config)
         self.dropout = nn.Dropout(config.dropout)
         self.output = nn.Linear(self.output_size, config.num_labels)

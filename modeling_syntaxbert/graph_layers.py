@@ -3,20 +3,25 @@
 They run over real edges only, so time and memory grow linearly with the number of words.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from .coattention import CoAttention
+from .configuration_syntaxbert import SyntaxBertConfig
 from .layout import places
 from .word_comparison import WordComparison
-from .words import LabelEmbedding, WordPooling, Words, pad_words, sum_into, words_of
+from .words import Gain, LabelEmbedding, WordPooling, Words, pad_words, sum_into, words_of
 
 # A word's score for itself beats its score for a neighbour by about sqrt(hidden) / 2. An arc's
 # label adds std^2 * sqrt(hidden) to the neighbour's. With smaller labels the softmax would start
 # saturated on the word itself, and the tree would pass neither signal nor gradient.
 ARC_LABEL_STD = 0.7
+# A word receives every constituent that starts or ends at it. In a new layer that sum differs
+# wherever two sentences are worded differently, and so it drowns the arcs' labels when words are
+# compared one by one. There dc starts with its constituents this faint, and learns their gain.
+CONSTITUENT_GAIN = 0.01
 
 
 class Tree(NamedTuple):
@@ -47,20 +52,26 @@ def _edges(parents: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor]:
 
 def dependency_trees(batch: dict[str, Tensor], words: Words) -> Tree:
     """Flatten `heads` and `deprels`."""
-    heads, labels = (batch[name].flatten()[words.cells] for name in ("heads", "deprels"))
-    return Tree(*_edges(heads, words.offsets[words.rows]), labels, *[heads.new_empty(0)] * 2)
+    heads = batch["heads"].flatten()[words.cells]
+    labels = batch["deprels"].flatten()[words.cells]
+    children, parents = _edges(heads, words.offsets[words.rows])
+    no_spans = heads.new_empty(0)
+    return Tree(children, parents, labels, no_spans, no_spans)
 
 
 def constituency_trees(batch: dict[str, Tensor], words: Words) -> Tree:
     """Flatten the four `node_` inputs."""
     real = batch["node_starts"] >= 0
     cells = places(real, words.sizes.nodes)
-    rows, offsets = cells // real.shape[1], real.sum(1).cumsum(0) - real.sum(1)
+    rows = cells // real.shape[1]
+    counts = real.sum(1)
+    offsets = counts.cumsum(0) - counts
     parents, labels, starts, ends = (
         batch[f"node_{name}"].flatten()[cells] for name in ("parents", "types", "starts", "ends")
     )
+    children, parents = _edges(parents, offsets[rows])
     first = words.offsets[rows]
-    return Tree(*_edges(parents, offsets[rows]), labels, starts + first, ends + first)
+    return Tree(children, parents, labels, starts + first, ends + first)
 
 
 def scaled_dot(left: Tensor, right: Tensor) -> Tensor:
@@ -78,7 +89,8 @@ def attend(
         scores: `[edges]`, with `messages` `[edges, hidden]` and the `targets` that they reach.
     """
     highest = own_scores.detach().scatter_reduce(0, targets, scores.detach(), "amax")
-    own_weights, weights = (own_scores - highest).exp(), (scores - highest[targets]).exp()
+    own_weights = (own_scores - highest).exp()
+    weights = (scores - highest[targets]).exp()
     totals = own_weights.index_add(0, targets, weights)
     own = (own_weights / totals).to(messages.dtype)[:, None] * own_messages
     sent = (weights / totals[targets]).to(messages.dtype)[:, None] * messages
@@ -88,7 +100,7 @@ def attend(
 class GraphLayer(nn.Module):
     """What the two layers share: W1, W2 and b, and the residual connection with its layer norm."""
 
-    def __init__(self, config: Any, *, num_labels: int, label_std: float) -> None:
+    def __init__(self, config: SyntaxBertConfig, *, num_labels: int, label_std: float) -> None:
         super().__init__()
         size = config.hidden_size
         self.labels = LabelEmbedding(num_labels, size, std=label_std)
@@ -115,8 +127,12 @@ class ConstituencyLayer(GraphLayer):
     A word receives h_u once if u starts at it, and once if u ends at it.
     """
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__(config, num_labels=len(config.constituent_vocabulary), label_std=0.02)
+        starts_faint = config.compare_words and "dependencies" in config.layers
+        self.gain = (
+            Gain(config.hidden_size, start=CONSTITUENT_GAIN) if starts_faint else nn.Identity()
+        )
 
     def update(self, states: Tensor, tree: Tree) -> Tensor:
         """Bridge words into constituents, attend, and bridge back."""
@@ -137,7 +153,8 @@ class ConstituencyLayer(GraphLayer):
             messages.index_select(0, torch.cat([tree.parents, tree.children])),
             torch.cat([tree.children, tree.parents]),
         )
-        return sum_into(nodes, tree.starts, states.shape[0]).index_add_(0, tree.ends, nodes)
+        received = sum_into(nodes, tree.starts, states.shape[0]).index_add_(0, tree.ends, nodes)
+        return self.gain(received)
 
 
 class DependencyLayer(GraphLayer):
@@ -149,7 +166,7 @@ class DependencyLayer(GraphLayer):
     when j is the dependent. It is zero for the word itself.
     """
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__(config, num_labels=2 * len(config.arc_labels), label_std=ARC_LABEL_STD)
 
     def update(self, states: Tensor, tree: Tree) -> Tensor:
@@ -186,7 +203,7 @@ class GraphBlock(nn.Module):
     g = sigmoid(con + dep),  s = g * con + (carry - g) * dep
     """
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
         self.carry = config.carry
         self.order = config.layers if config.graph_order == "con_first" else config.layers[::-1]
@@ -206,7 +223,7 @@ class GraphBlock(nn.Module):
 class GraphReadout(nn.Module):
     """`con`, `dep` and `dc`: word pooling, graph blocks, then co-attention or `compare_words`."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
         size = config.hidden_size
         self.output_size = 4 * size

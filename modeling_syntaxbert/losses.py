@@ -1,10 +1,9 @@
 """The loss of each kind of task. Rows without a label add nothing to it."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
+from .configuration_syntaxbert import SyntaxBertConfig
 from .vocabularies import MULTI_LABEL
 
 
@@ -24,7 +23,9 @@ def nli_loss(logits: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
     return total / (labels >= 0).sum().clamp(1)
 
 
-def task_loss(logits: Tensor, labels: Tensor, config: Any, smoothing: float = 0.0) -> Tensor:
+def task_loss(
+    logits: Tensor, labels: Tensor, config: SyntaxBertConfig, smoothing: float = 0.0
+) -> Tensor:
     """Choose the loss as stock models do. An unlabelled row has -100 as a class, NaN as a value."""
     logits = logits.float()
     if config.problem_type is None and not config.is_regression and labels.shape == logits.shape:

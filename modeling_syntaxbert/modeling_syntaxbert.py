@@ -1,6 +1,7 @@
 """The two models: an encoder with its readout, and the classifier on top."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Self
 
 import torch
@@ -14,11 +15,20 @@ from .checkpoints import SyntaxBertPreTrainedModel
 from .configuration_syntaxbert import SyntaxBertConfig
 from .first_token import KeptClassifier
 from .layout import LAYOUT_INPUTS
-from .losses import nli_loss as nli_loss
 from .losses import task_loss
 from .words import ZeroLinear
 
 logger = logging.get_logger("transformers.syntaxbert")
+
+# What a readout returns under these names is a field of the output. The rest is in its `details`.
+_READOUT_FIELDS = (
+    "last_hidden_state",
+    "pooler_output",
+    "word_states",
+    "coattention",
+    "alignment",
+    "reading",
+)
 
 
 @dataclass
@@ -30,8 +40,8 @@ class SyntaxBertOutput(ModelOutput):
         pooler_output: `[batch, size]`, the vector that is classified.
         word_states: `[batch, words, size]` after the structure layers, premise first.
         coattention: `[batch, premise words, hypothesis words]` affinities, from -1 to 1.
-        alignment: for `align`, `[batch, words, words]`: each word's distribution over the words of
-            the other sentence.
+        alignment: for `align` and under `compare_words`, `[batch, words, words]`: each word's
+            distribution over the words of the other sentence.
         reading: for `align`, `[batch, hidden]`: the encoder's own reading of the pair. Scaled by
             the evidence, it is the last part of `pooler_output`.
         hidden_states: the encoder's own, if asked for, as are its `attentions`.
@@ -79,7 +89,9 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
             )
         names = [name for group in config.input_groups for name in LAYER_INPUTS.get(group, ())]
         has_words = config.uses_words and not definition.featurizer
-        names += [*definition.inputs, *(["word_ids", "word_sides"] if has_words else [])]
+        names += definition.inputs
+        if has_words:
+            names += ["word_ids", "word_sides"]
         self.required_inputs = list(dict.fromkeys(names))
         self._no_split_modules = [type(self.readout).__name__]
         if definition.backbone.is_frozen:
@@ -109,7 +121,7 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
         pieces = self._checked_pieces(input_ids, inputs_embeds, structure)
         if attention_mask is None:
             attention_mask = pieces.new_ones(pieces.shape[:2], dtype=torch.long)
-        definition, output = self.config.definition, dict[str, Any]()
+        definition = self.config.definition
         batch: dict[str, Any] = {
             "input_ids": input_ids,
             "attention_mask": attention_mask,
@@ -121,7 +133,11 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
             "output_hidden_states": output_hidden_states,
             "output_attentions": output_attentions,
         }
-        wanted = {k: getattr(self.config, k) if v is None else v for k, v in asked.items()}
+        wanted = {
+            name: getattr(self.config, name) if value is None else value
+            for name, value in asked.items()
+        }
+        output: Mapping[str, Any] = {}
         if inputs_embeds is not None or any(wanted.values()):
             states, output = definition.backbone.inspect(self.encoder, batch, self.config, **wanted)
         else:
@@ -137,7 +153,7 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
                 '"pooler_output".'
             )
         details = {"last_hidden_state": states, **details}
-        named = {each.name: details.pop(each.name, None) for each in fields(SyntaxBertOutput)[:-3]}
+        named = {name: details.pop(name, None) for name in _READOUT_FIELDS}
         for name in ("hidden_states", "attentions"):
             named[name] = output.get(name, output.get(f"encoder_{name}"))
         return SyntaxBertOutput(**named, details=details or None)
@@ -227,7 +243,6 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         inputs_embeds: Tensor | None = None,
         output_hidden_states: bool | None = None,
         output_attentions: bool | None = None,
-        label_ids: Tensor | None = None,
         **derived: Tensor,
     ) -> SyntaxBertClassifierOutput:
         """Classify a batch. Words and constituents count from 0, through premise then hypothesis.
@@ -246,12 +261,11 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             link_words: `[batch, links]` the word that plays a role, -1 for padding.
             link_governors: the word that it plays the role for. `link_roles` holds ids.
             output_readout: also return the word states, alignments and the like.
-            label_ids: the labels that the processor found in its rows. `labels` overrides them.
             derived: the architecture's own `inputs`, and the sizes that the collator measured.
         """
-        if unknown := [
-            name for name in derived if name not in (*self.config.definition.inputs, *LAYOUT_INPUTS)
-        ]:
+        definition = self.config.definition
+        known = (*definition.inputs, *LAYOUT_INPUTS)
+        if unknown := [name for name in derived if name not in known]:
             raise TypeError(f"forward() got an unexpected keyword argument '{unknown[0]}'")
         batch = {
             "input_ids": input_ids,
@@ -275,7 +289,6 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             "link_roles": link_roles,
             **derived,
         }
-        definition = self.config.definition
         output = self.syntaxbert(
             **batch,
             inputs_embeds=inputs_embeds,
@@ -283,14 +296,14 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             output_attentions=output_attentions,
             return_dict=True,
         )
-        logits, loss = self.classifier(self.dropout(output.pooler_output)), None
+        logits = self.classifier(self.dropout(output.pooler_output))
         if self.kept_classifier:
             states = output.last_hidden_state
             mask = torch.ones_like(states[..., 0]) if attention_mask is None else attention_mask
             logits = logits + self.kept_classifier(states, {"attention_mask": mask})["logits"]
-        if self.config.merged_logits:
+        if self.config.is_merged:
             logits = torch.stack([logits[:, 0], logits[:, 1:].logsumexp(-1)], dim=-1)
-        labels = label_ids if labels is None else labels
+        loss = None
         if labels is not None:
             loss = task_loss(logits, labels, self.config, self.label_smoothing)
         if self.training and definition.extra_loss:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from transformers import PreTrainedConfig, PreTrainedModel
+from transformers.utils import ModelOutput
 
 from .encoders import family_of, first_position
 from .layout import carried, carry
@@ -60,13 +62,15 @@ def choose(
 
 def lay_out(attention_mask: Tensor, width: int, count: int, offsets: Tensor) -> Packing:
     """Index a chosen packing, on the mask's device."""
-    real, size = attention_mask.bool(), count * width
+    real = attention_mask.bool()
+    size = count * width
     slots = (offsets[:, None] + real.cumsum(1) - 1) * real
     cells = torch.arange(real.numel(), device=real.device)
     # Padding goes to one more slot, which is then dropped.
     sources = cells.new_full((size + 1,), -1).scatter(0, slots.where(real, size).flatten(), cells)
     sources = sources[:size].view(count, width)
-    owners, sources = sources // real.shape[1], sources.clamp(min=0)
+    owners = sources // real.shape[1]
+    sources = sources.clamp(min=0)
     return Packing(sources, owners, sources % real.shape[1], slots.flatten())
 
 
@@ -80,13 +84,16 @@ def plan(attention_mask: Tensor, hidden_size: int, single_sequence: bool) -> Pac
     )
 
 
-def _is_variable_length(config: Any) -> bool:
+def _is_variable_length(config: PreTrainedConfig) -> bool:
     return family_of(config).variable_length and "flash" in (config._attn_implementation or "")
 
 
-def measure_packing(batch: dict[str, Tensor], encoder_config: Any) -> dict[str, Tensor]:
+def measure_packing(
+    batch: dict[str, Tensor], encoder_config: PreTrainedConfig
+) -> dict[str, Tensor]:
     """Choose a packing on the CPU, for the collator."""
-    lengths, single = batch["attention_mask"].sum(1).tolist(), _is_variable_length(encoder_config)
+    lengths = batch["attention_mask"].sum(1).tolist()
+    single = _is_variable_length(encoder_config)
     width, count, offsets = choose(lengths, encoder_config.hidden_size, single)
     return {
         "pack_offsets": torch.tensor(offsets),
@@ -94,7 +101,9 @@ def measure_packing(batch: dict[str, Tensor], encoder_config: Any) -> dict[str, 
     }
 
 
-def block_mask(encoder: Any, packing: Packing, style: str) -> Any:
+def block_mask(
+    encoder: PreTrainedModel, packing: Packing, style: str
+) -> Tensor | dict[str, Tensor]:
     """Build the mask that keeps each row to itself, in the form that the encoder takes."""
     allowed = (packing.owners[:, :, None] == packing.owners[:, None, :])[:, None]
     if style == "layers":
@@ -113,7 +122,7 @@ def block_mask(encoder: Any, packing: Packing, style: str) -> Any:
     }
 
 
-def run_padded(encoder: Any, batch: dict[str, Any], **requests: bool) -> Any:
+def run_padded(encoder: PreTrainedModel, batch: dict[str, Any], **requests: bool) -> ModelOutput:
     """Return a stock model's own output for a batch, with any `output_` that is asked for."""
     names = [
         "attention_mask",
@@ -133,7 +142,7 @@ def run_padded(encoder: Any, batch: dict[str, Any], **requests: bool) -> Any:
 
 
 def run_encoder(
-    encoder: Any,
+    encoder: PreTrainedModel,
     input_ids: Tensor,
     attention_mask: Tensor,
     token_type_ids: Tensor | None,
@@ -146,7 +155,8 @@ def run_encoder(
     Returns:
         `[batch, pieces, hidden]`, zero for padding.
     """
-    config, family = encoder.config, family_of(encoder.config)
+    config = encoder.config
+    family = family_of(config)
     attention = config._attn_implementation
     variable_length = _is_variable_length(config)
     shape = carried(layout, "pack_shape") if layout else ()

@@ -1,10 +1,11 @@
 """SemBERT and LingBERT (Liu, Jindal and Li, section 3)."""
 
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 from torch import Tensor, nn
 
+from .configuration_syntaxbert import SyntaxBertConfig
 from .word_comparison import WordComparison
 from .words import LabelEmbedding, WordPooling, Words, max_into, pad_words, sum_into, words_of
 
@@ -15,7 +16,7 @@ class RoleReadout(nn.Module):
     The paper classifies `[CLS]`, whose tag is always O, so no tag could reach the output that way.
     """
 
-    def __init__(self, config: Any, *, word_size: int) -> None:
+    def __init__(self, config: SyntaxBertConfig, *, word_size: int) -> None:
         super().__init__()
         self.compare_words = config.compare_words
         self.pooling = WordPooling(config)
@@ -45,6 +46,12 @@ class RoleReadout(nn.Module):
         }
 
 
+def _full_precision(device: torch.device) -> AbstractContextManager[object]:
+    if not torch.amp.is_autocast_available(device.type):
+        return nullcontext()
+    return torch.autocast(device.type, enabled=False)
+
+
 @torch.compiler.disable
 def read_frames(gru: nn.GRU, embedded: Tensor, tags: Tensor, words: Words) -> Tensor:
     """Run `gru` along each real frame of each sentence.
@@ -55,24 +62,29 @@ def read_frames(gru: nn.GRU, embedded: Tensor, tags: Tensor, words: Words) -> Te
     Returns:
         `[words, frames, 2 * size]`, zero for padding frames.
     """
-    steps, size = max(words.longest(0), words.longest(1)), gru.hidden_size
-    sentences, lengths = 2 * words.rows + words.sides, words.lengths.flatten()
+    steps = max(words.longest(0), words.longest(1))
+    size = gru.hidden_size
+    sentences = words.sentences
+    lengths = words.lengths.flatten()
     # Each sentence is laid out twice, flush left for the forward direction and flush right for the
     # backward one. Neither then meets padding first, and no length has to be read back.
     left = (words.positions * len(lengths) + sentences) * 2
     right = left + (steps - lengths[sentences]) * len(lengths) * 2 + 1
     grid = sum_into(embedded.repeat(2, 1, 1), torch.cat([left, right]), steps * len(lengths) * 2)
-    read = gru(grid.view(steps, -1, grid.shape[-1]))[0].reshape(*grid.shape[:2], 2 * size)
-    both = torch.cat(
-        [read[..., :size].index_select(0, left), read[..., size:].index_select(0, right)], dim=-1
-    )
-    return both * (tags > 0)[..., None]
+    sequences = grid.view(steps, -1, grid.shape[-1])
+    # Autocast on a GPU gives cuDNN's GRU fp16, even where it was asked for bf16.
+    with _full_precision(sequences.device):
+        read, _ = gru(sequences.to(gru.weight_ih_l0.dtype))
+    read = read.reshape(*grid.shape[:2], 2 * size)
+    forward = read[..., :size].index_select(0, left)
+    backward = read[..., size:].index_select(0, right)
+    return torch.cat([forward, backward], dim=-1) * (tags > 0)[..., None]
 
 
 class SemBertReadout(RoleReadout):
     """Tags pass through a BiGRU per frame, are merged across frames, and are joined to the word."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         size = config.role_size
         super().__init__(config, word_size=config.hidden_size + size)
         self.gru = nn.GRU(size, size, bidirectional=True)
@@ -87,7 +99,7 @@ class SemBertReadout(RoleReadout):
 class LingBertReadout(RoleReadout):
     """The word meets its tag in each frame, GELU(W [word, tag] + b), and frames are averaged."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         size = config.hidden_size
         super().__init__(config, word_size=size)
         # W, in two halves, so that a word is multiplied once and not once per frame.

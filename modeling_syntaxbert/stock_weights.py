@@ -4,7 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import torch
-from transformers import AutoConfig, AutoModelForSequenceClassification, PreTrainedConfig
+from transformers import (
+    AutoConfig,
+    AutoModelForSequenceClassification,
+    PreTrainedConfig,
+    PreTrainedModel,
+)
 from transformers.utils import logging
 
 from .encoders import family_of
@@ -14,10 +19,12 @@ from .vocabularies import LABELS, TWO_WAY
 if TYPE_CHECKING:
     from .configuration_syntaxbert import SyntaxBertConfig
 
+logger = logging.get_logger("transformers.syntaxbert")
+
 HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 
-def load_stock_classifier(name_or_path: str, **options: Any) -> tuple[Any, set[str]]:
+def load_stock_classifier(name_or_path: str, **options: Any) -> tuple[PreTrainedModel, set[str]]:
     """Return the stock classifier, and the names of the weights that its checkpoint lacks."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()  # Its report would call the absent classifier a problem.
@@ -30,7 +37,7 @@ def load_stock_classifier(name_or_path: str, **options: Any) -> tuple[Any, set[s
     return stock, set(report["missing_keys"])
 
 
-def load_trained_classifier(name_or_path: str, **options: Any) -> Any:
+def load_trained_classifier(name_or_path: str, **options: Any) -> PreTrainedModel:
     """Return a stock classifier that lacks no weight."""
     stock, missing = load_stock_classifier(name_or_path, **options)
     if missing:
@@ -41,7 +48,7 @@ def load_trained_classifier(name_or_path: str, **options: Any) -> Any:
     return stock
 
 
-def _parts(stock: Any) -> tuple[Any, dict[str, str | None]]:
+def _parts(stock: PreTrainedModel) -> tuple[PreTrainedModel, dict[str, str | None]]:
     """Return a classifier's encoder, and the names of its head's modules. It may be our `bert`."""
     if stock.config.model_type == "syntaxbert":
         names = {"dense": "syntaxbert.readout.dense", "norm": "syntaxbert.readout.norm"}
@@ -50,7 +57,9 @@ def _parts(stock: Any) -> tuple[Any, dict[str, str | None]]:
     return stock.base_model, {"dense": family.dense, "norm": family.norm, "output": family.output}
 
 
-def copy_stock_weights(stock: Any, missing: set[str], model: Any, meanings: Sequence[str]) -> None:
+def copy_stock_weights(
+    stock: PreTrainedModel, missing: set[str], model: PreTrainedModel, meanings: Sequence[str]
+) -> None:
     """Copy the encoder into `model`. Where that has a stock head, copy the head too.
 
     Args:
@@ -97,12 +106,15 @@ def _serves(own: list[str], task: "SyntaxBertConfig") -> bool:
     if _are_same(own, task.labels) or len(own) == len(task.labels) == 1:
         return True
     is_unnamed = "LABEL_0" in (*own, *task.labels)
-    if task.is_nli or (is_unnamed and len(own) == len(task.labels)):
+    shares_a_label = {*map(str.lower, own)} & {*map(str.lower, task.labels)}
+    may_serve = len(own) == len(task.labels) if is_unnamed else shares_a_label
+    if task.is_nli or may_serve:
         raise ValueError(
             f"It has a trained classifier for {', '.join(own[:20])}, and the task's labels are "
             f"{', '.join(task.labels[:20])}. Keep it with keep_classifier=True, and base_labels= "
             "if its outputs need naming, or start a new one with keep_classifier=False."
         )
+    logger.warning(f"The task has other labels than {', '.join(own[:20])}: its classifier is new.")
     return False
 
 
@@ -136,7 +148,9 @@ def _kept_task(
     return meanings
 
 
-def start_from(model_class: Any, name_or_path: str, settings: dict[str, Any]) -> Any:
+def start_from(
+    model_class: type[PreTrainedModel], name_or_path: str, settings: dict[str, Any]
+) -> PreTrainedModel:
     """Return a new model around the weights of a stock checkpoint, or of our own `bert`."""
     hub = {key: settings.pop(key) for key in HUB_OPTIONS if key in settings}
     base_labels = settings.pop("base_labels", None)

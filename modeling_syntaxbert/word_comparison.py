@@ -52,9 +52,9 @@ class WordComparison(nn.Module):
         features = torch.cat([own, aligned, (own - aligned).abs(), own * aligned], dim=-1)
         compared = self.dense(features).relu()
 
-        sentences, lengths = 2 * words.rows + words.sides, words.lengths.view(-1, 1)
-        highest = max_into(compared, sentences, len(lengths))
-        mean = sum_into(compared, sentences, len(lengths)) / lengths.clamp(min=1)
+        lengths = words.lengths.view(-1, 1)
+        highest = max_into(compared, words.sentences, lengths.shape[0])
+        mean = sum_into(compared, words.sentences, lengths.shape[0]) / lengths.clamp(min=1)
         return {
             "pooler_output": torch.cat([highest, mean], dim=-1).view(-1, self.output_size),
             "word_states": padded,

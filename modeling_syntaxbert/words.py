@@ -3,11 +3,12 @@
 The structure layers work on a flat list of the batch's real words, so padding costs them nothing.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from .configuration_syntaxbert import SyntaxBertConfig
 from .layout import Sizes, places, sizes_of
 
 
@@ -35,6 +36,11 @@ class Words(NamedTuple):
     sizes: Sizes = Sizes()
     width: int = 0
 
+    @property
+    def sentences(self) -> Tensor:
+        """`[words]` each word's sentence, as an index into the flattened `lengths`."""
+        return 2 * self.rows + self.sides
+
     def longest(self, side: int) -> int:
         """Return a number of words that no text on that side exceeds."""
         known = (self.sizes.longest_premise, self.sizes.longest_hypothesis)[side]
@@ -45,12 +51,15 @@ class Words(NamedTuple):
 
 def find_words(word_ids: Tensor, word_sides: Tensor, sizes: Sizes | None = None) -> Words:
     """Index the real words, given `[batch, pieces]` word ids and `[batch, words]` sides."""
-    sizes, width = sizes or Sizes(), word_sides.shape[1]
+    sizes = sizes or Sizes()
+    width = word_sides.shape[1]
     lengths = torch.stack([(word_sides == side).sum(1) for side in (0, 1)], dim=1)
     offsets = lengths.sum(1).cumsum(0) - lengths.sum(1)
     count = sizes.premise_words and sizes.premise_words + (sizes.hypothesis_words or 0)
-    cells, pieces = places(word_sides >= 0, count), places(word_ids >= 0, sizes.pieces)
-    rows, sides = cells // width, word_sides.flatten()[cells]
+    cells = places(word_sides >= 0, count)
+    pieces = places(word_ids >= 0, sizes.pieces)
+    rows = cells // width
+    sides = word_sides.flatten()[cells]
     return Words(
         cells=cells,
         rows=rows,
@@ -97,7 +106,7 @@ def word_states(states: Tensor, batch: dict[str, Tensor]) -> Tensor:
 class WordPooling(nn.Module):
     """Average each word's pieces, or convolve over them at width 3 and take the maximum."""
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
         size = config.hidden_size
         self.convolution = nn.Linear(3 * size, size) if config.word_pooling == "conv" else None
@@ -105,7 +114,8 @@ class WordPooling(nn.Module):
     def forward(self, states: Tensor, words: Words) -> Tensor:
         """Map `[batch, pieces, hidden]` to `[words, hidden]`."""
         pieces = states.flatten(0, 1).index_select(0, words.pieces)
-        owners, count = words.piece_words, words.cells.shape[0]
+        owners = words.piece_words
+        count = words.cells.shape[0]
         if self.convolution is None:
             sizes = sum_into(torch.ones_like(pieces[:, :1]), owners, count)
             return sum_into(pieces, owners, count) / sizes.clamp(min=1)
@@ -126,6 +136,19 @@ class LabelEmbedding(nn.Embedding):
     def table(self, device: torch.device) -> Tensor:
         """Return every row. Offloaded weights are there only while their module is called."""
         return self(torch.arange(self.num_embeddings, device=device))
+
+
+class Gain(nn.Module):
+    """A learned factor for each feature. It starts at `start`."""
+
+    def __init__(self, size: int, *, start: float) -> None:
+        super().__init__()
+        self.start = start
+        self.weight = nn.Parameter(torch.full([size], start))
+
+    def forward(self, values: Tensor) -> Tensor:
+        """Scale `[..., size]` values."""
+        return self.weight * values
 
 
 class Dense(nn.Linear):

@@ -22,7 +22,8 @@ def control_dependencies(
     generator.shuffle(labels)
     new_heads, new_deprels = [0] * length, ["root"] * length
     for rank, word in enumerate(order[1:], 1):
-        new_heads[word], new_deprels[word] = order[generator.randrange(rank)] + 1, labels.pop()
+        new_heads[word] = order[generator.randrange(rank)] + 1
+        new_deprels[word] = labels.pop()
     return new_heads, new_deprels
 
 

@@ -5,7 +5,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from syntaxbert.preprocessing.controls import control_dependencies, control_tags, control_tree
 from syntaxbert.preprocessing.errors import InputError
@@ -19,10 +19,14 @@ from syntaxbert.preprocessing.rows import (
     missing_layers,
     read_tree,
 )
-from syntaxbert.preprocessing.tasks import NO_LABEL as NO_LABEL
-from syntaxbert.preprocessing.tasks import Task
+from syntaxbert.preprocessing.tasks import NO_LABEL, Task
 from syntaxbert.preprocessing.trees import cut_tree
 from syntaxbert.preprocessing.wordpieces import WordTokenizer
+
+if TYPE_CHECKING:  # `annotate` imports this file, and starts without torch.
+    from transformers import PreTrainedTokenizerBase
+
+    from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 
 logger = logging.getLogger("syntaxbert")
 
@@ -43,6 +47,10 @@ class Vocabulary(dict[str, int]):
 
     def __missing__(self, label: str) -> int:
         return next((self[form] for form in self.simplify(label) if form in self), -1)
+
+
+def _numbered(labels: Sequence[str]) -> dict[str, int]:
+    return {label: number for number, label in enumerate(labels)}
 
 
 def relation_forms(relation: str) -> list[str]:
@@ -88,9 +96,10 @@ def choose_frames(frames: list[dict[str, Any]], length: int, count: int) -> list
 
     A sentence with no frame gets one that is all O.
     """
-    cut = sorted((f["predicate"], f["tags"][:length]) for f in frames if f["predicate"] < length)
-    chosen = sorted(sorted(cut, key=lambda frame: frame[1].count("O"))[:count])
-    return [tags for _, tags in chosen] or [["O"] * length]
+    inside = [frame for frame in frames if frame["predicate"] < length]
+    in_order = sorted((frame["predicate"], frame["tags"][:length]) for frame in inside)
+    fullest = sorted(in_order, key=lambda frame: frame[1].count("O"))[:count]
+    return [tags for _, tags in sorted(fullest)] or [["O"] * length]
 
 
 def label_id(row: Row) -> int:
@@ -103,20 +112,16 @@ class Featurizer:
 
     sides: tuple[str, ...] = SIDES
 
-    def __init__(self, tokenizer: Any, config: Any) -> None:
-        self.config, self.task = config, Task.of(config)
+    def __init__(self, tokenizer: "PreTrainedTokenizerBase", config: "SyntaxBertConfig") -> None:
+        self.config = config
+        self.task = Task.of(config)
         self.sides = SIDES[:1] if config.single_text else SIDES
         self.tokenizer = WordTokenizer(tokenizer)
-        arcs = {label: number for number, label in enumerate(config.arc_labels)}
+        arcs = _numbered(config.arc_labels)
         relations = {name: arcs[label] for name, label in config.dependency_vocabulary.items()}
         self.relations = Vocabulary({"<unk>": 0, **relations}, relation_forms)
-        self.constituents, self.roles = (
-            Vocabulary({label: number for number, label in enumerate(labels)}, simplify)
-            for labels, simplify in (
-                (config.constituent_vocabulary, constituent_forms),
-                (config.role_vocabulary, role_forms),
-            )
-        )
+        self.constituents = Vocabulary(_numbered(config.constituent_vocabulary), constituent_forms)
+        self.roles = Vocabulary(_numbered(config.role_vocabulary), role_forms)
 
     def needs_layers(self, row: Row) -> bool:
         """Whether the model reads this row's layers. If not, the row need not be annotated."""
@@ -131,11 +136,7 @@ class Featurizer:
         for side, sentence in zip(self.sides, sentences, strict=True):
             words = self._as_read(self._words(sentence, side), sentence)
             whole.append(len(words))
-            if config.keep_classifier and not config.shuffle_words:
-                pieces.append(self.tokenizer.share(words, sentence["text"])[: config.max_words])
-            else:
-                text = sentence["text"] if config.uses_words and not config.shuffle_words else " "
-                pieces.append(self.tokenizer.split(words[: config.max_words], text))
+            pieces.append(self._pieces(words, sentence["text"]))
         special = self.tokenizer.count_special(len(pieces))
         kept = fit_pair(pieces, config.max_length - special)
         lengths = [len(side) for side in kept]
@@ -143,7 +144,8 @@ class Featurizer:
 
         features: dict[str, Any] = self.tokenizer.assemble(*kept)
         if config.single_text:  # RoBERTa doubles its separator only between two texts.
-            features = {k: v[: sum(map(len, kept[0])) + special] for k, v in features.items()}
+            end = sum(map(len, kept[0])) + special
+            features = {name: values[:end] for name, values in features.items()}
         features["attention_mask"] = [1] * len(features["input_ids"])
         features["labels"] = label_id(row) if config.is_nli else self.task.target(row.get("label"))
         if not config.uses_words:
@@ -151,7 +153,8 @@ class Featurizer:
             return features, notes
         features["word_sides"] = [side for side, count in enumerate(lengths) for _ in range(count)]
         read = [
-            self._read(*each, notes) for each in zip(sentences, self.sides, lengths, strict=True)
+            self._read(sentence, side, length, notes)
+            for sentence, side, length in zip(sentences, self.sides, lengths, strict=True)
         ]
         builders = {"dependencies": self._arcs, "tree": self._nodes, "frames": self._tags}
         for sentence, offset in zip(read, (0, lengths[0]), strict=False):
@@ -161,6 +164,14 @@ class Featurizer:
         if config.definition.derive:
             features |= self._derived(*read)
         return features, notes
+
+    def _pieces(self, words: list[str], text: str) -> list[list[int]]:
+        """Return the pieces of each word that is read. A kept classifier gets those it knows."""
+        config = self.config
+        if config.keep_classifier and not config.shuffle_words:
+            return self.tokenizer.share(words, text)[: config.max_words]
+        follows_text = config.uses_words and not config.shuffle_words
+        return self.tokenizer.split(words[: config.max_words], text if follows_text else " ")
 
     def _words(self, sentence: Sentence, side: str) -> list[str]:
         if not self.config.uses_words:

@@ -4,9 +4,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING
 
 from syntaxbert.preprocessing.errors import InputError
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedTokenizerBase
 
 MEMO_SIZE = 200_000
 
@@ -17,7 +20,7 @@ class WordTokenizer:
     Text that spells a special token, such as "[SEP]", is treated as ordinary text.
     """
 
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: "PreTrainedTokenizerBase") -> None:
         if not hasattr(tokenizer, "backend_tokenizer"):
             raise InputError(
                 f"{type(tokenizer).__name__} is not backed by the tokenizers library. "
@@ -36,7 +39,8 @@ class WordTokenizer:
         # The pair's layout: (None, id, segment) for a special token, (side, _, segment) for text.
         self.template: list[tuple[int | None, int, int]] = []
         for side, run in groupby(slots, key=lambda slot: slot[0]):
-            self.template += list(run)[: None if side is None else 1]
+            members = list(run)
+            self.template += members if side is None else members[:1]
         self.num_special = sum(side is None for side, _, _ in self.template)
 
     def pieces(self, word: str) -> list[int]:

@@ -3,6 +3,5 @@ extends: base.yaml
 model_name_or_path: runs/mnli/{architecture}/seed-{seed}
 dataset_name: help
 num_train_epochs: 1
-drop_overlap: true
 eval_sets: [hans, med]
 output_dir: runs/mnli_then_help/{architecture}/seed-{seed}

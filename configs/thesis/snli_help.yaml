@@ -2,5 +2,4 @@
 extends: snli.yaml
 dataset_name: [snli, help]
 train_sampling_strategy: random
-drop_overlap: true
 output_dir: runs/snli_help/{architecture}/seed-{seed}

@@ -42,6 +42,8 @@ def con(layer, states, sentence, config):
         result = attend(scores, [message(layer, spans[v], labels[v]) for v in near])
         gained[words[0]] += result
         gained[words[-1]] += result
+    if config.compare_words and config.architecture == "dc":
+        gained = gained * layer.gain.weight
     return layer.norm(states + gained)
 
 
@@ -92,6 +94,19 @@ def coattention(layer, premise, hypothesis):
     return torch.cat([first, second, (first - second).abs(), first * second])
 
 
+def compare_words(layer, before, after):
+    summary = []
+    for own, other in ((0, 1), (1, 0)):
+        compared = []
+        for word, state in zip(before[own], after[own], strict=True):
+            cosines = [word @ each / (word.norm() * each.norm()) for each in before[other]]
+            a = layer.norm(state)
+            b = (20 * torch.stack(cosines)).softmax(0) @ layer.norm(after[other])
+            compared.append(layer.dense(torch.cat([a, b, (a - b).abs(), a * b])).relu())
+        summary += [torch.stack(compared).amax(0), torch.stack(compared).mean(0)]
+    return torch.cat(summary)
+
+
 def roles(readout, states, sentence, config):
     frames = sorted(sentence["frames"], key=lambda f: (f["tags"].count("O"), f["predicate"]))
     frames = sorted(frames[: config.num_frames], key=lambda frame: frame["predicate"])
@@ -120,12 +135,15 @@ def logits(model, tokenizer, premise, hypothesis):
         premise["words"], hypothesis["words"], is_split_into_words=True, return_tensors="pt"
     )
     pieces = model.syntaxbert.encoder(**inputs).last_hidden_state[0]
-    sides = []
+    before, sides = [], []
     for side, sentence in enumerate((premise, hypothesis)):
         spans = [inputs.word_to_tokens(0, word, side) for word in range(len(sentence["words"]))]
         states = torch.stack([pool(readout.pooling, pieces[start:end]) for start, end in spans])
         layers = roles if "frames" in config.layers else graph
+        before.append(states)
         sides.append(layers(readout, states, sentence, config))
+    if config.compare_words:
+        return model.classifier(compare_words(readout.comparison, before, sides))
     if "frames" in config.layers:
         return model.classifier(readout.dense(torch.cat(sides).amax(0)).tanh())
     return model.classifier(coattention(readout.coattention, *sides))

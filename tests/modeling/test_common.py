@@ -27,9 +27,7 @@ def start(architecture, **settings):
 
 
 def unlabelled(batch, *others):
-    return {
-        name: each for name, each in batch.items() if name not in ("labels", "label_ids", *others)
-    }
+    return {name: each for name, each in batch.items() if name not in ("labels", *others)}
 
 
 @pytest.mark.parametrize(
@@ -118,9 +116,9 @@ def test_checkpointing_and_freezing_the_encoder(architecture):
 )
 def test_other_labels_have_the_stock_loss(architecture, settings, labels, loss, tmp_path):
     model, _, batch = start(architecture, **settings)
-    output = model(**batch, labels=torch.tensor(labels))
+    output = model(**unlabelled(batch), labels=torch.tensor(labels))
     close(output.loss, loss(output.logits, torch.tensor(labels)))
-    model.train()(**batch, labels=torch.tensor(labels)).loss.backward()
+    model.train()(**unlabelled(batch), labels=torch.tensor(labels)).loss.backward()
     model.config.save_pretrained(tmp_path)
     assert type(model.config).from_pretrained(tmp_path).num_labels == settings["num_labels"]
 

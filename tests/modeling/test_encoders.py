@@ -28,7 +28,7 @@ for side, word in (("premise", "owl"), ("hypothesis", "fox")):
 def logits_and_gradients(model, batch, pack):
     model.config.pack_rows = pack
     model.zero_grad()
-    output = model(**batch, labels=torch.arange(len(batch["input_ids"])) % 4)
+    output = model(**batch | {"labels": torch.arange(len(batch["input_ids"])) % 4})
     output.loss.backward()
     return output.logits, {name: each.grad.clone() for name, each in model.named_parameters()}
 
@@ -97,16 +97,11 @@ def test_bert_equals_the_stock_classifier_with_labels_matched_by_name(kind, tmp_
     assert_close(ours, stock(**inputs).logits[:, [1, 2, 0]], atol=1e-5, rtol=1e-5)
 
 
-@pytest.mark.parametrize(
-    ("architecture", "backend"),
-    [
-        ("dc", "eager"),
-        *(pytest.param(a, "inductor", marks=pytest.mark.slow) for a in ("dc", "sembert")),
-    ],
-)
-def test_compiling_gives_the_same_logits(architecture, backend):
+@pytest.mark.slow
+@pytest.mark.parametrize("architecture", ["dc", "sembert"])
+def test_compiling_gives_the_same_logits(architecture):
     model, processor = tiny(architecture)
-    compiled = torch.compile(model, backend=backend)
+    compiled = torch.compile(model)
     for batch in (processor(pairs(4)), processor(pairs(3, seed=1))):
         with torch.no_grad():
             assert_close(compiled(**batch).logits, model(**batch).logits, atol=1e-5, rtol=1e-5)

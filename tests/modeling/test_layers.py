@@ -8,7 +8,7 @@ from torch.testing import assert_close
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
-from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import nli_loss
+from syntaxbert.modeling_syntaxbert.losses import nli_loss
 from syntaxbert.modeling_syntaxbert.vocabularies import dependency_clusters
 from syntaxbert.preprocessing.rows import SIDES, get_side
 from tests.helpers import ARCHITECTURES, PAPERS, encoder_config, pairs, random_rows, tiny
@@ -123,11 +123,24 @@ def test_padding_frames_change_nothing():
 def test_every_parameter_gets_a_gradient(architecture, precision):
     model, processor = tiny(architecture)
     with torch.autocast("cpu", precision, enabled=precision != torch.float32):
-        loss = model.train()(**processor(pairs(16)), labels=torch.arange(16) % 4).loss
+        loss = model.train()(**processor(pairs(16)) | {"labels": torch.arange(16) % 4}).loss
     loss.backward()
     for name, parameter in model.named_parameters():
         assert parameter.grad.isfinite().all(), name
         assert parameter.grad.any() or name.endswith("key.bias"), name
+
+
+def test_semberts_gru_is_left_out_of_autocast():
+    """On a GPU, autocast would run it in fp16 even under bf16."""
+    model, processor = tiny("sembert")
+    seen = []
+    model.syntaxbert.readout.gru.register_forward_hook(
+        lambda _, inputs, output: seen.append((torch.is_autocast_enabled("cpu"), output[0].dtype))
+    )
+    with torch.autocast("cpu", torch.bfloat16):
+        model(**processor(ROW))
+    model.bfloat16()(**processor(ROW))
+    assert seen == [(False, torch.float32), (False, torch.bfloat16)]
 
 
 def test_the_two_way_loss_adds_neutral_and_contradiction():
@@ -161,7 +174,7 @@ def test_no_tensor_is_words_by_words_by_hidden():
             return result
 
     words = ["owl"] * 45
-    row = {"premise": "owl", "premise_words": words, "premise_heads": list(range(45))}
+    row = {"premise": " ".join(words), "premise_words": words, "premise_heads": list(range(45))}
     row |= {"premise_deprels": ["obj"] * 45, "premise_tree": f"(S{' (NN owl)' * 45})"}
     model, processor = tiny("dc")
     batch = processor(row | {key.replace("premise", "hypothesis"): row[key] for key in row})

@@ -65,6 +65,8 @@ def test_a_classifier_with_other_names_is_never_dropped_unasked(architecture, tm
     assert_close(our_logits(kept, ROWS), expected, atol=1e-5, rtol=0)
     own = from_encoder(tmp_path, architecture=architecture, id2label={0: "refutes", 1: "supports"})
     assert_close(our_logits(own, ROWS), expected.flip(1), atol=1e-5, rtol=0)
+    with pytest.raises(ValueError, match="keep_classifier=True"):
+        from_encoder(tmp_path, architecture=architecture, id2label={0: "refutes", 1: "unclear"})
     other = from_encoder(tmp_path, architecture=architecture, id2label={0: "good", 1: "bad"})
     assert not other.config.keep_classifier
 
@@ -126,6 +128,9 @@ def test_two_labels_give_two_logits_with_the_same_scores(architecture, tmp_path)
         grown = from_encoder(tmp_path, architecture="dep")
         settle_labels(grown.config, [0, 3])
         assert_close(our_logits(grown, ROWS).softmax(-1), expected)
+        names = dict(enumerate("abcde"))
+        five = type(loaded).from_pretrained(tmp_path, id2label=names, ignore_mismatched_sizes=True)
+        assert our_logits(five, ROWS).shape == (len(ROWS), 5)
     settle_labels(loaded.config, [0, 1, 2])
     assert_close(our_logits(loaded, ROWS).softmax(-1), three)
 

@@ -40,7 +40,7 @@ def test_labels_are_kept_and_odd_ones_fail_no_released_call(nli, caplog):
     given = ["Neutral", "not_entailment", 2, -1, None]
     batch = processor([row | {"label": each} for each in given])
     assert batch["labels"].tolist() == [1, 3, 2, -100, -100] and nli.model(**batch).loss > 0
-    assert nli.model(**batch, labels=torch.full([5], -100)).loss == 0
+    assert nli.model(**batch | {"labels": torch.full([5], -100)}).loss == 0
     assert "labels" not in processor([row | {"label": "maybe"}]) and "maybe" in caplog.text
     with pytest.raises(syntaxbert.InputError, match="maybe"):
         processor.encode(row | {"label": "maybe"})

@@ -1,12 +1,12 @@
 """`align`, with the marks that it derives from each parse."""
 
 import zlib
-from typing import Any
 
 from syntaxbert.data_collators.collator import FIELDS
 from syntaxbert.inference.align_reasons import explain_align
 from syntaxbert.modeling_syntaxbert.align_layers import AlignReadout, reading_loss
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.vocabularies import LINK_ROLES, WORD_KINDS
 from syntaxbert.preprocessing.meaning.marks import mark_sentence
 from syntaxbert.preprocessing.meaning.versions import rules_of
@@ -18,7 +18,9 @@ _INPUTS = (
 )
 
 
-def _derive(premise: Sentence, hypothesis: Sentence, config: Any) -> dict[str, list[int]]:
+def _derive(
+    premise: Sentence, hypothesis: Sentence, config: SyntaxBertConfig
+) -> dict[str, list[int]]:
     inputs: dict[str, list[int]] = {name: [] for name in _INPUTS}
     for sentence, offset in ((premise, 0), (hypothesis, len(premise["words"]))):
         columns = (sentence[name] for name in ("words", "xpos", "heads", "deprels"))

@@ -54,17 +54,6 @@ def with_checkpoint_annotators(
     )
 
 
-class _Batch(BatchFeature):
-    """Holds its `labels` as `label_ids`, so that `model(**batch, labels=...)` stays valid."""
-
-    def __getitem__(self, name: Any) -> Any:
-        is_alias = name == "labels" and name not in self.data
-        return super().__getitem__("label_ids" if is_alias else name)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self.data or (name == "labels" and "label_ids" in self.data)
-
-
 class SyntaxBertProcessor(PublicPush, ProcessorMixin):
     """Annotates, featurises and pads pairs for one model.
 
@@ -207,8 +196,7 @@ class SyntaxBertProcessor(PublicPush, ProcessorMixin):
             except InputError as error:
                 logger.warning(f"The batch has no labels: {error}")
         batch = replace(self.collator, config=None)(features)
-        named = {"label_ids" if name == "labels" else name: each for name, each in batch.items()}
-        return _Batch(named, tensor_type=return_tensors)
+        return BatchFeature(batch, tensor_type=return_tensors)
 
     def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> Any:
         """Write the tokenizer, the processor's settings, and the code from text to prediction."""

@@ -32,6 +32,8 @@ TRAINING_DEFAULTS = {
     "ddp_find_unused_parameters": False,
     "save_total_limit": 2,
 }
+# The layers that compare words have more to learn than the papers' readouts.
+COMPARE_WORDS_DEFAULTS = {"head_learning_rate": 3e-3, "head_schedule": "encoder"}
 
 
 def flag(text: str, default: Any = None) -> Any:
@@ -51,13 +53,15 @@ class ModelSettings:
     architecture: str | None = flag(f"{', '.join(ARCHITECTURES)} or a plugin's. By default dc.")
     num_graph_layers: int | None = flag("Depth of the graph stack (1). 0 is the no-graph control.")
     dependency_labels: str | None = flag("fine (the default), mid, coarse or none.")
-    graph_order: str | None = flag("For dc: con_first (the default) or dep_first.")
-    carry: float | None = flag("For dc: 0 as in the thesis (the default), 1 for a usual highway.")
+    graph_order: str | None = flag("For dc: con_first, or dep_first as under --compare_words.")
+    carry: float | None = flag("For dc: 0 as in the thesis, or 1 as under --compare_words.")
     num_frames: int | None = flag("Role frames kept for each sentence (3).")
     role_size: int | None = flag("Width of role embeddings (10).")
     word_pooling: str | None = flag("mean (the default), or conv as in SemBERT.")
     reading_loss: float | None = flag("For align: weight of the encoder's own loss (1).")
-    dropout: float | None = flag("Dropout in the new layers. By default, the encoder's.")
+    dropout: float | None = flag(
+        "Dropout in the new layers. By default the encoder's, or 0 under --compare_words."
+    )
     max_words: int | None = flag("Words kept for each side. By default, all that fit the encoder.")
     keep_classifier: bool | None = switch(
         "Start at the logits of a fine-tuned --model_name_or_path. By default, if it has the "
@@ -122,8 +126,12 @@ class RunArguments:
         "An encoder, or a checkpoint to continue from. {architecture} and {seed} are filled in.",
         "google-bert/bert-base-uncased",
     )
-    head_learning_rate: float = flag("Learning rate of everything outside the encoder.", 5e-4)
-    head_schedule: Literal["step", "encoder"] = flag("Step decay, or as the encoder.", "step")
+    head_learning_rate: float = flag(
+        "Learning rate of everything outside the encoder. Under --compare_words, 3e-3.", 5e-4
+    )
+    head_schedule: Literal["step", "encoder"] = flag(
+        "Step decay, or as the encoder. Under --compare_words, encoder.", "step"
+    )
     head_milestones: list[float] | None = flag("Epochs after which the rate steps down (1).")
     head_decay: float = flag("The factor of each step.", 0.1)
     overwrite_output_dir: bool = flag("Replace the run that --output_dir holds.", False)
@@ -152,11 +160,12 @@ _OTHER_KINDS = (RunArguments, DataArguments, ReadOptions, AnnotationOptions, Tra
 
 def _own_settings() -> dict[str, Any]:
     """Return the settings that architectures bring, with their defaults."""
+    common = {each.name for each in fields(SyntaxBertConfig)}
     return {
         name: default
         for architecture in ARCHITECTURES.values()
         for name, default in architecture.settings.items()
-        if name not in SyntaxBertConfig.__dataclass_fields__
+        if name not in common
     }
 
 
@@ -218,6 +227,8 @@ def parse_flags(argv: Sequence[str]) -> dict[str, Any]:
         f"or JSON file, or one of {', '.join(shipped_recipes())}.",
     )
     values = vars(parser.parse(argv, TRAINING_DEFAULTS))
+    if settings_for(values["architecture"] or "dc", values).get("compare_words"):
+        values = vars(parser.parse(argv, TRAINING_DEFAULTS | COMPARE_WORDS_DEFAULTS))
     for name in ("model_name_or_path", "output_dir"):
         if values[name]:
             values[name] = str(values[name]).replace("{seed}", str(values["seed"]))
