@@ -174,6 +174,8 @@ def _model_settings() -> type[ModelSettings]:
     taken = {each.name for kind in (ModelSettings, *_OTHER_KINDS) for each in fields(kind)}
     added = []
     for name, default in _own_settings().items():
+        if name == "compare_words":  # It is declared above, with its help.
+            continue
         owner = next(key for key, each in ARCHITECTURES.items() if name in each.settings)
         if name in taken:
             raise InputError(
