@@ -14,6 +14,7 @@ from syntaxbert.preprocessing.augmentation import (
     alternations,
     asides,
     choices,
+    comparatives,
     concessions,
     contraposition,
     coordination,
@@ -26,6 +27,7 @@ from syntaxbert.preprocessing.augmentation import (
     order,
     presuppositions,
     quantifiers,
+    quantities,
     reports,
     roles,
     scope,
@@ -107,6 +109,8 @@ PHENOMENA: dict[str, Sequence[Rule]] = {
     "order": order.RULES,
     "focus": focus.RULES,
     "modals": modals.RULES,
+    "quantities": quantities.RULES,
+    "comparatives": comparatives.RULES,
 }
 # These take a statement out of any sentence, and are `audit`'s constructions. They are named too.
 ORDINARY: dict[str, Sequence[Rule]] = {

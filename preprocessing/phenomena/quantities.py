@@ -8,8 +8,10 @@ from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon, Proof
 from syntaxbert.preprocessing.quantities.clauses import (
     AMOUNT,
+    TIME,
     Clause,
     counted,
+    first_verb,
     keys_of,
     quantities_of,
     sentences,
@@ -19,7 +21,7 @@ from syntaxbert.preprocessing.quantities.clauses import (
 from syntaxbert.preprocessing.quantities.frames import frame, match
 from syntaxbert.preprocessing.quantities.intervals import Quantity
 from syntaxbert.preprocessing.quantities.reader import find_quantities
-from syntaxbert.preprocessing.quantities.relations import ENTAILMENT
+from syntaxbert.preprocessing.quantities.relations import CONTRADICTION, ENTAILMENT
 from syntaxbert.preprocessing.quantities.slots import NON_ENTAILMENT, judge, judge_denial
 from syntaxbert.preprocessing.quantities.spans import (
     LENGTH_WORDS,
@@ -31,6 +33,7 @@ from syntaxbert.preprocessing.quantities.vocabulary import has_own_words, may_ha
 
 _FREE_STEMS = stems(*LENGTH_WORDS)
 _RIVALS = "the premise's figures are paired as in"
+_LONGEST_SENTENCE, _MOST_MATCHES = 150, 8  # In terms, and in clauses. They bound the time taken.
 _LONGEST_HYPOTHESIS = 600  # Characters.
 # With one of these, a figure elsewhere in the premise may change the one in hand.
 _UPDATING = frozenset("more another additional extra remain rest then other plus also".split())
@@ -66,8 +69,8 @@ def _has_quantity(terms: Clause) -> bool:
     return bool(quantities_of(terms))
 
 
-def _facts(premise: Reading) -> Iterator[_Fact]:
-    for sentence in sentences(premise):
+def _facts(given: list[Clause]) -> Iterator[_Fact]:
+    for sentence in given:
         clauses = split(sentence, _has_quantity)
         for clause in [sentence] if len(clauses) == 1 else [sentence, *clauses]:
             terms = frame(clause)
@@ -75,26 +78,33 @@ def _facts(premise: Reading) -> Iterator[_Fact]:
             yield from (_Fact(each, clause, sentence, how) for each, how in restatements(terms))
 
 
+def _verb(terms: Clause) -> str:
+    return terms[first_verb(terms) or 0].key
+
+
 def _may_add_up(facts: list[_Fact], fact: _Fact, claimed: Clause) -> bool:
     """Whether another figure of the premise may count the same thing, so that a sum is meant."""
-    amounts = [n for n, term in enumerate(fact.terms) if term.key == AMOUNT]
-    figures = {each.named for other in facts for each in quantities_of(other.terms)}
-    if not amounts or figures >= {each.named for each in quantities_of(claimed)}:
+    amounts = [place for place, term in enumerate(fact.terms) if term.key == AMOUNT]
+    figures = {each.named for each in quantities_of(fact.sentence)}
+    if not amounts or fact.reckoning or figures >= {each.named for each in quantities_of(claimed)}:
         return False
     own = quantities_of(fact.terms)
     nouns = {noun.key for place in amounts if (noun := counted(fact.terms, place))}
     for other in facts:
-        is_pronoun = other.terms[0].tag == "PRP" or other.sentence is not fact.sentence
-        is_same_subject = is_pronoun or other.terms[0].key == fact.terms[0].key
-        for place, term in enumerate(other.terms):
-            if term.key != AMOUNT or term.quantity in own or other.reckoning or fact.reckoning:
-                continue
-            noun = counted(other.terms, place)
-            if _UPDATING & set(keys_of(other.sentence)) - set(keys_of(claimed)):
-                return True
-            is_whole = other.terms[: len(fact.terms)] == fact.terms and other.terms != fact.terms
-            if is_same_subject and not is_whole and (not noun or not nouns or noun.key in nouns):
-                return True
+        terms = other.terms
+        rivals = [n for n, t in enumerate(terms) if t.key == AMOUNT and t.quantity not in own]
+        if not rivals or other.reckoning:
+            continue
+        if _UPDATING & set(keys_of(other.sentence)) - set(keys_of(claimed)):
+            return True
+        # "Tom is 30, and Ann is 25" sets two things side by side, and adds nothing up.
+        is_parallel = other.sentence is fact.sentence and _verb(terms) == _verb(fact.terms)
+        is_parallel &= terms[0].tag != "PRP" and terms[0].key != fact.terms[0].key
+        is_whole = len(terms) > len(fact.terms) and terms[: len(fact.terms)] == fact.terms
+        others = [counted(terms, place) for place in rivals]
+        is_alike = not nouns or any(not noun or noun.key in nouns for noun in others)
+        if is_alike and not is_parallel and not is_whole:
+            return True
     return False
 
 
@@ -125,12 +135,13 @@ def _prove_clause(premise: Reading, facts: list[_Fact], clause: Clause) -> Proof
         has_rivals = _has_rivals(quantities_of(fact.sentence), quantities_of(claimed))
         has_rivals &= len(fact.terms) == len(claimed) and not _is_updated(facts, fact, claimed)
         return Proof(ENTAILMENT, f"{_RIVALS} '{spell(clause)}'" if has_rivals else "")
-    if not proofs or len(proofs) < len(found):
+    if not proofs or len(proofs) < len(found) or len(proofs) > _MOST_MATCHES:
         return None
     if any(_may_add_up(facts, fact, claimed) for fact, _ in proofs):
         return None
     labels = {proof.label for _, proof in proofs}
-    if len(labels) > 1:
+    is_repeated = len(proofs) > 1 and TIME in keys_of(claimed)  # What happened twice may recur.
+    if len(labels) > 1 or (is_repeated and labels == {CONTRADICTION}):
         return Proof(NON_ENTAILMENT, proofs[0][1].reason)
     fact, proof = proofs[0]
     if len(quantities_of(fact.sentence)) > len(quantities_of(claimed)) and not fact.reckoning:
@@ -150,7 +161,10 @@ def _is_updated(facts: list[_Fact], fact: _Fact, claimed: Clause) -> bool:
 
 def prove(premise: Reading, hypothesis: Reading) -> Proof | None:
     """Compute the answer, if each clause of the hypothesis has its like in the premise."""
-    facts = [fact for fact in _facts(premise) if _has_quantity(fact.terms)]
+    given = sentences(premise)
+    if max(map(len, given), default=0) > _LONGEST_SENTENCE:
+        return None
+    facts = [fact for fact in _facts(given) if _has_quantity(fact.terms)]
     proofs: list[Proof | None] = []
     for sentence in sentences(hypothesis):
         if not _has_quantity(sentence):
@@ -169,7 +183,7 @@ def prove(premise: Reading, hypothesis: Reading) -> Proof | None:
     if len(known) < len(proofs):
         return None
     reasons = dict.fromkeys(proof.reason for proof in known if proof.reason)
-    is_same_text = keys_of(frame(sentences(premise)[0])) == keys_of(frame(sentences(hypothesis)[0]))
+    is_same_text = keys_of(frame(given[0])) == keys_of(frame(sentences(hypothesis)[0]))
     is_echo = is_same_text and all(reason.startswith(_RIVALS) for reason in reasons)
     return Proof(ENTAILMENT, ", and ".join(reasons)) if reasons and not is_echo else None
 

@@ -44,10 +44,12 @@ from syntaxbert.preprocessing.quantities.units import (
 
 BOUNDS = by_phrase(
     {
-        MORE: "more than, greater than, higher than, over, above, in excess of, >",
+        MORE: "more than, greater than, higher than, larger than, bigger than, heavier than, "
+        "older than, over, above, in excess of, >",
         AT_LEAST: "at least, no less than, not less than, no fewer than, not fewer than, "
         "a minimum of, upwards of, ≥",
-        LESS: "less than, fewer than, lower than, under, below, <",
+        LESS: "less than, fewer than, lower than, smaller than, lighter than, younger than, "
+        "under, below, <",
         AT_MOST: "at most, no more than, not more than, ≤",
         UP_TO: "up to, a maximum of",
         ABOUT: "about, around, roughly, approximately, an estimated, close to, circa, ~",

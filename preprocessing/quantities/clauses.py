@@ -35,6 +35,7 @@ OPERATORS = frozenset().union(
 SEPARATORS = (",", ";", "and", "but", "while", "whereas")
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 _COMPARATIVE = ("JJR", "RBR")
+_COMPLEMENTS = ("that", "to", "of", "for", ":")
 _BE = {"'s": "be", "'re": "be", "'m": "be", "'ll": "will"}
 _SKIPPED_CHARACTERS = 3  # A parser's word may be spelt a little otherwise than the text's.
 
@@ -89,6 +90,16 @@ def quantities_of(terms: Sequence[Term]) -> list[Quantity]:
     return [term.quantity for term in terms if term.quantity]
 
 
+def has_operator(terms: Sequence[Term]) -> bool:
+    """Whether a part of the terms may be false though the whole is true. "The plan" is a thing."""
+    following = [*keys_of(terms[1:]), ""]
+    return any(
+        term.key in OPERATORS
+        and (term.tag not in ("NN", "NNP") or after in _COMPLEMENTS or term.key in NEGATIONS)
+        for term, after in zip(terms, following, strict=False)
+    )
+
+
 def spell(terms: Sequence[Term]) -> str:
     """Write terms out again, without a closing mark."""
     text = " ".join(term.written for term in terms).rstrip(" .!")
@@ -113,6 +124,8 @@ def _word_term(reading: Reading, word: int) -> Term:
     spelling, key, tag = parse.words[word], parse.lemmas[word], parse.xpos[word]
     if tag.startswith(("VB", "MD")):
         key = _BE.get(spelling, key)
+    elif tag == "POS" or re.fullmatch(r"\w\.", spelling):  # "Plan B." keeps its full stop.
+        key = spelling.removesuffix(".")
     is_changed = spelling != key and spelling[0] != "'" and not spelling.endswith(("s", "ing"))
     is_past = is_changed and (tag.startswith("VB") or spelling.endswith("ed"))
     if key == "be":
@@ -249,7 +262,7 @@ def _has_inner_clause(terms: Clause) -> bool:
 
 def split(sentence: Clause, is_whole: Callable[[Clause], bool]) -> list[Clause]:
     """Return the clauses that a sentence asserts one by one, each of which `is_whole`."""
-    if not OPERATORS.isdisjoint(keys_of(sentence)):
+    if has_operator(sentence):
         return [sentence]
     pieces: list[tuple[Clause, Clause]] = [([], [])]
     for term in sentence:

@@ -207,6 +207,7 @@ def _is_surely_open(facts: list[Statement], claim: Statement, axis: _Axis) -> bo
     compared = [each for each in (*facts, claim) if each.rights or each is claim]
     sides = {side for each in compared for side in (each.left, axis.right(each))}
     is_relative = bool(axis.scale.dimensions) and MANY not in axis.scale.upper
+    is_relative &= all(each.bound != EXACT for each in facts if each.rights)  # "As cold as ice."
     return all(fact.left in sides for fact in facts) and (is_relative or not claim.is_vague)
 
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from syntaxbert.preprocessing.quantities.clauses import (
-    OPERATORS,
     TIME,
     Clause,
     Term,
     first_verb,
+    has_operator,
     keys_of,
     quantities_of,
 )
@@ -43,11 +43,11 @@ _SCALE_OF_NOUN |= {"size": "big", "length": "long", "speed": "fast"}
 _SEQUENCE = {"before": "early", "after": "late"}
 _OWNERS = {"mine": "my", "ours": "our", "yours": "your", "hers": "her", "theirs": "their"}
 # With one of these, a comparison has no converse, or is not asserted.
-_UNREADABLE = OPERATORS | frozenset(
+_UNREADABLE = frozenset(
     """
     some any every each all most many few several both either someone anyone everyone something
-    anything everything ever often sometimes usually only must should than as but that who
-    which because rather more less
+    anything everything ever often sometimes usually only must shall than as but who
+    which because rather more less rank
 """.split()
 )
 
@@ -96,6 +96,8 @@ class _Marker(NamedTuple):
 
 
 def _degree(terms: Clause, has_tense: bool = True) -> Degree:
+    """Name a degree. Its tense is left out where a time says the same."""
+    has_tense &= not any(_opens_time(terms, place) for place in range(len(terms)))
     keys = [
         term.quantity.figure.lower() if term.quantity else term.key
         for term in terms
@@ -109,6 +111,8 @@ def _degree(terms: Clause, has_tense: bool = True) -> Degree:
 def _is_readable(terms: Clause) -> bool:
     """An "and" may only join two adjectives, since "Tom and Ann" may mean each or their sum."""
     joined = (before for before, term in pairwise(terms) if term.key == "and")
+    if has_operator(terms) or any(term.key == "that" and term.tag != "DT" for term in terms):
+        return False
     return _UNREADABLE.isdisjoint(keys_of(terms)) and all(term.tag == "JJ" for term in joined)
 
 
@@ -156,7 +160,8 @@ def _marker_with_as(terms: Clause, link: int) -> _Marker | None:
     word = plain_form(words[start + 1])
     if word in WORDS:
         return _Marker(start, start + 2, link, MANY if word == "much" else word, EXACT)
-    return _Marker(start, start + 1, link, MANY, EXACT)
+    is_graded = terms[start + 1].tag in ("JJ", "RB", "VBN", "VBG")
+    return _Marker(start, start + 1, link, MANY, EXACT) if is_graded else None
 
 
 def _marker(terms: Clause) -> _Marker | None:
@@ -178,10 +183,12 @@ def _opens_setting(terms: Clause, place: int) -> bool:
 
 
 def _with_noun_of(phrase: Clause, other: Clause) -> Clause:
-    """Complete "the red one", "Ann's" or "mine" from the phrase that it is set against."""
+    """Complete "the red one", "that of Rome", "Ann's" or "mine" from the other phrase."""
     last = phrase[-1]
     if last.word in ("one", "ones") and phrase[1:] and other[-1].tag.startswith("NN"):
         return [*phrase[:-1], other[-1]]
+    if keys_of(phrase[:2]) in (["that", "of"], ["those", "of"]) and "of" in keys_of(other):
+        return [*other[: keys_of(other).index("of")], *phrase[1:]]
     owner = next((n for n, term in enumerate(other) if term.tag in ("POS", "PRP$")), None)
     if owner is not None and (last.word == "'s" or last.word in _OWNERS):
         return [*phrase[:-1], last._replace(key=_OWNERS.get(last.word, "'s")), *other[owner + 1 :]]
@@ -189,13 +196,15 @@ def _with_noun_of(phrase: Clause, other: Clause) -> Clause:
 
 
 def _against_setting(left: Clause, standard: Clause) -> tuple[Degree, tuple[Degree, ...]] | None:
-    """Read "warmer in May than in June". The tense goes with the time, so it is left out."""
+    """Read "warmer in May than in June"."""
     is_time = _opens_time(standard, 0)
     for start in reversed(range(len(left))):
         if _opens_time(left, start) if is_time else left[start].key == standard[0].key:
-            later = (n for n in range(start + 1, len(left)) if _opens_time(left, n))
+            later = (
+                n for n in range(start + 1, len(left)) if _opens_time(left, n) or left[n].is_finite
+            )
             right = [*left[:start], *standard, *left[next(later, len(left)) :]]
-            return _degree(left, not is_time), (_degree(right, not is_time),)
+            return _degree(left), (_degree(right),)
     return None
 
 

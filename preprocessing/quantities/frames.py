@@ -65,12 +65,14 @@ def _dimension(term: Term | None) -> str:
     return term.quantity.dimension if term and term.quantity else ""
 
 
-def _is_filler(before: Term | None, term: Term, after: Term | None) -> bool:
+def _is_filler(earlier: Clause, term: Term, after: Term | None) -> bool:
     """Whether a word only goes with a quantity: "for 2 hours", "half of", "5 years old"."""
     if term.key == "for":
         return _dimension(after) == DURATION
     if term.key == "by":
-        return bool(before and before.key in RISING | FALLING and _dimension(after))
+        is_amount = after is not None and after.key == AMOUNT
+        return is_amount and not (RISING | FALLING).isdisjoint(keys_of(earlier[-4:]))
+    before = earlier[-1] if earlier else None
     follows = {"of": SHARE, "old": DURATION, "long": DURATION, "time": NUMBER}
     return (
         term.key in follows and follows[term.key] == _dimension(before) and term.word[-2:] != "er"
@@ -126,14 +128,14 @@ def frame(clause: Clause) -> Clause:
         if term.key in _RATES and is_before_period and AMOUNT in keys_of(words[-3:]):
             words.append(term._replace(key="per"))
         elif term.is_word and (
-            term.key not in ARTICLES or (words and term.written == "A")
+            term.key not in ARTICLES or (words and term.written in ("A", "A."))
         ):  # Plan A.
             words.append(
                 term._replace(key=SYNONYMS.get(term.key, term.key)) if term.is_verb else term
             )
     terms: Clause = []
-    for before, term, after in zip([None, *words], words, [*words[1:], None], strict=False):
-        if not _is_filler(before, term, after):
+    for term, after in zip(words, [*words[1:], None], strict=False):
+        if not _is_filler(terms, term, after):
             terms.append(term)
         elif term.key in _MARKED_BY:
             terms[-1] = terms[-1]._replace(tag=_MARKED_BY[term.key])

@@ -50,7 +50,7 @@ SCALES = tuple(
     busy / quiet
     smooth / rough
     tight / loose
-    common / rare
+    common frequent often / rare
     complex complicated / simple
     careful / careless
     """.strip().splitlines()

@@ -1,5 +1,6 @@
 """Judge the quantities of two matched clauses, each in its context."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -97,6 +98,11 @@ def _downward(slot: Slot) -> Proof | None:
         found = compare(*limits, is_count=slot.is_count)
     if not found or (is_threshold and found.label == ENTAILMENT):
         return None
+    is_new_limit = (
+        slot.context == ALLOWED and claimed.bound in _UPPER and claimed.dimension != DELAY
+    )
+    if is_new_limit and found.label == ENTAILMENT:  # "No more than 4 may enter" forbids more.
+        return None
     covers = "covers" if found.label == ENTAILMENT else "does not cover"
     reason = f"{_COVERING[slot.context]} '{slot.given.text}' {covers} '{claimed.text}'"
     return Proof(ENTAILMENT if found.label == ENTAILMENT else NON_ENTAILMENT, reason)
@@ -110,6 +116,9 @@ def _as_read(slot: Slot) -> tuple[Quantity, Quantity] | None:
     if is_over and given.dimension == DURATION and before != "be":  # "Repaid over 3 years."
         return None
     is_change = before in RISING | FALLING or before == "by"
+    are_levels = {each.text.lower().startswith(("below", "above")) for each in (given, claimed)}
+    if is_change and len(are_levels) > 1:  # "It fell below 5" is no fall of less than 5.
+        return None
     if is_change and given.dimension == TEMPERATURE and given.unit != claimed.unit:
         return None
     is_after = given.dimension == DELAY and given.text.lower() == f"after {given.figure.lower()}"
@@ -219,9 +228,8 @@ def judge(reading: Reading, sentence: Clause, matched: Match) -> Proof | None:
     unequal = [slot for slot in slots if not is_same(slot.given, slot.claimed)]
     if len(unequal) > 1:
         # Two new figures may keep their proportion, and a later day may have an earlier hour.
-        is_swap = sorted(s.given.figure for s in unequal) == sorted(
-            s.claimed.figure for s in unequal
-        )
+        given = Counter(slot.given.named for slot in unequal)
+        is_swap = given == Counter(slot.claimed.named for slot in unequal)
         if not is_swap or _is_reordered(matched, unequal):
             return None
     slot, proof = failed[0]
