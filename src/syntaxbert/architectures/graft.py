@@ -42,6 +42,7 @@ register_architecture(
         "base_labels": "",  # What the base's outputs mean, in its own order, joined by commas.
         "correction": True,
         "use_evidence": True,
+        "start_from_zero": False,  # Otherwise a run starts from the shipped head.
         "fidelity_loss": 1.0,
         "clue_width": 12,  # The most fields that one clue may have.
         "evidence_vocabulary": [PADDING, *clue_values(LATEST_VERSION)],

@@ -183,7 +183,8 @@ def _model_settings() -> type[ModelSettings]:
             )
         if type(default) in (bool, int, float, str):
             text = f"For {owner} ({default}).".replace("%", "%%")
-            added.append((name, type(default) | None, flag(text)))
+            declare = switch if isinstance(default, bool) else flag
+            added.append((name, type(default) | None, declare(text)))
     return make_dataclass("ModelSettings", added, bases=(ModelSettings,), kw_only=True)
 
 

@@ -28,6 +28,7 @@ from syntaxbert.training.output_folder import OutputFolder
 from syntaxbert.training.results import TEST_PREDICTIONS, Results, result_files
 from syntaxbert.training.resuming import check_resume, finished_identity, saved_identity
 from syntaxbert.training.scoring import predict, score_sets
+from syntaxbert.training.shipped_head import against_shipped_head, shipped_head_tables
 from syntaxbert.training.start import load_model, settle_labels
 from syntaxbert.training.trainer import NliTrainer, build_trainer, choose_metrics
 
@@ -124,6 +125,8 @@ class Run:
             trainer, data.evaluation, flags.two_way_rule, into, flags.metric_name
         )
         results.metrics |= metrics
+        if self.folder.is_writer:
+            results.metrics |= against_shipped_head(self.model, self.loader, data)
         if data.test:
             *_, metrics = predict(trainer, data.test, "predict", str(into / TEST_PREDICTIONS))
             results.metrics |= metrics
@@ -159,6 +162,8 @@ def run(arguments: Arguments) -> dict[str, float]:
     if results.reports and folder.is_writer:
         title = f"{current.model.config.architecture} in {folder.path}"
         print_tables([accuracy_table(title, results.reports)])
+    if folder.is_writer:
+        print_tables(shipped_head_tables(results.metrics))
     return results.metrics
 
 

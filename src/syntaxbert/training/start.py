@@ -18,6 +18,7 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.tasks import Task, class_key
 from syntaxbert.training.arguments import Arguments, settings_for
 from syntaxbert.training.earlier_runs import earlier_defaults
+from syntaxbert.training.shipped_head import head_defaults, take_shipped_weights
 from syntaxbert.training.sources import SourceFinder
 
 # A checkpoint's weights are tied to these, so continuing from one cannot change them.
@@ -34,12 +35,16 @@ _ALSO_FIXED = ("keep_classifier", "compare_words")
 
 
 def _new_model(
-    arguments: Arguments, task: dict[str, Any], defaults: dict[str, Any]
+    arguments: Arguments, task: dict[str, Any], earlier: str | Path | None
 ) -> tuple[Any, SyntaxBertProcessor]:
     name, given = arguments.run.model_name_or_path, arguments.model.given()
     settings = settings_for(given.get("architecture", "dc"), given) | task
     definition = ARCHITECTURES.get(settings.get("architecture", "dc"))
+    settings["meaning_version"] = arguments.annotation.meaning_version
+    if is_graft := settings.get("architecture") == "graft":
+        settings |= head_defaults(settings, earlier)
     if definition and not definition.backbone.is_frozen:
+        defaults = earlier_defaults(earlier)
         if given.get("keep_classifier"):
             defaults = {}  # Under this flag they have not changed.
         if given.get("keep_classifier") or given.get("base_labels"):
@@ -49,15 +54,15 @@ def _new_model(
     with loading(name):
         try:
             model = SyntaxBertForSequenceClassification.from_encoder(
-                name,
-                control_seed=arguments.training.seed,
-                meaning_version=arguments.annotation.meaning_version,
-                **settings,
+                name, control_seed=arguments.training.seed, **settings
             )
         except ValueError as error:
             raise ValueError(_as_flags(str(error))) from None
         tokenizer = AutoTokenizer.from_pretrained(name, config=model.config.encoder_config)
-        return model, SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
+        processor = SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
+    if is_graft and not earlier:  # A run that resumes loads its own head.
+        take_shipped_weights(model)
+    return model, processor
 
 
 def _as_flags(message: str) -> str:
@@ -131,7 +136,7 @@ def load_model(
     with loading(name):
         saved = SyntaxBertConfig.from_pretrained(name) if is_ours else None
     if not saved or (trains and _adds_layers(saved, settings)):
-        return _new_model(arguments, task, earlier_defaults(earlier))
+        return _new_model(arguments, task, earlier)
     changes = _task_changes(arguments, saved, task)
     settings = settings_for(saved.architecture, settings)
     fixed = {key: settings.pop(key) for key in (*FIXED_SETTINGS, *_ALSO_FIXED) if key in settings}
