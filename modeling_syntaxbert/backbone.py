@@ -1,5 +1,6 @@
 """How a model holds and runs its pretrained part."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from torch import Tensor, nn
@@ -44,6 +45,12 @@ class Backbone:
     ) -> PreTrainedModel:
         """Return a new model around the weights of a stock checkpoint."""
         return start_from(model_class, name_or_path, settings)
+
+    def after_loading(self, model: PreTrainedModel) -> None:
+        """Finish a model whose weights have been loaded."""
+
+    def save_files(self, model: PreTrainedModel, folder: Path) -> None:
+        """Write whatever a checkpoint needs beside its weights and our code."""
 
     def measure(self, batch: dict[str, Tensor], config: "SyntaxBertConfig") -> dict[str, Tensor]:
         """Return the `LAYOUT_INPUTS` that the collator adds to a batch."""

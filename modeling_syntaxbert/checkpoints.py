@@ -28,6 +28,7 @@ from syntaxbert.preprocessing.ownership import (
 )
 
 from .architectures import ARCHITECTURES
+from .base_code import register_base_code
 from .bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint, plugin_digest
 from .configuration_syntaxbert import SyntaxBertConfig
 from .publishing import card_for, push
@@ -133,6 +134,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         """Load as usual, but raise where Transformers would fill a gap with random weights."""
         name = pretrained_model_name_or_path
         register_carried(name, kwargs)
+        register_base_code(name, kwargs)
         wants_report = kwargs.pop("output_loading_info", False)
         model, report = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
         # With ignore_mismatched_sizes, a classifier for other labels is new, as in stock models.
@@ -150,11 +152,10 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
                 "SyntaxBertForSequenceClassification.from_encoder."
             )
         model.config.check_settings()
-        if model.config.definition.backbone.is_frozen:
-            model.base_model.encoder.requires_grad_(False)  # Loading has made it trainable.
         if name is not None:
             source = str(Path(name).resolve()) if Path(name).is_dir() else str(name)
             model.origin = source, {key: kwargs[key] for key in HUB_OPTIONS if key in kwargs}
+        model.config.definition.backbone.after_loading(model)
         return (model, report) if wants_report else model
 
     def save_pretrained(  # type: ignore[override]
@@ -191,6 +192,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         with replacing(folder, obsolete=obsolete) as into:
             super().save_pretrained(into, is_main_process, weights, **kwargs)
             bundle_checkpoint(self.config, into)
+            self.config.definition.backbone.save_files(self, into)
             if processor and self._fits(processor.tokenizer):
                 processor.save_pretrained(into)
             elif self._token_count is not None:

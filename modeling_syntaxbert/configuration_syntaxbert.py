@@ -3,7 +3,7 @@
 from copy import copy, deepcopy
 from typing import Any, ClassVar, Self
 
-from transformers import AutoConfig, BertConfig, PreTrainedConfig
+from transformers import CONFIG_MAPPING, AutoConfig, BertConfig, PreTrainedConfig
 
 from .architectures import ARCHITECTURES, Architecture
 from .bundling import ENTRY, IS_REMOTE_CODE
@@ -105,6 +105,9 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     polarity_vocabulary: ClassVar[tuple[str, ...]] = POLARITIES
     stance_vocabulary: ClassVar[tuple[str, ...]] = STANCES
     compare_words: ClassVar[bool | None] = None  # A setting of the architectures that have it.
+    # Of a frozen base: the type of its weights in ONNX, and the classes that it brings with it.
+    exported: ClassVar[str | None] = None
+    base_code: ClassVar[dict[str, str] | None] = None
 
     encoder_config: Any = None
     architecture: str = "dc"
@@ -149,7 +152,11 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
                 f"to {FORMAT_VERSION}. Upgrade syntaxbert."
             )
         if isinstance(self.encoder_config, dict):
-            self.encoder_config = AutoConfig.for_model(**self.encoder_config)
+            # Such a base's own class waits for the model's loader, or is never needed.
+            has_own_class = kwargs.get("base_code") or kwargs.get("exported")
+            is_known = self.encoder_config.get("model_type") in CONFIG_MAPPING
+            make = PreTrainedConfig if has_own_class and not is_known else AutoConfig.for_model
+            self.encoder_config = make(**self.encoder_config)
         self.encoder_config = self.encoder_config or BertConfig()
         self.id2label: Any = self._choose_labels(kwargs.pop("num_labels", None))
         super().__post_init__(**kwargs)

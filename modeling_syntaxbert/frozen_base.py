@@ -2,14 +2,19 @@
 
 from collections import defaultdict
 from copy import deepcopy
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification, PreTrainedConfig, PreTrainedModel
+from transformers.utils import cached_file
 
 from .backbone import Backbone
+from .base_code import reference_to, save_base_code, trusted_code
 from .encoders import FAMILIES
+from .near_positions import use_near_positions
+from .onnx_base import GRAPH, GRAPH_DATA, OnnxClassifier, digest_of
 from .packing import run_padded
 from .stock_labels import read_base_labels
 from .stock_weights import HUB_OPTIONS, load_trained_classifier
@@ -88,6 +93,16 @@ def _readable_length(stock: PreTrainedModel, limit: int) -> int:
     return min(limit, table.num_embeddings - table.padding_idx - 1)  # type: ignore[union-attr]
 
 
+def _from_own_code(config: "SyntaxBertConfig") -> PreTrainedModel:
+    """Build a base with the classes that it came with. Until now its config was a generic one."""
+    code, given = trusted_code(config.base_code or {}), config.encoder_config
+    if type(given) is not code.config_class:
+        settings = {name: each for name, each in given.to_dict().items() if name != "model_type"}
+        settings["attn_implementation"] = given._attn_implementation
+        config.encoder_config = code.config_class(**settings)
+    return code.model_class._from_config(config.encoder_config)
+
+
 class FrozenBase(Backbone):
     """Its `states` are `[batch, 3, labels]` logits, one row for each of `QUESTIONS`."""
 
@@ -103,11 +118,40 @@ class FrozenBase(Backbone):
 
     def build(self, config: "SyntaxBertConfig") -> nn.Module:
         """Return the stock classifier."""
-        encoder_config = config.encoder_config
-        _check_attention(encoder_config._attn_implementation, torch.get_default_dtype())
-        encoder_config.num_labels = config.num_labels  # A trained base has them already.
-        base = AutoModelForSequenceClassification.from_config(encoder_config)
+        if config.exported:
+            return OnnxClassifier(config.encoder_config)
+        _check_attention(config.encoder_config._attn_implementation, torch.get_default_dtype())
+        config.encoder_config.num_labels = config.num_labels  # A trained base has them already.
+        if config.base_code:
+            base = _from_own_code(config)
+        else:
+            base = AutoModelForSequenceClassification.from_config(
+                config.encoder_config, trust_remote_code=False
+            )
+        use_near_positions(base)
         return base.requires_grad_(False)
+
+    def after_loading(self, model: Any) -> None:
+        """Freeze the base, which loading has made trainable, and open an export's graph."""
+        base = model.base_model.encoder.requires_grad_(False)
+        if not model.config.exported:
+            return
+        source, options = model.origin
+        options = options | {"_raise_exceptions_for_missing_entries": False}
+        found = (cached_file(source, name, **options) for name in (GRAPH, GRAPH_DATA))
+        files = [Path(path) for path in found if path]
+        if not torch.equal(digest_of(files), base.digest.float().cpu()):
+            raise ValueError(
+                f"Its {GRAPH} is missing, damaged or another model's. Export it again."
+            )
+        base.open(files)
+
+    def save_files(self, model: Any, folder: Path) -> None:
+        """Write an export's graph, or the code of a base that has its own."""
+        if model.config.exported:
+            model.base_model.encoder.save(folder)
+        elif model.config.base_code:
+            save_base_code(model.config.base_code, folder)
 
     def start(self, model_class: Any, name_or_path: str, **settings: Any) -> Any:
         """Put a new head on a stock checkpoint."""
@@ -131,6 +175,8 @@ class FrozenBase(Backbone):
             raise ValueError("A graft has its base's NLI labels, and learns no other task.")
         if settings.get("max_length") is None:
             settings["max_length"] = _readable_length(stock, self.limit(stock.config))
+        if base_code := reference_to(stock):
+            settings["base_code"] = base_code
         config = model_class.config_class(
             encoder_config=deepcopy(stock.config),
             base_labels=",".join(meanings),
@@ -141,6 +187,7 @@ class FrozenBase(Backbone):
             model = model_class(config)
         readout = config.definition.readout(config).apply(model._init_weights)
         model.syntaxbert.readout = readout.to(stock.device)
+        use_near_positions(stock)
         model.syntaxbert.encoder = stock.requires_grad_(False).eval()
         config.encoder_config = stock.config
         return model
@@ -171,6 +218,8 @@ class FrozenBase(Backbone):
         self, encoder: Any, batch: dict[str, Any], config: "SyntaxBertConfig", **requests: bool
     ) -> tuple[Tensor, Any]:
         """Gradients pass through the base only to `inputs_embeds`, for attribution."""
+        if config.exported:
+            raise ValueError("An export gives logits alone. Inspect the model that it came from.")
         output = run_padded(encoder.eval(), batch, **requests)
         unasked = {"attention_mask": torch.zeros_like(batch["attention_mask"])}
         probes = self.run(encoder, batch | unasked | {"input_ids": None}, config)[:, 1:]

@@ -153,7 +153,8 @@ def test_auto_classes_show_and_the_hub_and_remote_code(base, cli, tmp_path):
     assert_close(scores["pipeline"], expected, atol=1e-5, rtol=0)
     (files,) = repositories.values()
     assert b"with a SyntaxBERT graft" in files["README.md"]
-    assert json.loads(files["config.json"])["meaning_version"] == 2
+    shipped = json.loads((SHIPPED_HEAD / "config.json").read_text())
+    assert json.loads(files["config.json"])["meaning_version"] == shipped["meaning_version"]
 
 
 @given(st.lists(st.floats(-30, 30, width=32), min_size=2, max_size=3))

@@ -1,10 +1,12 @@
 import json
 
 import pytest
+import torch
 from torch.testing import assert_close
 from transformers import AutoModelForSequenceClassification, pipeline
 
 import syntaxbert
+from syntaxbert.preprocessing.cache import AnnotationCache
 from syntaxbert.training import base_scores
 from tests.graft.conftest import saved
 from tests.helpers import lines, pairs, plain, weights, write
@@ -44,6 +46,14 @@ def test_the_head_learns_and_the_base_is_asked_once(retrain, base, cli, tmp_path
         cli("compare", run.folder, blind.folder, "--json", "--output_dir", tmp_path).out
     )
     assert list(report["systems"]) == ["graft use_evidence=True", "graft use_evidence=False"]
+
+
+def test_cached_base_scores_follow_the_bases_config(base, tmp_path):
+    cache, question = AnnotationCache(tmp_path), {"input_ids": [2, 9, 3], "attention_mask": [1] * 3}
+    for activation in ("gelu", "relu"):
+        model = AutoModelForSequenceClassification.from_pretrained(base, hidden_act=activation)
+        found = base_scores.BaseScores(model, cache).answers([question], "rows")
+        assert_close(torch.tensor(found), model(torch.tensor([question["input_ids"]])).logits)
 
 
 def test_an_untrained_head_is_the_base(base):

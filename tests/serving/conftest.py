@@ -31,3 +31,10 @@ def grafted():
 @pytest.fixture(scope="session")
 def nli(grafted):
     return pipeline("syntax-nli", model=grafted)
+
+
+@pytest.fixture(scope="session")
+def folder(grafted, tmp_path_factory):
+    """Where `grafted` is saved."""
+    grafted.save_pretrained(path := tmp_path_factory.mktemp("grafted"))
+    return path

@@ -111,5 +111,5 @@ def graft(
         _ = grafted.processor.annotation.parser.signature
     except InputError as error:
         logger.warning(f"The head cannot read raw text yet. {error}")
-    grafted = StockRunner.served(grafted, serving)
+    grafted = StockRunner.served(grafted, processor, serving)
     return grafted if serving.device is None else grafted.to(serving.device)

@@ -38,6 +38,10 @@ def loading(name: str) -> Iterator[None]:
     except InputError:
         raise
     except ValueError as error:
+        if "contains custom code" in str(error):
+            raise InputError(
+                f"{name} has code of its own. If you trust it, pass --trust_remote_code."
+            ) from None
         raise InputError(f"{name}: {str(error).strip().splitlines()[0]}") from None
     except (OSError, RuntimeError, SafetensorError, KeyError, TypeError, ImportError) as error:
         raise InputError(

@@ -94,8 +94,9 @@ class SyntaxNliPipeline(Pipeline):
             processor = SyntaxBertProcessor(processor.tokenizer, model.config, options)
         serving = take_serving(kwargs)
         check_device(serving.device)
-        model = _runner_of(model).served(model, serving)
-        super().__init__(model, processor=processor, device=serving.device, **kwargs)
+        model = _runner_of(model).served(model, processor, serving)
+        device = "cpu" if model.config.exported else serving.device
+        super().__init__(model, processor=processor, device=device, **kwargs)
         self.batch_size = serving.batch_size
         # `evaluate.evaluator` takes no other task name, and (as of 0.4.6) looks up a class that
         # Transformers 5 has removed.

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from syntaxbert.inference.options import ServingOptions
 from syntaxbert.inference.prediction import RowOutput
+from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.inference.runtimes import with_dtype
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.preprocessing.errors import InputError
@@ -34,7 +35,9 @@ class Runner:
 
     @staticmethod
     def served(
-        model: SyntaxBertForSequenceClassification, serving: ServingOptions
+        model: SyntaxBertForSequenceClassification,
+        processor: SyntaxBertProcessor,
+        serving: ServingOptions,
     ) -> SyntaxBertForSequenceClassification:
         """Return the model as `serving` has it run: itself, or else a copy."""
         if serving.backend == "onnx":

@@ -7,11 +7,14 @@ from torch import Tensor
 from tqdm.auto import tqdm
 
 from syntaxbert.inference.classifier_base import ClassifierBase, Pair
+from syntaxbert.inference.onnx_export import to_onnx
 from syntaxbert.inference.options import ServingOptions
 from syntaxbert.inference.prediction import ROWS_PER_SORT, RowOutput, split_rows
+from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.inference.runner import Runner
 from syntaxbert.inference.runtimes import with_dtype
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
+from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.features import report_notes
 from syntaxbert.preprocessing.rows import Record
@@ -45,10 +48,24 @@ class StockRunner(Runner):
 
     @staticmethod
     def served(
-        model: SyntaxBertForSequenceClassification, serving: ServingOptions
+        model: SyntaxBertForSequenceClassification,
+        processor: SyntaxBertProcessor,
+        serving: ServingOptions,
     ) -> SyntaxBertForSequenceClassification:
         """Apply `serving` to the base. A head stays as it is."""
-        return with_dtype(model, model.syntaxbert.encoder, serving.dtype)
+        exported = model.config.exported
+        if not exported and serving.backend != "onnx":
+            return with_dtype(model, model.syntaxbert.encoder, serving.dtype)
+        if serving.backend == "torch" or serving.dtype not in (None, "float32"):
+            raise InputError(
+                f"This is an export, which runs on ONNX Runtime in {exported}. For another backend "
+                "or dtype, give the model that it came from."
+            )
+        if str(serving.device) not in ("None", "cpu", "-1"):
+            raise InputError("The ONNX base runs on the CPU. For a GPU, use torch with a --dtype.")
+        if exported == "int8" or (exported and not serving.int8):
+            return model
+        return to_onnx(model, processor.featurizer.pair_tokenizer, serving.int8)[0]
 
     def answer(self, chunk: list[Record], base: WatchedBase, with_reasons: bool) -> list[RowOutput]:
         """Return the outputs of some rows."""
