@@ -7,11 +7,11 @@ from itertools import pairwise, product
 from xml.etree import ElementTree
 
 import pytest
+import torch
 from hypothesis import given, settings
 from statsmodels.stats.proportion import proportion_confint
 
 import syntaxbert
-from syntaxbert.audit.answers import check_pairs_file
 from syntaxbert.audit.minimal_pairs import make_pairs
 from syntaxbert.pages.drawing import draw_constituents, draw_dependencies
 from syntaxbert.preprocessing.annotation import AnnotationOptions
@@ -19,6 +19,7 @@ from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
 from syntaxbert.preprocessing.augmentation.material import Material
 from syntaxbert.preprocessing.augmentation.ordinary import statements
 from syntaxbert.preprocessing.augmentation.phrases import UnsureError
+from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.json_files import read_json
 from syntaxbert.preprocessing.rows import Record
 from tests.graft.conftest import stock
@@ -120,8 +121,11 @@ def test_the_pairs_file_is_scored_as_the_audit_scores_it_and_trains(
         assert "warning" not in result.err
         accuracy = json.loads(result.out)["accuracy"]
         assert accuracy == pytest.approx(1 - overall[system]["failure_rate"])
-    check_pairs_file(str(path))
-    train("--architecture", "bert", "--train_file", path, "--max_steps", 1)
+    trained = train("--architecture", "bert", "--train_file", path, "--max_steps", 1).folder
+    before = {pair_key(row) for row in lines(path)}
+    again = json.loads(cli("audit", trained, text, "--max_pairs", 2, "--pairs", path, "--json").out)
+    assert "that the model trained on" in again["notes"][0]
+    assert before.isdisjoint(map(pair_key, lines(path)))
 
 
 @pytest.mark.parametrize(
@@ -134,6 +138,13 @@ def test_an_output_is_refused_before_the_work_if_it_is_a_users_file(cli, tmp_pat
     if flag == "--html":
         assert "would be lost" in cli("show", "no/model", *SWAP, flag, own, status=2).err
     assert own.read_text() == '{"premise": "mine"}'
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+@pytest.mark.parametrize("flags", [[], ["--graft"]])
+def test_a_device_that_is_absent_gives_one_message(base, cli, tmp_path, flags):
+    (text := tmp_path / "text.txt").write_text(TEXT)
+    assert "cuda" in cli("audit", base, text, "--device", "cuda", *flags, status=2).err
 
 
 def test_a_grafts_reason_is_measured_and_absent_where_the_base_stood():

@@ -5,7 +5,7 @@ import json
 import logging
 import random
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,13 +14,17 @@ from syntaxbert.audit.minimal_pairs import make_pairs
 from syntaxbert.audit.report import audit_page, audit_tables, summarise
 from syntaxbert.audit.sentences import read_sentences
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint
+from syntaxbert.commands.model_flags import add_model, loading_settings, model_settings
 from syntaxbert.console import collect_seldom
+from syntaxbert.evaluation.seen import seen_by
+from syntaxbert.inference.options import ServingOptions
 from syntaxbert.pages.render import check_page, write_page
 from syntaxbert.pages.tables import counted, print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.options import ReadOptions
-from syntaxbert.preprocessing.rows import MEANING_VERSIONS
+from syntaxbert.preprocessing.rows import MEANING_VERSIONS, Row
 from syntaxbert.preprocessing.writing import write_jsonl
 
 if TYPE_CHECKING:
@@ -32,13 +36,15 @@ logger = logging.getLogger("syntaxbert")
 def _pipeline(flags: argparse.Namespace, options: AnnotationOptions) -> "SyntaxNliPipeline":
     from syntaxbert import SyntaxBertProcessor, SyntaxNliPipeline, graft
     from syntaxbert.inference.loading import load_pipeline
+    from syntaxbert.inference.runtimes import check_device
 
     if flags.graft:
-        model = graft(flags.checkpoint, base_labels=flags.base_labels)
+        serving = collect(ServingOptions, flags)
+        check_device(serving.device)
+        model = graft(flags.checkpoint, **loading_settings(flags))
         processor = SyntaxBertProcessor(model.processor.tokenizer, model.config, options)
-        return SyntaxNliPipeline(model, processor=processor, device=flags.device)
-    given = {k: v for k in ("base_labels", "trust_remote_code") if (v := getattr(flags, k))}
-    pipeline = load_pipeline(flags.checkpoint, options, flags.device, **given)
+        return SyntaxNliPipeline(model, processor=processor, **asdict(serving))
+    pipeline = load_pipeline(flags.checkpoint, options, **model_settings(flags))
     if not pipeline.model.config.is_nli or pipeline.model.config.single_text:
         raise InputError(f"{flags.checkpoint} is no NLI model. Give one that reads pairs.")
     return pipeline
@@ -46,7 +52,7 @@ def _pipeline(flags: argparse.Namespace, options: AnnotationOptions) -> "SyntaxN
 
 def _parser() -> Parser:
     parser = Parser("audit", __doc__, AnnotationOptions, ReadOptions)
-    parser.add_checkpoint()
+    add_model(parser)
     parser.add_argument("file", metavar="FILE", help="A .txt file of sentences, or any table.")
     parser.add_argument("--graft", action="store_true", help="Put the grafted model beside it.")
     parser.add_argument("--html", metavar="PAGE", help="Also write a page.")
@@ -57,7 +63,6 @@ def _parser() -> Parser:
     parser.add_argument("--max_pairs", type=int, default=200, help="For each construction (200).")
     parser.add_argument("--max_sentences", type=int, default=5000, help="Sample this many (5000).")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--device", help="By default, a GPU if there is one.")
     return parser
 
 
@@ -75,6 +80,15 @@ def _model_name(checkpoint: str) -> str:
     return path.resolve().name if path.exists() else checkpoint
 
 
+def _unseen(made: dict[str, list[Row]], checkpoint: str) -> tuple[dict[str, list[Row]], int]:
+    """Return the pairs that the model did not train on, and the count of the others."""
+    trained = seen_by(checkpoint).trained
+    unseen = {
+        name: [row for row in rows if pair_key(row) not in trained] for name, rows in made.items()
+    }
+    return unseen, sum(len(made[name]) - len(unseen[name]) for name in made)
+
+
 def main(argv: Sequence[str]) -> None:
     """Make the pairs, score them, and report by construction."""
     flags = _parser().parse_args(argv)
@@ -90,8 +104,10 @@ def main(argv: Sequence[str]) -> None:
     parsing = replace(
         options, parser=options.parser or "spacy", meaning_version=MEANING_VERSIONS[-1]
     )
-    made = make_pairs(sample, parsing, flags.seed)
+    made, trained_on = _unseen(make_pairs(sample, parsing, flags.seed), flags.checkpoint)
     rows = [row for pairs in made.values() for row in pairs[: flags.max_pairs]]
+    if trained_on and not rows:
+        raise InputError(f"The model trained on every pair of {flags.file}. Give other sentences.")
     if not rows:
         raise InputError(f"{flags.file} gave no pairs. Give English statements, one to a line.")
     logger.info(f"Scoring {counted(len(rows), 'pair')}.")
@@ -102,6 +118,9 @@ def main(argv: Sequence[str]) -> None:
     if len(sample) < len(sentences):
         sampled = f"The sentences are a random sample of the file's {len(sentences):,}."
         report["notes"].insert(0, sampled)
+    if trained_on:
+        left_out = f"The scores leave out {counted(trained_on, 'pair')} that the model trained on."
+        report["notes"].insert(0, left_out)
     if flags.pairs:
         write_jsonl(flags.pairs, rows)
     if flags.html:

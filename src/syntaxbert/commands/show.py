@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from syntaxbert.commands.flags import Parser, collect, note_checkpoint
+from syntaxbert.commands.model_flags import add_model, model_settings
 from syntaxbert.console import collect_seldom
 from syntaxbert.pages.render import check_page, write_page
 from syntaxbert.pages.tables import print_tables
@@ -12,7 +13,7 @@ from syntaxbert.preprocessing.annotation import AnnotationOptions
 def main(argv: Sequence[str]) -> None:
     """Print the evidence, and draw it if asked."""
     parser = Parser("show", __doc__, AnnotationOptions)
-    parser.add_checkpoint()
+    add_model(parser)
     parser.add_argument("premise", metavar="PREMISE")
     parser.add_argument(
         "hypothesis", metavar="HYPOTHESIS", nargs="?", help="Unless it reads one text."
@@ -25,10 +26,7 @@ def main(argv: Sequence[str]) -> None:
 
     from syntaxbert.pages.view import show
 
-    options = vars(collect(AnnotationOptions, flags)) | {
-        "trust_remote_code": flags.trust_remote_code,
-        "base_labels": flags.base_labels,
-    }
+    options = vars(collect(AnnotationOptions, flags)) | model_settings(flags)
     view = show(flags.checkpoint, flags.premise, flags.hypothesis, **options)
     if flags.html:
         write_page(flags.html, view.html())

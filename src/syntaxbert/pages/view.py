@@ -1,7 +1,7 @@
 """One prediction with its evidence, for a terminal, a file or a notebook."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from torch import Tensor
@@ -213,19 +213,19 @@ def show(
     Args:
         model: a checkpoint, or a pipeline.
         premise: text, with `hypothesis`. Alone, it is a row, which may be annotated.
-        options: `parser`, `parser_model`, `srl` or `trust_remote_code` for a checkpoint. An `srl`
+        options: for a checkpoint, such as `parser`, `device` or `trust_remote_code`. An `srl`
             also adds roles to the view of a model that reads none.
     """
-    given = {key: options.pop(key, None) for key in ("trust_remote_code", "base_labels")}
-    settings = {key: value for key, value in given.items() if value}
+    names = [each.name for each in fields(AnnotationOptions) if each.name in options]
+    annotation = AnnotationOptions(**{name: options.pop(name) for name in names})
     if isinstance(model, SyntaxNliPipeline):
         pipeline = model
     else:
-        pipeline = load_pipeline(str(model), AnnotationOptions(**options), **settings)
+        pipeline = load_pipeline(str(model), annotation, **options)
     config = pipeline.processor.config
     pair = premise if hypothesis is None else (premise, hypothesis)
     (scores,) = pipeline([pair], top_k=None, explain=bool(config.definition.explain))
-    row = _annotated(pipeline, pair, with_roles=bool(options.get("srl")))
+    row = _annotated(pipeline, pair, with_roles=bool(annotation.srl))
     return View(
         scores,
         {side: get_side(row, side) for side in sides_of(row)},
