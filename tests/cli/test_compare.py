@@ -102,7 +102,7 @@ def test_names_stay_text_in_every_report(tmp_path):
     write_reports(compare_outcomes(runs), tmp_path)
     html = (tmp_path / "report.html").read_text()
     assert "<b>" not in html + (tmp_path / "report.md").read_text()
-    assert "data:image/svg+xml" in html
+    assert r"&lt;b&gt;\input{x}" in html
     assert r"\textbackslash{}input\{x\} 5\% \$a\_\$" in (tmp_path / "report.tex").read_text()
 
 

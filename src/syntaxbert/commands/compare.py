@@ -12,12 +12,14 @@ from pathlib import Path
 from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.evaluation.comparison import compare_checked
 from syntaxbert.evaluation.comparison_report import (
-    change_tables,
+    check_reports,
     comparison_tables,
     conclusions,
     write_reports,
 )
+from syntaxbert.evaluation.comparison_tables import change_tables
 from syntaxbert.evaluation.contenders import Contenders, ScoringOptions
+from syntaxbert.evaluation.lookup import find_rows
 from syntaxbert.evaluation.outcomes import Run, add_groups, read_run
 from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
@@ -100,14 +102,16 @@ def main(argv: Sequence[str]) -> None:
     may_be_recipe = len(flags.inputs) == 1 and not Path(flags.inputs[0]).is_dir()
     recipe = find_recipe(flags.inputs[0]) if may_be_recipe else None
     output = _output_folder(flags, recipe)
+    check_reports(output, flags.html)
     if recipe:
         runs, left_out = _trained_runs([str(recipe), *passed_on], flags, output), {}
     else:
         contenders = _contenders(flags, passed_on)
         runs, left_out = contenders.runs(), contenders.left_out
+    find_rows(runs)
     add_groups(runs, flags.by)
     comparison = compare_checked(runs, flags.baseline) | {"left_out": left_out}
-    write_reports(comparison, output)
+    write_reports(comparison, output, flags.html)
     if flags.json:
         print(json.dumps(comparison, indent=2))
     else:

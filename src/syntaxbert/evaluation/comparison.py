@@ -1,21 +1,30 @@
-"""Group finished runs into systems, and compare each with the baseline."""
+"""Group finished runs into systems, and compare each with the baseline and its controls."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from syntaxbert.evaluation.changes import changed_rows, group_scores
-from syntaxbert.evaluation.identity import shared_by_seeds
-from syntaxbert.evaluation.outcomes import FILE_NAME, answers, having, read_run, row_values
+from syntaxbert.evaluation.changes import changed_rows, fixed_and_broken, group_scores
+from syntaxbert.evaluation.outcomes import FILE_NAME, answers, having, row_values
 from syntaxbert.evaluation.outcomes import Run as Run
+from syntaxbert.evaluation.pairings import against_baseline, against_controls, choose_baseline
 from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
+from syntaxbert.evaluation.system_names import (
+    SHOTS,
+    Systems,
+    group_runs,
+    kind_of,
+    setting_differences,
+    setting_of,
+    shots_of,
+)
 from syntaxbert.preprocessing.annotation import warn_if_mixed
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.rows import Row
 
 logger = logging.getLogger("syntaxbert")
 
@@ -23,8 +32,11 @@ CORRELATIONS = ("pearson", "spearmanr")
 # A system's name, such as dc+random, already says that these are what it varies.
 _IN_THE_NAME = (
     *("architecture", "structure_control", "num_graph_layers", "augment"),
-    *("eval_structure_control", "eval_shuffle_words"),
+    *("eval_structure_control", "eval_shuffle_words", "compare_words", SHOTS),
 )
+BETTER, WORSE, NOISE, ONE_SEED = "better", "worse", "within noise", "one seed: no claim"
+
+Comparison = dict[str, Any]
 
 
 def find_runs(paths: Iterable[str]) -> list[Path]:
@@ -58,58 +70,16 @@ def check_same_rows(first: Run, other: Run) -> None:
             )
 
 
-def _settings(run: Run, peers: Sequence[Run]) -> dict[str, Any]:
-    """Return what is known of a run. Beside a run without an identity, that has fewer names."""
-    is_complete = all("identity" in peer for peer in peers)
-    return ({} if is_complete else run.get("settings", {})) | shared_by_seeds(
-        run.get("identity", {})
-    )
-
-
-def _varied(settings: Sequence[dict[str, Any]]) -> list[str]:
-    """Return the keys that two of these have with different values."""
-    keys = dict.fromkeys(key for each in settings for key in each)
-    return [k for k in keys if len({repr(each[k]) for each in settings if k in each}) > 1]
-
-
-def setting_differences(systems: dict[str, list[Run]]) -> dict[str, dict[str, Any]]:
-    """Map each setting in which two systems differ to its value in each system that has it."""
-    firsts = {name: runs[0] for name, runs in systems.items() if not runs[0].get("is_given")}
-    settings = {name: _settings(run, list(firsts.values())) for name, run in firsts.items()}
-    return {
-        key: {name: own[key] for name, own in settings.items() if key in own}
-        for key in _varied(list(settings.values()))
-    }
-
-
-def group_runs(runs: Sequence[Run]) -> dict[str, list[Run]]:
-    """Group by system. Runs of one name with different settings get the settings in their name."""
-    by_name = defaultdict(list)
-    systems: dict[str, list[Run]] = defaultdict(list)
-    for run in runs:
-        by_name[run["system"]].append(run)
-    for run in runs:
-        peers = by_name[run["system"]]
-        own, varied = _settings(run, peers), _varied([_settings(each, peers) for each in peers])
-        name = " ".join([run["system"], *(f"{key}={own[key]}" for key in varied if key in own)])
-        if twin := next((each for each in systems[name] if each["seed"] == run["seed"]), None):
-            raise InputError(
-                f"{twin['folder']} and {run['folder']} are both {name} with seed {run['seed']}, so "
-                "they are not independent runs. Leave one out."
-            )
-        systems[name].append(run)
-    return {name: sorted(each, key=lambda run: run["seed"]) for name, each in systems.items()}
-
-
 def _mean(values: list[float]) -> float | None:
     return float(np.mean(values)) if values else None
 
 
-def _agreement(pairs: Iterable[tuple[np.ndarray, np.ndarray]]) -> float | None:
-    return _mean([(first == second).mean() for first, second in pairs])
+def lowest_score(metric: str) -> float:
+    """Return the least that a metric can be. None is over 1."""
+    return -1.0 if metric in (*CORRELATIONS, "matthews_correlation") else 0.0
 
 
-def _scores(runs: Sequence[Run], name: str) -> dict[str, Any]:
+def _scores(runs: Sequence[Run], name: str) -> Comparison:
     values = row_values(runs, name)
     scores = {
         "accuracies": values.mean(1).tolist(),
@@ -123,112 +93,151 @@ def _scores(runs: Sequence[Run], name: str) -> dict[str, Any]:
     return scores
 
 
-def _contrast(runs: Sequence[Run], baseline: Sequence[Run], name: str) -> dict[str, Any]:
-    own, base = row_values(runs, name), row_values(baseline, name)
-    # A given model has no seeds. Standing twice, it adds no variance to that of the rows.
-    both = ((runs, own), (baseline, base))
-    value, interval, p = difference(*(v.repeat(1 + r[0].get("is_given", 0), 0) for r, v in both))
-    is_accuracy = _metric(runs, name) == "accuracy"
-    has_seeds = not (runs[0].get("is_given") or baseline[0].get("is_given"))
-    paired = zip(own, base, strict=False) if has_seeds else product(own, base)
-    tests = [mcnemar(*pair) for pair in paired if is_accuracy]
-    return {
-        "difference": value,
-        "interval": interval,
-        "p": p,
-        "mcnemar": [{"statistic": statistic, "p": each} for statistic, each in tests],
-    }
-
-
 def _metric(runs: Sequence[Run], name: str) -> str:
     return having(runs, name)[0]["sets"][name].get("metric", "accuracy")
 
 
-def _pairs(first: Sequence[Run], second: Sequence[Run], sets: Sequence[str]) -> Iterator[Any]:
-    """Yield the answers of each two runs on the sets that both have. Values have no agreement."""
-    for pair in combinations(first, 2) if first is second else product(first, second):
-        shared = [name for name in sets if all(name in run["sets"] for run in pair)]
-        if shared:
-            yield tuple(np.hstack([answers([run], name) for name in shared]) for run in pair)
+def _as_seeds(runs: Sequence[Run], values: np.ndarray) -> np.ndarray:
+    """A given model has no seeds. Standing twice, it adds no variance to that of the rows."""
+    return values.repeat(2, axis=0) if runs[0].get("is_given") else values
 
 
-def _correct_for_multiplicity(tests: list[dict[str, Any]]) -> None:
-    tested = [each for each in tests if each["p"] is not None]
-    for each, corrected in zip(tested, holm([each["p"] for each in tested]), strict=True):
-        each["p_corrected"] = corrected
+def _contrast(systems: Systems, system: str, against: str, name: str) -> Comparison:
+    runs, other_runs = systems[system], systems[against]
+    own, other = row_values(runs, name), row_values(other_runs, name)
+    widest = 1 - lowest_score(_metric(runs, name))
+    result = difference(_as_seeds(runs, own), _as_seeds(other_runs, other)).within(widest)
+    contrast = {
+        "system": system,
+        "against": against,
+        "set": name,
+        "difference": result.value,
+        "interval": result.interval,
+        "p": result.p,
+        "mcnemar": [],
+    }
+    if _metric(runs, name) == "accuracy":
+        has_seeds = not (runs[0].get("is_given") or other_runs[0].get("is_given"))
+        paired = zip(own, other, strict=False) if has_seeds else product(own, other)
+        tests = [mcnemar(*pair) for pair in paired]
+        contrast["mcnemar"] = [{"statistic": statistic, "p": p} for statistic, p in tests]
+        contrast["fixed"], contrast["broken"] = fixed_and_broken(own, other)
+    return contrast
 
 
-def _verdict(contrast: dict[str, Any]) -> str:
-    if contrast["p"] is None:
-        return "one seed: no claim"
-    if contrast["p_corrected"] >= ALPHA:
-        return "within noise"
-    return "better" if contrast["difference"] > 0 else "worse"
-
-
-def compare_outcomes(runs: Sequence[Run], baseline: str | None = None) -> dict[str, Any]:
-    """Build the comparison, which is also its JSON report."""
-    holders = {name: run for run in reversed(runs) for name in run["sets"]}
-    for holder, run in product({id(each): each for each in holders.values()}.values(), runs):
-        check_same_rows(holder, run)
-    if not holders:
-        raise InputError("The runs were not evaluated. Give --validation_file or --eval_sets.")
-    systems = group_runs(runs)
-    baseline = baseline or ("bert" if "bert" in systems else next(iter(systems)))
-    if baseline not in systems:
-        raise InputError(f'--baseline "{baseline}" is not one of {", ".join(systems)}.')
-    systems = {baseline: systems[baseline], **systems}
-    sets = {name: len(each["ids"]) for run in runs for name, each in run["sets"].items()}
-    metrics = {name: _metric(runs, name) for name in sets}
-    classified = [name for name in sets if metrics[name] not in CORRELATIONS]
-    contrasts = [
-        {"system": system, "set": name, **_contrast(own, systems[baseline], name)}
+def _contrasts(
+    systems: Systems, pairs: Sequence[tuple[str, str]], sets: Iterable[str]
+) -> list[Comparison]:
+    return [
+        _contrast(systems, system, against, name)
         for name in sets
-        for system, own in systems.items()
-        if system != baseline and having(own, name) and having(systems[baseline], name)
+        for system, against in pairs
+        if having(systems[system], name) and having(systems[against], name)
     ]
-    _correct_for_multiplicity(contrasts)
-    _correct_for_multiplicity([test for each in contrasts for test in each["mcnemar"]])
+
+
+def _verdict(contrast: Comparison) -> str:
+    if contrast["p"] is None:
+        return ONE_SEED
+    if contrast["p_corrected"] >= ALPHA:
+        return NOISE
+    return BETTER if contrast["difference"] > 0 else WORSE
+
+
+def _add_verdicts(contrasts: Sequence[Comparison]) -> None:
+    """Correct for the number of tests. Two systems that meet twice on a set are one test."""
+
+    def test_of(contrast: Comparison) -> tuple[str, ...]:
+        return contrast["set"], *sorted([contrast["system"], contrast["against"]])
+
+    p_values = {test_of(each): each["p"] for each in contrasts if each["p"] is not None}
+    corrected = dict(zip(p_values, holm(list(p_values.values())), strict=True))
+    for contrast in contrasts:
+        if contrast["p"] is not None:
+            contrast["p_corrected"] = corrected[test_of(contrast)]
+        contrast["verdict"] = _verdict(contrast)
+    tests = [test for each in contrasts for test in each["mcnemar"]]
+    for test, p in zip(tests, holm([test["p"] for test in tests]), strict=True):
+        test["p_corrected"] = p
+
+
+def _agreements(systems: Systems, sets: Sequence[str]) -> dict[str, dict[str, float | None]]:
+    """Return the share of rows that two runs label alike, as a mean for each two systems."""
+    given = {
+        system: [
+            {name: answers([run], name)[0] for name in sets if name in run["sets"]} for run in runs
+        ]
+        for system, runs in systems.items()
+    }
+
+    def agreement(first: str, second: str) -> float | None:
+        shares = []
+        is_own = first == second
+        pairs = combinations(given[first], 2) if is_own else product(given[first], given[second])
+        for one, other in pairs:
+            if alike := [one[name] == other[name] for name in one if name in other]:
+                shares.append(np.concatenate(alike).mean())
+        return _mean(shares)
+
+    return {first: {second: agreement(first, second) for second in systems} for first in systems}
+
+
+def _summary(runs: Sequence[Run], sets: Iterable[str]) -> Comparison:
     return {
-        "baseline": baseline,
-        "sets": sets,
-        "metrics": metrics,
-        "differences": setting_differences(systems),
-        "systems": {
-            system: {
-                "seeds": [run["seed"] for run in own],
-                "parameters": own[0]["parameters"],
-                "train_seconds": _mean(
-                    [run["train_runtime"] for run in own if run["train_runtime"]]
-                ),
-                "scores": {name: _scores(own, name) for name in sets if having(own, name)},
-            }
-            for system, own in systems.items()
-        },
-        "contrasts": [each | {"verdict": _verdict(each)} for each in contrasts],
-        "agreement": {
-            first: {
-                second: _agreement(_pairs(own, other, classified))
-                for second, other in systems.items()
-            }
-            for first, own in systems.items()
-        },
-        "breakdowns": group_scores(systems, classified),
-        "changes": [
-            change
-            for each in contrasts
-            if each["set"] in classified
-            for change in changed_rows(systems, each["system"], baseline, each["set"])
-        ],
+        "seeds": [run["seed"] for run in runs],
+        "encoder": setting_of(runs[0], "encoder"),
+        SHOTS: shots_of(runs),
+        "parameters": runs[0]["parameters"],
+        "train_seconds": _mean([run["train_runtime"] for run in runs if run["train_runtime"]]),
+        "scores": {name: _scores(runs, name) for name in sets if having(runs, name)},
     }
 
 
-def compare_runs(folders: Sequence[Path], baseline: str | None = None) -> dict[str, Any]:
-    """Compare the finished runs in these folders."""
-    return compare_checked([read_run(folder) for folder in folders], baseline)
+def _count_rows(runs: Sequence[Run]) -> dict[str, int]:
+    """Return the size of each set, on whose rows every run must agree."""
+    sets = {name: len(each["ids"]) for run in runs for name, each in run["sets"].items()}
+    if not sets:
+        raise InputError("The runs were not evaluated. Give --validation_file or --eval_sets.")
+    firsts = {id(first): first for first in (having(runs, name)[0] for name in sets)}
+    for first, run in product(firsts.values(), runs):
+        check_same_rows(first, run)
+    return sets
 
 
-def compare_checked(runs: Sequence[Run], baseline: str | None = None) -> dict[str, Any]:
+def compare_outcomes(runs: Sequence[Run], baseline: str | None = None) -> Comparison:
+    """Build the comparison, which is also its JSON report."""
+    sets, systems = _count_rows(runs), group_runs(runs)
+    chosen = choose_baseline(systems, baseline)
+    kind = kind_of(systems[chosen])
+    order = sorted(systems, key=lambda name: (name != chosen, kind_of(systems[name]) != kind))
+    systems = {name: systems[name] for name in order}
+    metrics = {name: _metric(runs, name) for name in sets}
+    classified = [name for name in sets if metrics[name] not in CORRELATIONS]
+
+    baselines = against_baseline(systems, chosen, is_exact=chosen == baseline)
+    contrasts = _contrasts(systems, list(baselines.items()), sets)
+    controls = _contrasts(systems, list(against_controls(systems)), sets)
+    _add_verdicts([*contrasts, *controls])
+    changes: list[Row] = []
+    for each in contrasts:
+        if each["set"] in classified:
+            changes += changed_rows(systems, each["system"], each["against"], each["set"])
+    return {
+        "baseline": chosen,
+        "baselines": baselines,
+        "sets": sets,
+        "metrics": metrics,
+        "differences": setting_differences(systems),
+        "systems": {system: _summary(own, sets) for system, own in systems.items()},
+        "contrasts": contrasts,
+        "controls": controls,
+        "agreement": _agreements(systems, classified),
+        "breakdowns": [group for name in classified for group in group_scores(systems, name)],
+        "changes": changes,
+    }
+
+
+def compare_checked(runs: Sequence[Run], baseline: str | None = None) -> Comparison:
     """Compare runs, and warn of whatever else could explain a difference between them."""
     warn_if_mixed({run["system"]: run.get("layer_sources") or {} for run in runs})
     if older := [
@@ -239,7 +248,12 @@ def compare_checked(runs: Sequence[Run], baseline: str | None = None) -> dict[st
             "main settings are checked. Their training data, encoder and other settings cannot be."
         )
     comparison = compare_outcomes(runs, baseline)
-    if others := [key for key in comparison["differences"] if key not in _IN_THE_NAME]:
+    others = [key for key in comparison["differences"] if key not in _IN_THE_NAME]
+    shots = {name: each[SHOTS] for name, each in comparison["systems"].items()}
+    is_uneven = any(shots[name] != shots[own] for name, own in comparison["baselines"].items())
+    if SHOTS in comparison["differences"] and is_uneven:
+        others.append(SHOTS)
+    if others:
         logger.warning(
             f"The systems also differ in {', '.join(others)}, so a difference between them need "
             "not come from their architectures."

@@ -16,6 +16,13 @@ class Difference(NamedTuple):
     interval: tuple[float, float] | None
     p: float | None
 
+    def within(self, widest: float) -> "Difference":
+        """Cut the interval to the differences that are possible, which few seeds can exceed."""
+        if self.interval is None:
+            return self
+        low, high = self.interval
+        return self._replace(interval=(max(low, -widest), min(high, widest)))
+
 
 def mcnemar(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
     """Thesis equation 20: (b - c)^2 / (b + c), and its p-value. It says nothing about seeds."""
@@ -34,13 +41,16 @@ def holm(p_values: Sequence[float]) -> list[float]:
     """Correct p-values for multiple comparisons, by Holm's method."""
     order = np.argsort(p_values)
     scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
-    return np.minimum(np.maximum.accumulate(scaled), 1)[np.argsort(order)].tolist()
+    rising = np.minimum(np.maximum.accumulate(scaled), 1)
+    return rising[np.argsort(order)].tolist()
 
 
 def _residual_variance(runs: np.ndarray) -> float:
     """Variance of the mean that comes from neither the seed nor the row alone."""
     residuals = runs - runs.mean(0) - runs.mean(1, keepdims=True) + runs.mean()
-    return float((residuals**2).sum() / ((len(runs) - 1) * (runs.shape[1] - 1)) / runs.size)
+    seeds, rows = runs.shape
+    mean_square = (residuals**2).sum() / ((seeds - 1) * (rows - 1))
+    return float(mean_square / runs.size)
 
 
 def difference(system: np.ndarray, baseline: np.ndarray) -> Difference:

@@ -55,7 +55,7 @@ class Results:
         trained = {key: each for key, each in earlier.metrics.items() if key.startswith("train_")}
         self.metrics = earlier.metrics | self.metrics | trained
         self.reports = earlier.reports | self.reports
-        for part in ("identity", "sets"):
+        for part in ("identity", "sets", "sources"):
             self.record[part] = earlier.record.get(part, {}) | self.record[part]
         self.record["train_runtime"] = earlier.record.get("train_runtime")
         if rows := _scored_rows(folder) | _scored_rows(into):

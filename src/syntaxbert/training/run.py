@@ -10,6 +10,7 @@ from transformers import set_seed
 
 from syntaxbert.console import command_line
 from syntaxbert.evaluation.identity import SET_PREFIX, Identity
+from syntaxbert.evaluation.lookup import describe_sources
 from syntaxbert.evaluation.seen import FEW_SHOT_FILE, SEEN_FILE
 from syntaxbert.pages.tables import accuracy_table, print_tables
 from syntaxbert.preprocessing.map_stage import PreparedSet
@@ -134,6 +135,7 @@ class Run:
         seconds = None if self.folder.resumed else results.metrics.get("train_runtime")
         results.record = describe(self.arguments, self.model)
         results.record |= {"identity": self.identity, "train_runtime": seconds, "sets": outcomes}
+        results.record["sources"] = describe_sources(self.loader.sources.evaluation)
 
     def _write(self, data: RunData, results: Results, into: Path) -> None:
         if self.finished is not None:

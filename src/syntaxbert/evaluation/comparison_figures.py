@@ -1,0 +1,213 @@
+"""What a comparison's figures show, and their pictures for a paper.
+
+The page draws the same panels and sweeps itself, so that they fit a phone and follow its theme.
+"""
+
+import io
+import math
+from dataclasses import dataclass
+from itertools import cycle
+from typing import TYPE_CHECKING, NamedTuple
+
+from syntaxbert.evaluation.comparison import Comparison, lowest_score
+from syntaxbert.evaluation.system_names import SHOTS, without_shots
+from syntaxbert.evaluation.task_metrics import METRICS
+from syntaxbert.pages.tables import counted
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+PANELS_PER_ROW = 4
+BANDS = "Lines: means. Bands: lowest to highest seed."
+
+
+class Line(NamedTuple):
+    """One system in a panel, in points.
+
+    Attributes:
+        interval: that of its difference from the baseline, placed around its mean.
+    """
+
+    runs: list[float]
+    mean: float
+    interval: tuple[float, float] | None
+
+    def extent(self) -> list[float]:
+        """Return every value that is drawn."""
+        return [*self.runs, *(self.interval or ())]
+
+
+@dataclass
+class Panel:
+    """The systems' scores on one set, on an axis from `low` to `high`."""
+
+    set: str
+    lines: dict[str, Line]
+    low: int
+    high: int
+
+    def place(self, value: float) -> float:
+        """Return how far along the axis a value lies, in percent."""
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+
+class Point(NamedTuple):
+    """A system's runs with one number of shots, in points."""
+
+    shots: int
+    low: float
+    mean: float
+    high: float
+
+
+@dataclass
+class Sweep:
+    """Scores on one set. `curves` maps a system and then its shots to them."""
+
+    set: str
+    title: str
+    curves: dict[str, dict[int, Comparison]]
+
+    @property
+    def shots(self) -> list[int]:
+        """Every number of shots, in order."""
+        return sorted({shots for curve in self.curves.values() for shots in curve})
+
+    def points(self, system: str) -> list[Point]:
+        """Return a system's curve, from left to right."""
+        points = []
+        for shots, scores in sorted(self.curves[system].items()):
+            runs = [100 * each for each in scores["accuracies"]]
+            points.append(Point(shots, min(runs), 100 * scores["mean"], max(runs)))
+        return points
+
+
+def score_title(comparison: Comparison) -> str:
+    """Name the metrics."""
+    return " and ".join(METRICS[name] for name in dict.fromkeys(comparison["metrics"].values()))
+
+
+def _lines(comparison: Comparison, name: str) -> dict[str, Line]:
+    floor = lowest_score(comparison["metrics"][name])
+    contrasts = {each["system"]: each for each in comparison["contrasts"] if each["set"] == name}
+    lines = {}
+    for system, summary in comparison["systems"].items():
+        if name not in summary["scores"]:
+            continue
+        scores, contrast, interval = summary["scores"][name], contrasts.get(system), None
+        if contrast and contrast["interval"]:
+            baseline = scores["mean"] - contrast["difference"]
+            low, high = (baseline + end for end in contrast["interval"])
+            interval = (100 * max(low, floor), 100 * min(high, 1))
+        runs = [100 * each for each in scores["accuracies"]]
+        lines[system] = Line(runs, 100 * scores["mean"], interval)
+    return lines
+
+
+def panels(comparison: Comparison) -> list[Panel]:
+    """Return a panel for each set. All span as many points, so that equal gaps look equal."""
+    found = []
+    for name in comparison["sets"]:
+        lines = _lines(comparison, name)
+        values = [round(value, 6) for line in lines.values() for value in line.extent()]
+        found.append(Panel(name, lines, math.floor(min(values)), math.ceil(max(values))))
+    span = max(2, *(panel.high - panel.low for panel in found))
+    for panel in found:
+        floor = round(100 * lowest_score(comparison["metrics"][panel.set]))
+        centred = (panel.low + panel.high - span) // 2
+        panel.low = max(min(centred, 100 - span), floor)
+        panel.high = panel.low + span
+    return found
+
+
+def panels_caption(found: list[Panel]) -> str:
+    """Explain the marks and the scale."""
+    span = counted(found[0].high - found[0].low, "point")
+    scale = f"Every axis spans {span}." if len(found) > 1 else f"The axis spans {span}."
+    return f"Dots: runs. Dashes: baseline. Lines: 95% intervals. {scale}"
+
+
+def sweeps(comparison: Comparison) -> list[Sweep]:
+    """Return a sweep for each set on which some system was scored with several numbers of shots."""
+    found = []
+    for name, metric in comparison["metrics"].items():
+        curves: dict[str, dict[int, Comparison]] = {}
+        for system, summary in comparison["systems"].items():
+            if (shots := summary[SHOTS]) and name in summary["scores"]:
+                curve = curves.setdefault(without_shots(system, shots), {})
+                curve[shots] = summary["scores"][name]
+        if any(len(curve) > 1 for curve in curves.values()):
+            found.append(Sweep(name, METRICS[metric], curves))
+    return found
+
+
+def _grid(count: int, margin: float, width: float, height: float) -> tuple["Figure", list["Axes"]]:
+    """Lay out `count` axes of a size in inches, with a margin for the names."""
+    from matplotlib.figure import Figure
+
+    rows = math.ceil(count / PANELS_PER_ROW)
+    columns = math.ceil(count / rows)
+    figure = Figure((max(6.5, margin + columns * width), 0.5 + rows * height), layout="constrained")
+    grid = list(figure.subplots(rows, columns, sharey=True, squeeze=False).ravel())
+    for axes in grid:
+        axes.spines[["top", "right"]].set_visible(False)
+    for spare in grid[count:]:
+        spare.remove()
+    return figure, grid[:count]
+
+
+def _draw_panels(comparison: Comparison) -> "Figure":
+    systems, found = list(comparison["systems"]), panels(comparison)
+    margin = 0.8 + 0.08 * max(map(len, systems))
+    figure, grid = _grid(len(found), margin, 2.2, 0.8 + 0.35 * len(systems))
+    for axes, panel in zip(grid, found, strict=True):
+        if baseline := panel.lines.get(comparison["baseline"]):
+            axes.axvline(baseline.mean, color="0.6", linestyle="--", linewidth=1)
+        for system, line in panel.lines.items():
+            row = systems.index(system)
+            rows = [row] * len(line.runs)
+            axes.plot(line.runs, rows, "o", color="tab:blue", alpha=0.6, ms=5, clip_on=False)
+            axes.plot(line.mean, row, "|", color="black", ms=13, clip_on=False)
+            if line.interval:
+                axes.hlines(row, *line.interval, color="0.3", linewidth=1)
+        axes.set_title(panel.set, parse_math=False, fontsize=10)
+        axes.set_xlim(panel.low, panel.high)
+        axes.locator_params("x", nbins=4)
+    grid[0].set_yticks(range(len(systems)), systems, parse_math=False)
+    grid[0].set_ylim(len(systems) - 0.5, -0.5)
+    figure.supxlabel(f"{score_title(comparison)}. {panels_caption(found)}", fontsize=9)
+    return figure
+
+
+def _draw_sweeps(found: list[Sweep]) -> "Figure":
+    systems = list(dict.fromkeys(system for sweep in found for system in sweep.curves))
+    markers = dict(zip(systems, cycle("osD^v<>P")))
+    figure, grid = _grid(len(found), 1.2 + 0.08 * max(map(len, systems)), 4, 3.3)
+    handles = {}
+    for axes, sweep in zip(grid, found, strict=True):
+        for system in sweep.curves:
+            shots, lows, means, highs = zip(*sweep.points(system), strict=True)
+            colour = f"C{systems.index(system)}"
+            (handles[system],) = axes.plot(shots, means, color=colour, marker=markers[system])
+            axes.fill_between(shots, lows, highs, color=colour, alpha=0.15, linewidth=0)
+        axes.set_title(sweep.set, parse_math=False, fontsize=10)
+        axes.set_xscale("log")
+        axes.set_xticks(sweep.shots, list(map(str, sweep.shots)))
+        axes.minorticks_off()
+    grid[0].set_ylabel(found[0].title)
+    grid[0].set_ylim(top=min(grid[0].get_ylim()[1], 100))
+    legend = figure.legend(handles.values(), handles, loc="outside right upper", frameon=False)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    figure.supxlabel(f"Shots, on a log scale. {BANDS}", fontsize=9)
+    return figure
+
+
+def plot(comparison: Comparison, ending: str = "png") -> bytes:
+    """Draw the score against the shots if they were swept, and else each run's score by set."""
+    found = sweeps(comparison)
+    figure = _draw_sweeps(found) if found else _draw_panels(comparison)
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=ending, dpi=130)
+    return buffer.getvalue()

@@ -1,0 +1,179 @@
+"""Group runs into systems, and name each by the settings that tell it apart."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from syntaxbert.evaluation.identity import shared_by_seeds
+from syntaxbert.evaluation.outcomes import Run
+from syntaxbert.preprocessing.errors import InputError
+
+SHOTS = "few_shot"
+MOST_IN_A_NAME = 3  # A name gets more settings only where it needs them to be unique.
+# An identity holds digests of these. The run's `settings` have their names.
+_NAMED_BY = {
+    "start (model_name_or_path)": "encoder",
+    "training data (train_file or dataset_name)": "data",
+}
+_DIGEST = re.compile("[0-9a-f]{12,}")
+
+Systems = dict[str, list[Run]]
+Settings = dict[str, object]
+
+
+def setting_of(run: Run, key: str) -> object:
+    """Return what a run recorded for a setting, or None."""
+    return run.get("identity", {}).get(key, run.get("settings", {}).get(key))
+
+
+def known_settings(runs: Sequence[Run]) -> list[Settings]:
+    """Return what is known of each run. Beside a run without an identity, that has fewer names."""
+    identities = [shared_by_seeds(run.get("identity", {})) for run in runs]
+    if all("identity" in run for run in runs):
+        return identities
+    return [run.get("settings", {}) | own for run, own in zip(runs, identities, strict=True)]
+
+
+def varied(settings: Sequence[Mapping[str, object]]) -> list[str]:
+    """Return the keys that two of these have with different values."""
+    keys = dict.fromkeys(key for each in settings for key in each)
+    return [key for key in keys if len({repr(each[key]) for each in settings if key in each}) > 1]
+
+
+def _is_digest(value: object) -> bool:
+    return isinstance(value, str) and bool(_DIGEST.fullmatch(value))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_as_text, value)) or "none"
+    return str(value)
+
+
+def _readable(run: Run, settings: Settings) -> dict[str, str]:
+    """Return settings as text, with a name in place of each digest that has one, and no other."""
+    texts = {}
+    for key, value in settings.items():
+        if name := run.get("settings", {}).get(_NAMED_BY.get(key)):
+            texts[_NAMED_BY[key]] = _as_text(name)
+        elif not _is_digest(value):
+            texts[key] = _as_text(value)
+    return texts
+
+
+def _telling_keys(settings: Sequence[dict[str, str]]) -> list[str]:
+    """Choose the settings for some systems' names, with the shots last."""
+
+    def distinct(keys: Sequence[str]) -> int:
+        return len({tuple(map(each.get, keys)) for each in settings})
+
+    chosen: list[str] = []
+    for key in sorted(varied(settings), key=lambda key: key != SHOTS):
+        if len(chosen) < MOST_IN_A_NAME or distinct([*chosen, key]) > distinct(chosen):
+            chosen.append(key)
+    return sorted(chosen, key=lambda key: key == SHOTS)
+
+
+def _folder_names(variants: Sequence[list[Run]]) -> list[str]:
+    """Name each system by the folder of its runs, or of its first where they share a folder."""
+    folders = [[Path(run["folder"]).resolve() for run in runs] for runs in variants]
+    own = [os.path.commonpath(each) for each in folders]
+    if len(set(own)) < len(own) or os.path.commonpath(own) in own:
+        own = [str(each[0]) for each in folders]
+    return [os.path.relpath(each, os.path.commonpath(own)) for each in own]
+
+
+def _names(kind: str, variants: Sequence[list[Run]]) -> list[str]:
+    """Name the systems of one kind. Where only digests differ, their folders tell them apart."""
+    firsts = [runs[0] for runs in variants]
+    settings = list(map(_readable, firsts, known_settings(firsts)))
+    keys = _telling_keys(settings)
+    names = [
+        " ".join([kind, *(f"{key}={own[key]}" for key in keys if key in own)]) for own in settings
+    ]
+    if len(set(names)) == len(names):
+        return names
+    return [
+        f"{name} folder={folder}" if names.count(name) > 1 else name
+        for name, folder in zip(names, _folder_names(variants), strict=True)
+    ]
+
+
+def _variants(runs: Sequence[Run]) -> list[list[Run]]:
+    """Group the runs of one kind by their settings, with the fewest shots first."""
+    settings = known_settings(runs)
+    keys = varied(settings)
+    groups = defaultdict(list)
+    for run, own in zip(runs, settings, strict=True):
+        groups[repr([own.get(key) for key in keys])].append(run)
+    return sorted(groups.values(), key=lambda own: shots_of(own) or 0)
+
+
+def _in_order_of_seeds(name: str, runs: Sequence[Run]) -> list[Run]:
+    ordered = sorted(runs, key=lambda run: run["seed"] or 0)
+    for twin, run in pairwise(ordered):
+        if twin["seed"] == run["seed"]:
+            raise InputError(
+                f"{twin['folder']} and {run['folder']} are both {name} with seed {run['seed']}, so "
+                "they are not independent runs. Leave one out."
+            )
+    return ordered
+
+
+def shots_of(runs: Sequence[Run]) -> int | None:
+    """Return the rows for each group that a system trained on, if it is a few-shot one."""
+    shots = setting_of(runs[0], SHOTS)
+    return shots if isinstance(shots, int) else None
+
+
+def without_shots(name: str, shots: int | None) -> str:
+    """Return the name that a system shares with the others of its sweep."""
+    return name.replace(f" {SHOTS}={shots}", "")
+
+
+def kind_of(runs: Sequence[Run]) -> str:
+    """Return a system's name without its settings, such as dc+random."""
+    return runs[0]["system"]
+
+
+def group_runs(runs: Sequence[Run]) -> Systems:
+    """Group the runs that differ only in their seed."""
+    by_kind = defaultdict(list)
+    for run in runs:
+        by_kind[run["system"]].append(run)
+    systems = {}
+    for kind, members in by_kind.items():
+        variants = _variants(members)
+        for name, own in zip(_names(kind, variants), variants, strict=True):
+            systems[name] = _in_order_of_seeds(name, own)
+    return systems
+
+
+def _without_digests(key: str, values: Settings, firsts: dict[str, Run]) -> Settings:
+    """Replace digests by names, and number those that their names do not tell apart."""
+    if not all(map(_is_digest, values.values())):
+        return values
+    names = {
+        system: _as_text(firsts[system].get("settings", {}).get(_NAMED_BY.get(key)) or "variant")
+        for system in values
+    }
+    shown: Settings = {}
+    for system, name in names.items():
+        namesakes = list(dict.fromkeys(values[each] for each in names if names[each] == name))
+        number = namesakes.index(values[system]) + 1
+        shown[system] = f"{name} ({number})" if len(namesakes) > 1 else name
+    return shown
+
+
+def setting_differences(systems: Systems) -> dict[str, Settings]:
+    """Map each setting in which two systems differ to its value in each system that has it."""
+    firsts = {name: runs[0] for name, runs in systems.items() if not runs[0].get("is_given")}
+    settings = dict(zip(firsts, known_settings(list(firsts.values())), strict=True))
+    differences = {}
+    for key in varied(list(settings.values())):
+        values = {name: own[key] for name, own in settings.items() if key in own}
+        differences[key] = _without_digests(key, values, firsts)
+    return differences

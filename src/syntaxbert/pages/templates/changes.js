@@ -1,0 +1,56 @@
+// The list of changed rows: one page of those that pass the filters. Text is never set as markup.
+const ROWS_PER_PAGE = 50;
+const byId = id => document.getElementById(id);
+const form = byId("filters");
+const {columns, texts, rows: numbered} = JSON.parse(byId("packed").textContent);
+const rows = numbered.map(row => Object.fromEntries(columns.map((name, n) => [name, texts[row[n]]])));
+let page = 0;
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), {className});
+  made.append(...children);
+  return made;
+}
+
+function answer(label, right) {
+  return right.endsWith(" of 1") ? label : `${label} (right in ${right} runs)`;
+}
+
+function item(row) {
+  const isFixed = row.change === "fixed";
+  const tag = element("span", isFixed ? "tag good" : "tag bad", isFixed ? "Fixed" : "Broken");
+  const text = [row.premise || `Row ${row.id}, whose text was not found`];
+  if (row.hypothesis) text.push(element("b", "", " ‖ "), row.hypothesis);
+  const answers = `${answer(row.before, row.right_before)} → ${answer(row.after, row.right_after)}`;
+  const facts = [`${row.system}: ${answers}`, `gold ${row.label}`, `${row.set} ${row.id}`, row.groups];
+  const note = element("div", "note", facts.filter(Boolean).join(" · "));
+  return element("li", row.change, tag, " ", ...text, note);
+}
+
+function matching() {
+  const {words, ...chosen} = Object.fromEntries(new FormData(form));
+  const wanted = words.toLowerCase().split(/\s+/).filter(Boolean);
+  const isChosen = row => Object.entries(chosen).every(([key, value]) => !value || row[key] === value);
+  const hasWords = row => wanted.every(word => Object.values(row).join(" ").toLowerCase().includes(word));
+  return rows.filter(row => isChosen(row) && hasWords(row));
+}
+
+function show(wantedPage) {
+  const found = matching();
+  const lastPage = Math.max(Math.ceil(found.length / ROWS_PER_PAGE) - 1, 0);
+  page = Math.min(wantedPage, lastPage);
+  const start = page * ROWS_PER_PAGE, shown = found.slice(start, start + ROWS_PER_PAGE);
+  const [first, last, total] = [start + 1, start + shown.length, found.length].map(n => n.toLocaleString("en"));
+  byId("changes").replaceChildren(...shown.map(item));
+  byId("count").textContent = found.length ? `${first} to ${last} of ${total}` : "No row matches.";
+  byId("previous").disabled = page === 0;
+  byId("next").disabled = page === lastPage;
+}
+
+form.addEventListener("input", () => show(0));
+form.addEventListener("submit", event => event.preventDefault());
+byId("previous").addEventListener("click", () => show(page - 1));
+byId("next").addEventListener("click", () => show(page + 1));
+// After Back, a browser fills the boxes in again once the page has loaded, and sends no input event.
+addEventListener("pageshow", () => setTimeout(() => show(page)));
+show(0);

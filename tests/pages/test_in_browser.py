@@ -1,0 +1,79 @@
+"""Each page in Chromium. `visit` checks the layout, the contrast and the theme."""
+
+import pytest
+
+import syntaxbert
+from syntaxbert.audit.report import audit_page
+from syntaxbert.evaluation.comparison import compare_outcomes
+from syntaxbert.evaluation.comparison_report import comparison_page
+from tests.browser import browser, visit  # noqa: F401
+from tests.graft.conftest import stock
+from tests.helpers import tiny
+from tests.pages import samples
+
+# ruff: noqa: F811
+pytestmark = pytest.mark.slow
+WIDE_WORDS = (
+    "WWWWWWWW MMMMMM women whom I illuminated mowed 猫が寝ている lawns, 😀😀 Щшжю <b>ok</b>."
+)
+COMPARISON = compare_outcomes(
+    samples.runs({"bert": 0.6, "dc": 0.95, "dc+random": 0.4}, sets=["dev", "a_long_name_of_a_set"])
+)
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    model, processor = tiny("dc", parser="spacy", compare_words=True)
+    pipelines = {
+        "aligned": syntaxbert.SyntaxNliPipeline(model, processor=processor),
+        "graft": syntaxbert.SyntaxNliPipeline(syntaxbert.graft(*stock())),
+    }
+    model, processor = tiny("dc", parser="spacy")
+    pipelines["coattention"] = syntaxbert.SyntaxNliPipeline(model, processor=processor)
+    texts = {
+        name: syntaxbert.show(each, WIDE_WORDS, "No women mowed a lawn.", srl="rules").html()
+        for name, each in pipelines.items()
+    }
+    texts["audit"] = audit_page(samples.audit())
+    texts["comparison"] = comparison_page(COMPARISON)
+    texts["sweep"] = comparison_page(compare_outcomes(samples.sweep()))
+    folder = tmp_path_factory.mktemp("pages")
+    for name, text in texts.items():
+        (folder / f"{name}.html").write_text(text)
+    return folder
+
+
+@pytest.mark.parametrize("name", ["aligned", "graft", "coattention", "audit", "sweep"])
+def test_a_page_can_be_read_and_keeps_text_as_text(visit, pages, name):
+    assert "<b>" in visit(pages / f"{name}.html").inner_text("body")
+
+
+def test_no_table_of_a_comparison_needs_scrolling_on_a_phone(visit, pages):
+    page = visit(pages / "comparison.html")
+    hidden = page.eval_on_selector_all(
+        ".wide", "all => all.map(e => e.scrollWidth - e.clientWidth)"
+    )
+    assert set(hidden) == {0}
+
+
+def test_the_rows_come_in_pages_and_follow_the_filters_after_back(visit, pages):
+    def matching(system, word):
+        rows = (row for row in COMPARISON["changes"] if row["system"] == system)
+        return [row["premise"] for row in rows if word in row["hypothesis"]]
+
+    page = visit(pages / "comparison.html")
+    rows, count = page.locator("#changes li"), page.locator("#count")
+    assert rows.count() == 50
+    assert count.inner_text() == f"1 to 50 of {len(COMPARISON['changes'])}"
+    page.select_option("[name=system]", "dc+random")
+    page.fill("[name=words]", "HARE")
+    wanted = matching("dc+random", "hare")
+    page.click("#next")
+    assert count.inner_text() == f"51 to {min(len(wanted), 100)} of {len(wanted)}"
+    assert wanted[50] in rows.first.inner_text()
+
+    page.goto((pages / "audit.html").as_uri())
+    page.go_back()
+    count.filter(has_text=f" of {len(wanted)}").wait_for(timeout=5000)
+    assert page.input_value("[name=system]") == "dc+random"
+    assert all("dc+random" in each and "hare" in each for each in rows.all_inner_texts())
