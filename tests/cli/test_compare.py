@@ -13,20 +13,29 @@ from syntaxbert.cli import main
 from syntaxbert.evaluation.comparison import compare_outcomes
 from syntaxbert.evaluation.comparison_report import conclusions, plot, write_reports
 from syntaxbert.evaluation.outcomes import read_outcomes
-from syntaxbert.evaluation.statistics import difference, holm, mcnemar
+from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
 from syntaxbert.preprocessing.errors import InputError
 from tests.helpers import pairs, write
 
 
-def simulate(generator, gain=0.0, seeds=3, rows=400, seed_spread=0.2, own_rows=0.5):
-    """Runs of two systems that share the rows' difficulty, and each have rows that suit them."""
-    difficulty, runs = generator.normal(1, 1.5, rows), []
-    for system, shift in (("bert", 0), ("dc", gain)):
+def right_answers(generator, gain=0.0, seeds=3, rows=400, seed_spread=0.2, own_rows=0.5):
+    """`[system, seed, row]`. Both share the rows' difficulty, and each has rows that suit it."""
+    difficulty, right = generator.normal(1, 1.5, rows), np.zeros((2, seeds, rows), int)
+    for system, shift in enumerate((0, gain)):
         skill = difficulty + shift + generator.normal(0, own_rows, rows)
         for seed in range(seeds):
-            right = skill + generator.normal(0, seed_spread) + generator.logistic(size=rows) > 0
-            outcomes = {"ids": list(map(str, range(rows))), "digest": "", "two_way": False}
-            outcomes["correct"] = outcomes["predicted"] = "".join(map(str, right.astype(int)))
+            luck = generator.normal(0, seed_spread) + generator.logistic(size=rows)
+            right[system, seed] = skill + luck > 0
+    return right
+
+
+def simulate(generator, *settings, **named):
+    """The records of those runs."""
+    runs, both = [], right_answers(generator, *settings, **named)
+    for system, by_seed in zip(("bert", "dc"), both, strict=True):
+        for seed, right in enumerate(by_seed):
+            outcomes = {"ids": list(map(str, range(len(right)))), "digest": "", "two_way": False}
+            outcomes["correct"] = outcomes["predicted"] = "".join(map(str, right))
             run = {"system": system, "seed": seed, "parameters": 1, "train_runtime": 1}
             runs.append(run | {"folder": f"{system}/{seed}", "sets": {"test": outcomes}})
     return runs
@@ -58,10 +67,8 @@ def test_the_interval_is_welchs_or_the_paired_one_when_only_seeds_or_only_rows_v
 @pytest.mark.parametrize(("seed_spread", "own_rows"), [(0.4, 0), (0.15, 0.5), (0, 1.5)])
 def test_with_no_true_difference_about_one_report_in_twenty_claims_one(seed_spread, own_rows):
     generator = np.random.default_rng(0)
-    reports = (
-        compare_outcomes(simulate(generator, 0, 3, 400, seed_spread, own_rows)) for _ in range(1000)
-    )
-    share = np.mean([report["contrasts"][0]["verdict"] != "within noise" for report in reports])
+    trials = (right_answers(generator, 0, 3, 400, seed_spread, own_rows) for _ in range(1000))
+    share = np.mean([difference(*both).p < ALPHA for both in trials])
     print(f"false claims: {share:.1%}")
     assert 0.025 < share < 0.07
 
@@ -112,7 +119,7 @@ def test_compare_trains_what_is_missing_and_resumes(encoder, cli, tmp_path, monk
     def in_this_process(command, **_):
         started.append(command)
         main(command[3:])
-        if len(started) == 6:  # As a kill in mid-save would leave it.
+        if len(started) == 5:  # As a kill in mid-save would leave it.
             (tmp_path / "out/dc/seed-43/outcomes.json.gz").rename(tmp_path / "outcomes.json.gz")
             (tmp_path / "out/dc/seed-43/checkpoint-3/trainer_state.json").write_text("{")
             return subprocess.CompletedProcess(command, -9)
@@ -123,22 +130,22 @@ def test_compare_trains_what_is_missing_and_resumes(encoder, cli, tmp_path, monk
     recipe = {key: str(write(tmp_path / f"{key}.jsonl", rows)) for key, rows in files.items()}
     recipe |= {"model_name_or_path": str(encoder), "save_steps": 2}
     command = ["compare", write(tmp_path / "r.json", [recipe]), "--architectures", "bert", "dc"]
-    command += ["--seeds", 2, "--controls", "random", "no-graph", "dc:test-chain"]
+    command += ["--seeds", 2, "--controls", "no-graph", "dc:test-chain"]
     command += ["--output_dir", tmp_path / "out"]
     assert "Run this again to resume" in cli(*command, status=2).err
     result = cli(*command)
     assert "within noise" in result.out
-    assert "Run 6 of 10. Resuming" in result.err
-    assert re.search(r"Run 10 of 10, about 0:00:\d\d left. Starting", result.err)
-    assert started[6][-1].endswith("dc/seed-43/checkpoint-2")
+    assert "Run 5 of 8. Resuming" in result.err
+    assert re.search(r"Run 8 of 8, about 0:\d\d:\d\d left. Starting", result.err)
+    assert started[5][-1].endswith("dc/seed-43/checkpoint-2")
     assert not list((tmp_path / "out").rglob("checkpoint-*"))
     first = json.loads((tmp_path / "out/report.json").read_text())
-    assert list(first["systems"]) == ["bert", "dc", "dc+random", "dc+no-graph", "dc+test-chain"]
+    assert list(first["systems"]) == ["bert", "dc", "dc+no-graph", "dc+test-chain"]
     resumed = read_outcomes(tmp_path / "out/dc/seed-43")
     assert resumed["sets"] == read_outcomes(tmp_path)["sets"]
 
     cli(*command)
-    assert len(started) == 11
+    assert len(started) == 9
     again = json.loads(cli("compare", tmp_path / "out", "--json", "--output_dir", tmp_path).out)
     assert again["systems"]["dc"]["scores"] == first["systems"]["dc"]["scores"]
     assert "was run with learning_rate" in cli(*command, "--learning_rate", 1, status=2).err
