@@ -1,6 +1,7 @@
 """What one `compare` command trains, and what it writes."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,7 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.training.arguments import parse_flags
 from syntaxbert.training.grid import plan
 from syntaxbert.training.systems import list_systems
-from tests.helpers import pairs, plain, write
+from tests.helpers import pairs, plain, unpacked, write
 
 
 @pytest.fixture
@@ -63,3 +64,18 @@ def test_compare_takes_by_as_score_does(cli, tmp_path):
     by_label = {each["group"]: each["accuracy"]["mine"] for each in report["breakdowns"]}
     assert by_label == {"entailment": 0, "neutral": 1, "contradiction": 0}
     assert 'has a "genre"' in cli(*command, "--by", "genre", status=2).err
+
+
+def test_a_run_of_format_version_1_is_reused_and_scored_on_a_new_set(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(unpacked("run", tmp_path))
+    monkeypatch.setattr("syntaxbert.training.grid.run_child", None)
+    Path("out/dc").mkdir(parents=True)
+    Path("run").rename("out/dc/seed-42")
+    settings = {"train_file": "train.jsonl", "validation_file": "dev.jsonl", "output_dir": "out"}
+    settings |= {"model_name_or_path": "encoder", "per_device_train_batch_size": 8}
+    recipe = write(Path("recipe.json"), [settings | {"num_train_epochs": 1}])
+    reused = json.loads(cli("compare", recipe, "--architectures", "dc", "--seeds", 1, "--json").out)
+    again = json.loads(cli("compare", "out", "--eval_sets", "again=dev.jsonl", "--json").out)
+    stored = json.loads(Path("out/dc/seed-42/all_results.json").read_text())["eval_accuracy"]
+    assert reused["systems"]["dc"]["scores"]["validation"]["mean"] == pytest.approx(stored)
+    assert again["systems"]["dc"]["scores"]["again"]["mean"] == pytest.approx(stored)

@@ -40,7 +40,10 @@ def test_a_sorted_file_scores_the_same_and_an_edited_one_is_refused(score, train
     rows = without_ids(pairs(44)[32:] * 2)
     path = write(tmp_path / "rows.jsonl", rows)
     folder = train("--architecture", "bert", "--test_file", path).folder
-    written = lines(folder / "predictions.jsonl")
+    written, printed = lines(folder / "predictions.jsonl"), lines(cli("predict", folder, path).out)
+    assert [line["digest"] for line in written] == [line["digest"] for line in printed]
+    mixed = write(tmp_path / "mixed.jsonl", [pairs(1)[0], rows[0]])
+    assert ["trained_on" in line for line in lines(cli("predict", folder, mixed).out)] == [1, 0]
     labelled = zip(written, rows, strict=True)
     right = [
         {"id": line["id"], "label": row["label"], "digest": line["digest"]}

@@ -61,6 +61,12 @@ def test_two_way_predictions_are_scored_two_way(gold, cli, tmp_path):
     found = [{"id": row["id"], "label": row["label"]} for row in two_way(ROWS)]
     result = cli("score", gold, write(tmp_path / "p.jsonl", found), "--json")
     assert json.loads(result.out)["accuracy"] == 1 and "two-way" in result.err
+    three = write(tmp_path / "three.jsonl", [{"id": r["id"], "label": r["label"]} for r in ROWS])
+    command = ["compare", tmp_path / "p.jsonl", three, "--eval_sets", gold, "--json"]
+    command += ["--output_dir", tmp_path / "report"]
+    flags = "--label_map neutral=non-entailment contradiction=non-entailment"
+    assert flags in cli(*command, status=2).err
+    assert json.loads(cli(*command, *flags.split()).out)["contrasts"][0]["difference"] == 0
 
 
 def test_a_model_trained_on_two_labels_prints_the_likelier_of_those(train, cli, tmp_path):

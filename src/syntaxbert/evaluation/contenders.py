@@ -13,6 +13,7 @@ from syntaxbert.evaluation.outcomes import (
     FILE_NAME,
     Run,
     answers,
+    having,
     read_run,
     score_rows,
     set_outcomes,
@@ -46,6 +47,9 @@ class ScoringOptions(OverlapOption):
     prediction_column: str | None = None
     base_labels: str | None = None
     trust_remote_code: bool = False
+    skip_label_check: bool = field(
+        default=False, metadata={"help": "Do not try a stock model's labels on a few plain pairs."}
+    )
 
 
 class Input(NamedTuple):
@@ -140,6 +144,8 @@ class Contenders:
                 self._add_file(run, path, only_set)
             else:
                 self._add_model(run, each.target, list(self.sources))
+        for name in self.sources:
+            _check_same_labels(list(runs.values()), name)
         return list(runs.values())
 
     def _add(
@@ -219,8 +225,13 @@ class Contenders:
         from syntaxbert.inference.loading import is_checkpoint, load_pipeline
         from syntaxbert.inference.prediction import prediction
 
-        key = "trust_remote_code" if is_checkpoint(model) else "base_labels"
-        pipeline = load_pipeline(model, self.annotation, **{key: getattr(self.scoring, key)})
+        pipeline = load_pipeline(
+            model,
+            self.annotation,
+            base_labels=None if is_checkpoint(model) else self.scoring.base_labels,
+            trust_remote_code=self.scoring.trust_remote_code or None,
+            skip_label_check=self.scoring.skip_label_check or None,
+        )
         config, run["parameters"] = pipeline.model.config, pipeline.model.num_parameters()
         for name in names:
             source = self.sources[name]
@@ -229,9 +240,20 @@ class Contenders:
             source.task = Task.of(config)
             records = [each for each in at_places(source, self.places[name]) if each.row["label"]]
             title = printable(f"{run['system']} on {name}")
-            features = pipeline.preprocess(records, total=len(records), name=title)
-            scores = [prediction(each, config)["scores"] for each in pipeline.outputs(features)]
+            outputs = pipeline.answers(records, name=title, total=len(records))
+            scores = [prediction(each, config)["scores"] for each in outputs]
             self._add(run, name, [row for _, row in records], scores, source.task)
+
+
+def _check_same_labels(runs: Sequence[Run], name: str) -> None:
+    """Refuse to set a two-way score beside a three-way one."""
+    systems = {run["sets"][name]["two_way"]: run["system"] for run in having(runs, name)}
+    if len(systems) > 1:
+        raise InputError(
+            f"{systems[True]} has two labels and {systems[False]} has three, so their scores on "
+            f"{name} differ in kind. To score both two-way, pass --label_map "
+            "neutral=non-entailment contradiction=non-entailment."
+        )
 
 
 def _count_fitted_rows(run: Run) -> None:

@@ -45,7 +45,9 @@ def as_two_way(rows: Iterable[Row]) -> list[Row]:
 
 def as_predicted(rows: Sequence[Row], predictions: Sequence[Prediction]) -> Sequence[Row]:
     """Make three-way rows two-way, if the predictions cannot tell neutral from contradiction."""
-    given = {label for each in predictions for label in ([each] if isinstance(each, str) else each)}
+    given: set[str] = set()
+    for prediction in predictions:
+        given.update([prediction] if isinstance(prediction, str) else prediction)
     has_three = any(row["label"] in LABELS[1:3] for row in rows)
     if not (has_three and NON_ENTAILMENT in given and given <= {ENTAILMENT, NON_ENTAILMENT}):
         return rows
@@ -66,11 +68,8 @@ def by_column(name: str) -> Callable[[Row], list[str]]:
 
     def values(row: Row) -> list[str]:
         cell = row.get(name)
-        return [
-            str(each)
-            for each in (cell if isinstance(cell, list) else [cell])
-            if each not in (None, "")
-        ]
+        entries = cell if isinstance(cell, list) else [cell]
+        return [str(each) for each in entries if each not in (None, "")]
 
     return values
 

@@ -26,11 +26,12 @@ from syntaxbert.preprocessing.tasks import NLI, Task
 from syntaxbert.preprocessing.writing import write_jsonl
 
 FILE_NAME = "outcomes.json.gz"
-# The scored rows, for `compare` to show. The underscore keeps the file out of a push to the Hub.
+# The scored rows, for `compare` to show. The file is never uploaded.
 ROWS_FILE = "_rows.jsonl.gz"
 FORMAT_VERSION = 1
 MAX_GROUP_NAME = 200
-_LETTERS = {"x" if label == "non-entailment" else label[0]: label for label in LABELS}
+_LABEL_OF = dict(zip("encx", LABELS, strict=True))
+_LETTER_OF = {label: letter for letter, label in _LABEL_OF.items()}
 
 Run = dict[str, Any]
 
@@ -43,7 +44,7 @@ def set_outcomes(rows: Sequence[Row], predicted: Sequence[str]) -> dict[str, Any
         "ids": [str(row["id"]) for row, _ in ordered],
         "digest": hashlib.sha256(content.encode()).hexdigest()[:16],
         "two_way": {row["label"] for row in rows} == {"entailment", "non-entailment"},
-        "predicted": "".join("x" if each == "non-entailment" else each[0] for _, each in ordered),
+        "predicted": "".join(_LETTER_OF.get(each, each[0]) for _, each in ordered),
         "correct": "".join(str(int(row["label"] == each)) for row, each in ordered),
     }
 
@@ -53,7 +54,8 @@ def task_outcomes(
 ) -> dict[str, Any]:
     """The same for a task other than NLI. `values` are the rows' shares of its `metric`."""
     order = sorted(range(len(rows)), key=lambda n: str(rows[n]["id"]))
-    gold, predicted = [rows[n]["label"] for n in order], [predicted[n] for n in order]
+    gold = [rows[number]["label"] for number in order]
+    predicted = [predicted[number] for number in order]
     record = set_outcomes(rows, ["-"] * len(rows)) | {"metric": metric, "answers": predicted}
     record["values"] = row_shares(metric, gold, predicted, task).round(6).tolist()
     record["correct"] = "".join(str(int(a == b)) for a, b in zip(gold, predicted, strict=True))
@@ -82,6 +84,10 @@ def write_outcomes(folder: str | Path, outcomes: dict[str, Any]) -> None:
     write_jsonl(Path(folder, FILE_NAME), [{"format_version": FORMAT_VERSION, **outcomes}])
 
 
+def _is_whole(outcomes: Run) -> bool:
+    return "system" in outcomes and "seed" in outcomes and isinstance(outcomes["sets"], dict)
+
+
 def read_outcomes(folder: str | Path) -> dict[str, Any]:
     """Read a finished run's record."""
     path = Path(folder, FILE_NAME)
@@ -92,9 +98,11 @@ def read_outcomes(folder: str | Path) -> dict[str, Any]:
     try:
         outcomes = json.loads(text)
         is_newer = outcomes["format_version"] > FORMAT_VERSION
-        _ = is_newer or (outcomes["system"], outcomes["seed"], outcomes["sets"].keys())
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        raise InputError(f"{path} is damaged. Evaluate that run again.") from None
+        is_whole = is_newer or _is_whole(outcomes)
+    except (ValueError, TypeError, LookupError, RecursionError):
+        is_whole = False
+    if not is_whole:
+        raise InputError(f"{path} is damaged. Evaluate that run again.")
     if is_newer:
         raise InputError(f"{path} was written by a newer release. Upgrade syntaxbert.")
     return outcomes
@@ -165,7 +173,9 @@ def row_values(runs: Sequence[Run], name: str, key: str = "values") -> np.ndarra
 
 def answers(runs: Sequence[Run], name: str) -> np.ndarray:
     """Return the `[runs, rows]` labels that were given."""
-    sets = (run["sets"][name] for run in having(runs, name))
-    return np.array(
-        [each.get("answers") or [_LETTERS.get(c, c) for c in each["predicted"]] for each in sets]
-    )
+    given = []
+    for run in having(runs, name):
+        outcomes = run["sets"][name]
+        labels = [_LABEL_OF.get(letter, letter) for letter in outcomes["predicted"]]
+        given.append(outcomes.get("answers") or labels)
+    return np.array(given)

@@ -5,7 +5,6 @@ Evaluation and `compare` choose their rows here, and predictions carry a mark fo
 """
 
 import logging
-import re
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -75,10 +74,7 @@ class Seen:
 
 def seen_by(model: str | Path) -> Seen:
     """Return what a run, or one of its checkpoints, saw. Of any other model nothing is known."""
-    folder = Path(model)
-    if re.fullmatch(r"checkpoint-\d+", folder.resolve().name):
-        folder = folder.resolve().parent
-    path = folder / SEEN_FILE
+    path = Path(model, SEEN_FILE)
     if not path.is_file():
         return Seen()
     try:

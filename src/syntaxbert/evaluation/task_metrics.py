@@ -59,13 +59,22 @@ def choose_metric(task: Task, wanted: str | None) -> str:
     raise InputError(message)
 
 
+def _standardised(values: np.ndarray) -> np.ndarray:
+    return (values - values.mean(0)) / values.var(0).sum() ** 0.5
+
+
+def _one_hot(labels: Sequence[str], classes: Sequence[str | None]) -> np.ndarray:
+    return (np.array(labels)[:, None] == np.array(classes)).astype(float)
+
+
 def _correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Correlate `[rows, size]` arrays. Where one is constant the correlation counts as 0."""
     if not (np.ptp(first, axis=0).any() and np.ptp(second, axis=0).any()):
         return np.zeros(len(first))
-    first, second = ((each - each.mean(0)) / each.var(0).sum() ** 0.5 for each in (first, second))
+    first, second = _standardised(first), _standardised(second)
     products = (first * second).sum(1)
-    return products + products.mean() * (1 - (first**2 + second**2).sum(1) / 2)
+    squares = (first**2 + second**2).sum(1) / 2
+    return products + products.mean() * (1 - squares)
 
 
 def _f1(gold: np.ndarray, predicted: np.ndarray) -> np.ndarray:
@@ -82,13 +91,11 @@ def row_shares(
         from scipy.stats import rankdata
 
         values = np.array([gold, predicted], float)
-        return _correlation(
-            *(rankdata(values, axis=1) if metric == "spearmanr" else values)[..., None]
-        )
+        if metric == "spearmanr":
+            values = rankdata(values, axis=1)
+        return _correlation(values[0, :, None], values[1, :, None])
     classes = [positive_class(task)] if metric == "f1" else sorted({*gold, *predicted})
-    first, second = (
-        (np.array(each)[:, None] == np.array(classes)) * 1.0 for each in (gold, predicted)
-    )
+    first, second = _one_hot(gold, classes), _one_hot(predicted, classes)
     if metric == "accuracy":
         return (first * second).sum(1)
     if metric == "matthews_correlation":
@@ -98,9 +105,16 @@ def row_shares(
 
 def decisions(predictions: Sequence[Prediction], task: Task) -> list[Any]:
     """Return each row's likeliest class, or its value."""
-    if task.kind == REGRESSION:
-        return [float(p if isinstance(p, str) else next(iter(p.values()))) for p in predictions]
-    return [p if isinstance(p, str) else max(p, key=p.__getitem__) for p in predictions]
+    found: list[Any] = []
+    for prediction in predictions:
+        if isinstance(prediction, str):
+            found.append(float(prediction) if task.kind == REGRESSION else prediction)
+        elif task.kind == REGRESSION:
+            (value,) = prediction.values()
+            found.append(float(value))
+        else:
+            found.append(max(prediction, key=prediction.__getitem__))
+    return found
 
 
 def task_report(
@@ -112,17 +126,17 @@ def task_report(
     gold, predicted = [row["label"] for row in rows], decisions(predictions, task)
 
     def scores(members: Sequence[int], names: Sequence[str]) -> dict[str, Any]:
-        own = [[each[n] for n in members] for each in (gold, predicted)]
-        found = {name: float(row_shares(name, own[0], own[1], task).mean()) for name in names}
+        truths = [gold[number] for number in members]
+        answers = [predicted[number] for number in members]
+        found = {name: float(row_shares(name, truths, answers, task).mean()) for name in names}
         return {**found, "n": len(members)}
 
     result = scores(range(len(rows)), metrics_of(task))
     if task.kind == REGRESSION:
         result["mse"] = float(np.square(np.array(gold, float) - predicted).mean())
     else:
-        result |= class_scores(
-            gold, predicted, [*task.labels, *sorted({*predicted} - {*task.labels})]
-        )
+        unknown = sorted(set(predicted) - set(task.labels))
+        result |= class_scores(gold, predicted, [*task.labels, *unknown])
     if "f1" in result:
         result["positive_class"] = positive_class(task)
     return result | {"by": breakdowns(rows, by, partial(scores, names=metrics_of(task)[:1]))}

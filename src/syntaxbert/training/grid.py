@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from syntaxbert.evaluation.identity import SET_PREFIX, differences, in_words
+from syntaxbert.evaluation.identity import SET_PREFIX, Identity, differences, in_words
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.plugins import FLAG, LOADED
 from syntaxbert.preprocessing.errors import InputError
@@ -61,10 +61,9 @@ def plan(
     recipe = parse_flags(command)
     _check_shots(shots, recipe["few_shot_pool"])
     counts: Sequence[int | None] = sorted(set(shots)) or [None]
+    every_seed = range(recipe["seed"], recipe["seed"] + seeds)
     jobs = []
-    for seed, count, system in product(
-        range(recipe["seed"], recipe["seed"] + seeds), counts, systems
-    ):
+    for seed, count, system in product(every_seed, counts, systems):
         place = Path(f"shots-{count}" if len(counts) > 1 else "", f"seed-{seed}")
         folder = output / system.name / place
         flags = [*command, *system.flags(), "--seed", str(seed), "--output_dir", str(folder)]
@@ -92,6 +91,10 @@ class Progress:
         return f"{count}, about {timedelta(seconds=round(left * mean(self.seconds)))} left"
 
 
+def _set_names(identity: Identity) -> Identity:
+    return {"sets": sorted(key for key in identity if key.startswith(SET_PREFIX))}
+
+
 def _changes(job: Job) -> dict[str, Any]:
     """Return how the job differs from the finished run in its folder."""
     if not (before := read_outcomes(job.folder).get("identity")):
@@ -101,8 +104,8 @@ def _changes(job: Job) -> dict[str, Any]:
     loader = RunDataLoader(arguments, processor, job.folder)
     loader.continue_run(before)
     now = identify(arguments, model, loader)
-    sets = [sorted(key for key in each if key.startswith(SET_PREFIX)) for each in (before, now)]
-    return changes_since(before, now, loader) or differences(*({"sets": each} for each in sets))
+    changes = changes_since(before, now, loader)
+    return changes or differences(_set_names(before), _set_names(now))
 
 
 def _check_unchanged(job: Job) -> None:

@@ -10,6 +10,7 @@ from dataclasses import fields
 from typing import Any
 
 import torch
+from transformers import TrainingArguments
 
 from syntaxbert.evaluation.identity import (
     SET_PREFIX,
@@ -17,11 +18,13 @@ from syntaxbert.evaluation.identity import (
     differences,
     shared_by_seeds,
 )
+from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.bundling import plugin_digest
 from syntaxbert.preprocessing.annotators.base import fingerprint
-from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS
+from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.data import RunDataLoader
+from syntaxbert.training.held_out import TEST_SET
 from syntaxbert.training.sources import RunSources
 
 # The Trainer's flags count unless they start with one of these, which change where a run writes,
@@ -42,11 +45,11 @@ _MODEL = (
 )
 _HEAD = ("head_learning_rate", "head_schedule", "head_milestones", "head_decay")
 _DATA = ("max_train_samples", "augment", "few_shot")
-START, _TEST_SET = "start (model_name_or_path)", "the test set"
+START = "start (model_name_or_path)"
 _SCORING = ("two_way_rule", "eval_structure_control", "eval_shuffle_words")
 
 
-def digest(parts: Iterable[Any], length: int = 12) -> str:
+def digest(parts: Iterable[object], length: int = 12) -> str:
     """Hash some values, or blocks of memory."""
     total = hashlib.sha256()
     for part in parts:
@@ -54,14 +57,14 @@ def digest(parts: Iterable[Any], length: int = 12) -> str:
     return total.hexdigest()[:length]
 
 
-def weights_digest(module: Any) -> str:
+def weights_digest(module: torch.nn.Module) -> str:
     """Hash a module's weights."""
     tensors = (each for _, each in sorted(module.state_dict().items()))
     blocks = (each.cpu().contiguous().flatten().view(torch.uint8).numpy().data for each in tensors)
     return digest(blocks, 24)
 
 
-def _contents(source: Iterable[Any], *columns: str) -> str:
+def _contents(source: Iterable[Record], *columns: str) -> str:
     """Hash what a model can see of the rows, whatever the file's name or format."""
     names = (*SIDES, "label", "transform", *sorted(STRUCTURE_COLUMNS))
     return digest(
@@ -76,11 +79,13 @@ def model_settings(settings: dict[str, Any], own: Iterable[str]) -> Identity:
     return {name: settings[name] for name in (*_MODEL, *scalars) if name in settings}
 
 
-def trainer_settings(training: Any) -> Identity:
+def trainer_settings(training: TrainingArguments) -> Identity:
     """Return the `TrainingArguments` that change the weights."""
     flags = training.to_dict()
-    names = [f.name for f in fields(training) if f.init and not f.name.startswith(_INCIDENTAL)]
-    names += _CHOOSING_THE_BEST if training.load_best_model_at_end else ()
+    names = [each.name for each in fields(training) if each.init]
+    names = [name for name in names if not name.startswith(_INCIDENTAL)]
+    if training.load_best_model_at_end:
+        names += _CHOOSING_THE_BEST
     entries = {name: flags[name] for name in names if name in flags}
     entries["processes"] = training.world_size * max(training.n_gpu, 1)
     entries["mixed_precision"] = getattr(training, "mixed_precision", None)
@@ -102,26 +107,47 @@ def _training(arguments: Arguments, sources: RunSources) -> Identity:
     return entries
 
 
-def identify(arguments: Arguments, model: Any, loader: RunDataLoader) -> Identity:
+def _start(model: SyntaxBertForSequenceClassification, loader: RunDataLoader) -> tuple[str, str]:
+    """Hash where a run starts, and its exact weights. Seeds of one system are one start."""
+    config = model.config
+    is_trained = config.layer_sources is not None or bool(config.name_or_path)
+    weights = weights_digest(model if is_trained else model.base_model.encoder)
+    vocabulary = sorted(loader.processor.tokenizer.get_vocab().items())
+    weights = digest([weights, vocabulary])
+    if not is_trained:
+        return weights, weights
+    if config.run_identity:
+        return digest([shared_by_seeds(config.run_identity)]), weights
+    return digest([config.encoder_config.name_or_path]), weights
+
+
+def _scored_sets(arguments: Arguments, sources: RunSources) -> dict[str, str]:
+    """Hash each set that is scored or predicted, with its cap."""
+    entries = {}
+    for name, source in sources.evaluation.items():
+        rows = _contents(source, "id")
+        entries[SET_PREFIX + name] = digest([rows, arguments.data.max_eval_samples])
+    if sources.test:
+        rows = _contents(sources.test, "id")
+        entries[SET_PREFIX + TEST_SET] = digest([rows, arguments.data.max_predict_samples])
+    return entries
+
+
+def identify(
+    arguments: Arguments, model: SyntaxBertForSequenceClassification, loader: RunDataLoader
+) -> Identity:
     """Return a run's identity, without its annotators, before any of its slow steps.
 
     A run that only scores takes its training entries over from the checkpoint.
     """
     config, data, sources = model.config, arguments.data, loader.sources
-    earlier = getattr(config, "run_identity", None)
-    is_trained = config.layer_sources is not None or bool(config.name_or_path)
-    weights = weights_digest(model if is_trained else model.base_model.encoder)
-    weights = digest([weights, sorted(loader.processor.tokenizer.get_vocab().items())])
-    # Checkpoints that differ only in their seed are one start.
-    start = weights
-    if is_trained:
-        family = shared_by_seeds(earlier) if earlier else config.encoder_config.name_or_path
-        start = digest([family])
+    start, weights = _start(model, loader)
     identity: Identity = {START: start}
     if arguments.training.do_train:
         identity |= _training(arguments, sources)
     else:
-        identity |= {k: v for k, v in (earlier or {}).items() if not k.startswith(SET_PREFIX)}
+        earlier = config.run_identity or {}
+        identity |= {key: each for key, each in earlier.items() if not key.startswith(SET_PREFIX)}
     identity |= model_settings(vars(config), config.definition.settings) | {"weights": weights}
     if not config.is_nli:
         identity |= {"labels": config.labels, "metric_name": data.metric_name}
@@ -132,9 +158,7 @@ def identify(arguments: Arguments, model: Any, loader: RunDataLoader) -> Identit
         options = loader.processor.options
         identity |= {"parser": options.parser, "reparse": options.reparse}
     identity |= {name: getattr(data, name) for name in _SCORING}
-    sets = {name: (each, data.max_eval_samples) for name, each in sources.evaluation.items()}
-    sets |= {_TEST_SET: (sources.test, data.max_predict_samples)} if sources.test else {}
-    held_out = {SET_PREFIX + k: digest([_contents(s, "id"), most]) for k, (s, most) in sets.items()}
+    held_out = _scored_sets(arguments, sources)
     if arguments.training.do_train:
         identity |= loader.overlap_identity(held_out)
     return json.loads(json.dumps(identity | held_out, default=str))
