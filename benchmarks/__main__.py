@@ -10,13 +10,13 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import inference, latency, parts, training
+from benchmarks import inference, latency, parts, serving, training
 from benchmarks.timing import DEVICE, USE_BF16
 from syntaxbert.console import command_line
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.readers.source import Source
 
-PARTS = ("training", "inference", "latency", "scaling", "padding", "collator")
+PARTS = ("training", "inference", "latency", "scaling", "padding", "collator", "serving")
 ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased")
 LONG_ROWS = "lingnli_test"
 
@@ -57,6 +57,11 @@ def measure(flags: argparse.Namespace, folder: Path) -> Iterator[Table]:
         yield parts.padding(flags.encoders[0], LONG_ROWS, sets[LONG_ROWS], flags.rounds)
     if "collator" in flags.parts:
         yield parts.collator(flags.encoders[0], LONG_ROWS, sets[LONG_ROWS], folder)
+    if "serving" in flags.parts:
+        pairs = flags.data / "dev/mnli_dev_mismatched_hard.jsonl.gz"
+        settings = ["--ways", "default", "--rounds", str(flags.rounds)]
+        size = ["--size", "1024"] if DEVICE == "cuda" else []  # Enough to fill its batches.
+        yield from serving.tables(["budget", str(pairs), *settings, *size])
 
 
 def main() -> None:

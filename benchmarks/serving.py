@@ -6,8 +6,9 @@ budget: the time that other numbers of tokens in a batch take.
 
 import argparse
 import random
+import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -126,8 +127,8 @@ def accuracy(grafts: dict[str, syntaxbert.CrossEncoder], rows: list[Row], title:
     )
 
 
-def main(argv: Sequence[str] | None = None) -> None:
-    """Print a table for each file, as Markdown."""
+def tables(argv: Sequence[str]) -> Iterator[Table]:
+    """Yield a table for each file."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["speed", "single", "accuracy", "budget"])
     parser.add_argument("files", nargs="+")
@@ -140,7 +141,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--budgets", nargs="+", type=int, default=budgets)
     parser.add_argument("--keep", type=Path, help="A folder in which the grafts stay between runs.")
     flags = parser.parse_args(argv)
-    print(f"{DEVICE}, {torch.get_num_threads()} threads, torch {torch.__version__}\n")
     with tempfile.TemporaryDirectory() as temporary:
         folder = flags.keep or Path(temporary)
         grafts = {way: load_graft(flags.model, way, folder) for way in flags.ways}
@@ -148,11 +148,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         for file in flags.files:
             if contenders:
                 pairs = as_pairs(sample(file, flags.rounds * flags.size + WARM_UP))
-                table = timed(contenders, pairs, flags.rounds, Path(file).name)
+                yield timed(contenders, pairs, flags.rounds, Path(file).name)
             else:
-                table = accuracy(grafts, sample(file, flags.size), Path(file).name)
-            print(table.markdown(), flush=True)
+                yield accuracy(grafts, sample(file, flags.size), Path(file).name)
 
 
 if __name__ == "__main__":
-    main()
+    print(f"{DEVICE}, {torch.get_num_threads()} threads, torch {torch.__version__}\n")
+    for table in tables(sys.argv[1:]):
+        print(table.markdown(), flush=True)

@@ -190,9 +190,9 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         processor = self._own_processor(folder)
         obsolete = self._outdated_by_saving(folder, processor, kwargs.get("variant"))
         with replacing(folder, obsolete=obsolete) as into:
-            super().save_pretrained(into, is_main_process, weights, **kwargs)
             bundle_checkpoint(self.config, into)
             self.config.definition.backbone.save_files(self, into)
+            super().save_pretrained(into, is_main_process, weights, **kwargs)
             if processor and self._fits(processor.tokenizer):
                 processor.save_pretrained(into)
             elif self._token_count is not None:

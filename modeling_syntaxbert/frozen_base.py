@@ -148,6 +148,12 @@ class FrozenBase(Backbone):
 
     def save_files(self, model: Any, folder: Path) -> None:
         """Write an export's graph, or the code of a base that has its own."""
+        weights = model.base_model.encoder.state_dict()
+        if any(".base_layer." in name or "_packed_params" in name for name in weights):
+            raise ValueError(
+                "This base is quantised or has an adapter, so its checkpoint could not be loaded. "
+                "Merge the adapter, or graft the original and call `syntaxbert export --int8`."
+            )
         if model.config.exported:
             model.base_model.encoder.save(folder)
         elif model.config.base_code:

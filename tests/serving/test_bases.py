@@ -87,6 +87,9 @@ def test_a_loaded_base_keeps_its_buffers_its_attention_and_its_quantisation(base
         assert copy.config._attn_implementation == model.config._attn_implementation
         pairs = [(P, "Rain fell.")]
         assert_close(base_scores(grafted, pairs), own_scores(model, tokenizer, pairs))
+    with pytest.raises(ValueError, match="export --int8"):
+        grafted.save_pretrained(tmp_path / "quantised")
+    assert not (tmp_path / "quantised").exists()
     cast = syntaxbert.graft(tmp_path / "rotary", dtype="bfloat16")
     assert {each.dtype for each in cast.buffers()} == {torch.float32}
 

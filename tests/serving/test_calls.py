@@ -1,5 +1,6 @@
 import json
 import math
+import shutil
 
 import numpy as np
 import pytest
@@ -102,8 +103,12 @@ def test_cross_encoder_uses_or_refuses_each_keyword(
         assert not any(
             b"marker" in each.read_bytes() for each in (tmp_path / model.name).glob("*.json")
         )
-    with pytest.raises(InputError, match="revision"):
-        CrossEncoder(grafted, revision="main")
+    for options in ({"revision": "main"}, {"cache_folder": tmp_path}, {"correction": False}):
+        with pytest.raises(InputError, match="loaded already"):
+            CrossEncoder(grafted, **options)
+    shorter = CrossEncoder(grafted, max_length=8).predict((P, "Rain fell."))
+    assert shorter.tolist() != CrossEncoder(grafted).predict((P, "Rain fell.")).tolist()
+    assert CrossEncoder(checkpoint, parser="stanza").pipeline.processor.options.parser == "stanza"
     commit = "a" * 40
     saved(tmp_path / f"hub/models--lab--nli/snapshots/{commit}")
     for options in ({"revision": "b" * 40, "cache_folder": tmp_path / "hub"}, {"revision": commit}):
@@ -131,15 +136,14 @@ def test_dtype_casts_a_copy_of_the_base_and_not_the_head(base, grafted, nli):
     assert grafted.dtype == torch.float32
 
 
-def test_inference_stores_text_only_in_a_named_cache(grafted, cli, tmp_path, monkeypatch):
+def test_inference_stores_text_only_in_a_named_cache(folder, cli, tmp_path, monkeypatch):
     monkeypatch.delenv("SYNTAXBERT_CACHE")
     monkeypatch.setattr("huggingface_hub.constants.HF_HOME", str(tmp_path / "home"))
-    grafted.save_pretrained(folder := tmp_path / "model")
     rows = [dict(zip(SIDES, pair, strict=True)) for pair in PAIRS]
     found = lines(cli("predict", folder, write(tmp_path / "rows.jsonl", rows)).out)
     assert [line["digest"] for line in found] == list(map(text_digest, rows))
     expected = pipeline("syntax-nli", model=str(folder))(PAIRS)
-    assert sorted(each.name for each in tmp_path.iterdir()) == ["model", "rows.jsonl"]
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["rows.jsonl"]
     assert (
         pipeline("syntax-nli", model=str(folder), cache_dir=tmp_path / "named")(PAIRS) == expected
     )
@@ -148,7 +152,7 @@ def test_inference_stores_text_only_in_a_named_cache(grafted, cli, tmp_path, mon
     assert unusable(PAIRS) == expected
 
 
-def test_wrong_settings_get_one_message(base, grafted, cli, tmp_path):
+def test_wrong_settings_get_one_message(base, grafted, folder, cli, tmp_path):
     rows = write(tmp_path / "rows.jsonl", [dict.fromkeys(SIDES, P)])
     for flags, message in (
         (["--device", "cuda:99"], "--device cpu"),
@@ -158,7 +162,7 @@ def test_wrong_settings_get_one_message(base, grafted, cli, tmp_path):
         (["--batch_size", 0], "1 or more"),
     ):
         assert message in cli("predict", base, rows, *flags, status=2).err
-    grafted.save_pretrained(head := tmp_path / "head")
+    head = shutil.copytree(folder, tmp_path / "head")
     settings = json.loads((head / "config.json").read_text())
     (head / "config.json").write_text(json.dumps(settings | {"comparison_size": 32}))
     assert "do not fit" in cli("graft", base, tmp_path / "out", "--head", head, status=2).err

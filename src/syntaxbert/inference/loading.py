@@ -17,8 +17,8 @@ from syntaxbert.inference.inputs import as_records
 from syntaxbert.inference.label_check import check_labels
 from syntaxbert.inference.options import take_serving
 from syntaxbert.inference.pipeline import SyntaxNliPipeline
-from syntaxbert.inference.processor import SyntaxBertProcessor
-from syntaxbert.inference.runtimes import check_device
+from syntaxbert.inference.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
+from syntaxbert.inference.runtimes import Device, check_device
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase
 from syntaxbert.modeling_syntaxbert.stock_weights import HUB_OPTIONS
@@ -27,6 +27,7 @@ from syntaxbert.preprocessing.errors import InputError, first_line, located
 from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
 
 _FETCHING = (*HUB_OPTIONS, "trust_remote_code")
+_ANNOTATING = (*CHECKPOINT_ANNOTATORS, "reparse")
 _LOADING = (*_FETCHING, "attn_implementation", "dtype", "base_labels", "skip_label_check")
 
 
@@ -160,35 +161,53 @@ def _load_checkpoint(
     return model, processor
 
 
+def _around_loaded(
+    given: Any, device: Device, running: dict[str, Any], settings: dict[str, Any]
+) -> SyntaxNliPipeline:
+    """Return a new pipeline for one of our models, its pipeline or its CrossEncoder."""
+    for name in settings:
+        if name not in ("processor", "max_length", "trust_remote_code", "skip_label_check"):
+            raise InputError(f"{name} is no setting of a model that is loaded already. Drop it.")
+    holder = getattr(given, "pipeline", given)
+    if isinstance(holder, SyntaxNliPipeline):
+        device = holder.device if device is None else device
+        running = {"batch_size": holder.batch_size} | running
+    return SyntaxNliPipeline(
+        getattr(holder, "model", holder).eval(),
+        processor=settings.get("processor", holder.processor),
+        max_length=settings.get("max_length"),
+        device=device,
+        **running,
+    )
+
+
 def load_pipeline(
     model: object,
     options: AnnotationOptions | None = None,
-    device: str | int | torch.device | None = None,
+    device: Device = None,
     tokenizer: PreTrainedTokenizerBase | None = None,
     **settings: Any,
 ) -> SyntaxNliPipeline:
     """Return the pipeline of one of our models or of a stock NLI classifier, loaded or by name.
 
     Args:
-        settings: the fields of `ServingOptions`, and whatever `load_stock` takes.
+        settings: the fields of `ServingOptions`, the annotators, and whatever `load_stock` takes.
     """
     check_device(device)
-    serving = asdict(take_serving(settings)) | {"device": device}
     settings = {name: value for name, value in settings.items() if value is not None}
+    serving = take_serving(settings)
+    running = {name: value for name, value in asdict(serving).items() if value is not None}
+    running |= {name: settings.pop(name) for name in _ANNOTATING if name in settings}
     is_name = isinstance(model, str | Path)
-    if is_name and serving["dtype"]:
-        settings["dtype"] = getattr(torch, serving["dtype"])
+    if is_name and serving.dtype:
+        settings["dtype"] = getattr(torch, serving.dtype)
     if not _is_ours(model, settings):
         loaded, processor = load_stock(model, options, tokenizer, **settings)
     elif is_name:
         loaded, processor = _load_checkpoint(str(model), options, settings)
     else:
-        holder = getattr(model, "pipeline", model)  # A CrossEncoder has one.
-        loaded = getattr(holder, "model", holder).eval()
-        serving |= {"processor": getattr(holder, "processor", None)}
-        serving |= {name: value for name, value in settings.items() if value is not False}
-        return SyntaxNliPipeline(loaded, **serving)
-    return SyntaxNliPipeline(loaded, processor=processor, **serving)
+        return _around_loaded(model, device, running, settings)
+    return SyntaxNliPipeline(loaded, processor=processor, device=device, **running)
 
 
 class _TrainedBase(ClassifierBase):

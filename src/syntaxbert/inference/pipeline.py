@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -20,7 +21,6 @@ from syntaxbert.inference.runtimes import check_device
 from syntaxbert.inference.zero_shot import DEFAULT_TEMPLATE, hypotheses_for, ranking, read_labels
 from syntaxbert.modeling_syntaxbert.bundling import IS_REMOTE_CODE
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Record, Row
 
@@ -90,8 +90,10 @@ class SyntaxNliPipeline(Pipeline):
         chosen = {key: kwargs.pop(key) for key in _ANNOTATING if key in kwargs}
         processor = kwargs.pop("processor", None) or _processor_of(model)
         if chosen:
-            options = AnnotationOptions(**chosen)
+            own = {"parser_model": None} if "parser" in chosen else {}  # It was another parser's.
+            options = replace(processor.options, **own | chosen)
             processor = SyntaxBertProcessor(processor.tokenizer, model.config, options)
+        processor = processor.limited(kwargs.pop("max_length", None))
         serving = take_serving(kwargs)
         check_device(serving.device)
         model = _runner_of(model).served(model, processor, serving)

@@ -8,8 +8,10 @@ from torch import nn
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.preprocessing.errors import InputError, first_line
 
+Device = str | int | torch.device | None
 
-def check_device(device: str | int | torch.device | None) -> None:
+
+def check_device(device: Device) -> None:
     """Refuse a device that this machine lacks. A number is a GPU's, and -1 is the CPU."""
     if device is None or isinstance(device, int):
         return

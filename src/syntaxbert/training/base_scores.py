@@ -29,8 +29,10 @@ _NAMING = ("_name_or_path", "transformers_version", "architectures", "id2label",
 class BaseScores:
     """A base's logits, keyed on its weights, its config and the wordpieces that it is given."""
 
-    def __init__(self, base: PreTrainedModel, cache: AnnotationCache) -> None:
-        self.base, self.cache = base, cache
+    def __init__(
+        self, base: PreTrainedModel, cache: AnnotationCache, batch_size: int | None = None
+    ) -> None:
+        self.base, self.cache, self.batch_size = base, cache, batch_size
 
     @cached_property
     def signature(self) -> str:
@@ -53,9 +55,8 @@ class BaseScores:
         with tqdm(total=len(todo), desc=printable(f"Asking about {name}"), disable=not todo) as bar:
             for start in range(0, len(todo), ROWS_PER_WRITE):
                 part = todo[start : start + ROWS_PER_WRITE]
-                logits = batched_logits(
-                    self.base, [by_key[key] for key in part], on_batch=bar.update
-                )
+                rows = [by_key[key] for key in part]
+                logits = batched_logits(self.base, rows, self.batch_size, bar.update)
                 new = {key: {"logits": row} for key, row in zip(part, logits.tolist(), strict=True)}
                 self.cache.put(new)
                 found |= new
@@ -86,7 +87,7 @@ def with_base_scores(
 ) -> RunData:
     """Return a run's sets with the base's answers."""
     base, cache = model.syntaxbert.encoder, processor.annotation.cache
-    score = BaseScores(base.to(training.device), cache)
+    score = BaseScores(base.to(training.device), cache, training.per_device_eval_batch_size)
     return replace(
         data,
         train=data.train and score(data.train),
