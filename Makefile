@@ -7,7 +7,7 @@ ALLENNLP_PYTHON ?= $(firstword $(wildcard $(HOME)/.pyenv/versions/3.10.*/bin/pyt
 # The public data that the benchmarks read. docs/results.md describes the folder.
 DATA ?= ../shared/data
 
-.PHONY: install test test-slow lint demo bench allennlp
+.PHONY: install test test-slow lint demo bench results allennlp
 
 install: .venv/installed
 
@@ -36,6 +36,9 @@ demo: install
 
 bench: install
 	$(BIN)/python -m benchmarks --data $(DATA) $(FLAGS)
+
+results: install
+	$(BIN)/python -m benchmarks.headline $(DATA) $(FLAGS)
 
 allennlp: .venv-allennlp/installed
 

@@ -1,7 +1,7 @@
 # Regression on SICK's relatedness scores, from 1 to 5.
 model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
-train_file: ../shared/data/original/SICK_train.txt
-eval_sets: [sick=../shared/data/original/SICK_test_annotated.txt]
+train_file: data/original/SICK_train.txt
+eval_sets: [sick=data/original/SICK_test_annotated.txt]
 text_columns: [sentence_A, sentence_B]
 label_column: relatedness_score
 parser: spacy
