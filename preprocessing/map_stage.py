@@ -15,6 +15,7 @@ import pyarrow.compute
 from datasets import Dataset, Features, List, Value
 
 from syntaxbert.data_collators.collator import SyntaxCollator, length_order
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.features import NOTES, Featurizer, report_notes
@@ -40,7 +41,7 @@ class PreparedSet:
     table: Dataset
     features: Dataset
     sources: dict[str, set[str]]
-    truncated: Any = None
+    truncated: np.ndarray
 
     def rows(self) -> Iterator[Row]:
         """Yield the rows without their structure."""
@@ -89,7 +90,9 @@ def _pad(batch: Any, collator: SyntaxCollator, widths: dict[str, int]) -> dict[s
     return {name: collator.pad(name, batch[name], widths[axis]) for name, axis in axes.items()}
 
 
-def _fixed_widths(features: Dataset, config: Any, collator: SyntaxCollator) -> dict[str, int]:
+def _fixed_widths(
+    features: Dataset, config: SyntaxBertConfig, collator: SyntaxCollator
+) -> dict[str, int]:
     words = min(2 * config.max_words, config.max_length)
     widths = {"pieces": config.max_length, "words": words, "tags": words * config.num_frames}
     for column, (axis, _) in collator.fields.items():

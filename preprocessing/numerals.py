@@ -16,6 +16,7 @@ _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
 
 def _read(text: str, mark: str) -> float | None:
     """Return the finite number that a text is where `mark` is the decimal mark, or None."""
+    text = text.replace("\u2212", "-")  # The typographic minus.
     if _GROUPED[mark].fullmatch(text):
         text = text.replace("," if mark == "." else ".", "").replace(",", ".")
     elif mark == ",":

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 from numbers import Integral
@@ -30,7 +31,8 @@ def class_key(value: Any) -> str:
 
     Other digits count as written, so 007 is not 7, and 1.10 is not 1.1.
     """
-    text = " ".join(str(value).casefold().split())
+    composed = unicodedata.normalize("NFC", str(value))
+    text = " ".join(composed.casefold().split())
     whole = _WHOLE_NUMBER.fullmatch(text)
     return whole[1] if whole else text
 

@@ -38,6 +38,7 @@ def read(tmp_path):
         (["1.200", "2.500,5"], [1200, 2500.5]),
         (["1.200", "3"], [1.2, 3]),
         (["1.5", "2,5", "1e3"], [1.5, 2.5, 1000]),
+        (["\u22123.25", "1"], [-3.25, 1]),
         (["-1", "-0.5", "NA"], [-1, -0.5, None]),
     ],
 )
@@ -68,6 +69,10 @@ def test_a_comma_that_can_be_read_two_ways_is_refused(written, problem_type, rea
 def test_classes_stay_as_written(written, read):
     assert read(written, CLASSES) == written
     assert sorted(Task.infer(written, CLASSES).labels) == sorted(written)
+
+
+def test_an_accent_typed_in_two_ways_is_one_class(read):
+    assert len(set(read(["caf\u00e9", "cafe\u0301", "tea"]))) == 2
 
 
 def test_missing_labels_and_a_repeated_header_are_no_classes(read, tmp_path):
