@@ -4,6 +4,8 @@ BIN := .venv/bin
 TORCH ?= 2.13.0
 # allennlp-models 2.10.1 needs Python 3.10.
 ALLENNLP_PYTHON ?= $(firstword $(wildcard $(HOME)/.pyenv/versions/3.10.*/bin/python) python3.10)
+# PyPI's torch 1.12 has no kernels for an A100.
+ALLENNLP_TORCH ?= torch==1.12.1+cu113 torchvision==0.13.1+cu113 --extra-index-url https://download.pytorch.org/whl/cu113
 # The public data that the benchmarks read. docs/results.md describes the folder.
 DATA ?= ../shared/data
 
@@ -44,5 +46,6 @@ allennlp: .venv-allennlp/installed
 
 .venv-allennlp/installed:
 	$(ALLENNLP_PYTHON) -m venv .venv-allennlp
+	if command -v nvidia-smi; then .venv-allennlp/bin/pip install --quiet $(ALLENNLP_TORCH); fi
 	.venv-allennlp/bin/pip install --quiet allennlp-models==2.10.1 'numpy<2' 'setuptools<81'
 	touch $@

@@ -6,8 +6,10 @@ parser: spacy
 reparse: true  # Augmented pairs too, so that training sees the parser's mistakes.
 train_file: [snli@31000, mnli@42000, lingnli]
 augment:
-  [all, scope, hypernyms, numbers, garden_paths, ordinary_order, ordinary_scope, ordinary_clauses]
-max_augmented_samples: 32000
+  - all,scope,hypernyms,numbers,garden_paths,ordinary_order,ordinary_scope,ordinary_clauses
+  # The rules prove most of these pairs. The head trains on the rest.
+  - asides,choices,concessions,symmetry,alternations,presuppositions,reports,order,focus,modals
+max_augmented_samples: 46800
 augment_seed: 0  # Every seed then shares the base's cached answers.
 num_train_epochs: 3
 per_device_train_batch_size: 128

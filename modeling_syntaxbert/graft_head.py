@@ -15,6 +15,17 @@ QUESTIONS_PER_PAIR = 3  # The pair itself, and the two directions of its probe.
 # Log-odds are squashed at this scale before the head reads them, so that a base which is surer than
 # the one it was trained with shows it nothing new.
 ODDS_SCALE = 4.0
+# What a rule may prove, and which way that sends each of the two `log_odds`. A model's `proof` input
+# is a place in this list. A proof makes the odds at least `PROOF_ODDS`, which is 98%.
+_PROOF_SIGNS = {
+    None: (0, 0),
+    "entailment": (1, 0),
+    "neutral": (-1, -1),
+    "contradiction": (-1, 1),
+    "non-entailment": (-1, 0),
+}
+PROOFS = list(_PROOF_SIGNS)
+PROOF_ODDS = 4.0
 
 
 def log_odds(logits: Tensor) -> Tensor:
@@ -29,6 +40,12 @@ def from_log_odds(odds: Tensor, num_labels: int) -> Tensor:
     other = logsigmoid(-entailment)
     rest = [other + logsigmoid(-contradiction), other + logsigmoid(contradiction)]
     return torch.stack([logsigmoid(entailment), *(rest if num_labels == 3 else [other])], dim=-1)
+
+
+def proven(odds: Tensor, proofs: Tensor) -> Tensor:
+    """Return the base's `[batch, 2]` log-odds, moved as far as each row's proof demands."""
+    signs = odds.new_tensor(list(_PROOF_SIGNS.values()))[proofs]
+    return torch.where(signs == 0, odds, signs * (signs * odds).clamp(min=PROOF_ODDS))
 
 
 class GraftHead(nn.Module):
@@ -79,7 +96,9 @@ def overrule(
     answers = answers.float()
     base = answers[:, 0]
     clues = batch["clues"].view(len(base), -1, head.config.clue_width)
-    odds = head.correct(log_odds(answers), clues, batch["probed"])
+    base_odds, proofs = log_odds(answers), batch["proof"]
+    odds = head.correct(base_odds, clues, batch["probed"])
+    odds = torch.where(proofs > 0, proven(base_odds[:, 0], proofs[:, 0]), odds)
     # Zero-shot classification compares logits across rows, so they keep the base's scale.
     corrected = from_log_odds(odds, base.shape[-1]) + base.logsumexp(-1, keepdim=True)
     obstacle = batch["obstacle"][:, 0]

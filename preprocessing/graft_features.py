@@ -6,25 +6,44 @@ from typing import Any, NamedTuple
 
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.frozen_base import QUESTIONS
+from syntaxbert.modeling_syntaxbert.graft_head import PROOFS
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.phenomena.evidence import Evidence, find_evidence
-from syntaxbert.preprocessing.phenomena.phenomenon import Clue
-from syntaxbert.preprocessing.phenomena.selection import SWITCHED_OFF, focus, obstacles, select
+from syntaxbert.preprocessing.phenomena.evidence import (
+    Evidence,
+    find_doubt,
+    find_evidence,
+    find_proof,
+    restate,
+)
+from syntaxbert.preprocessing.phenomena.phenomenon import Clue, Proof
+from syntaxbert.preprocessing.phenomena.selection import (
+    SWITCHED_OFF,
+    Selection,
+    focus,
+    obstacles,
+    select,
+)
 from syntaxbert.preprocessing.phenomena.versions import phenomena_of
 from syntaxbert.preprocessing.rows import SIDES, Row
 from syntaxbert.preprocessing.stock_features import StockFeaturizer
 
 # What the head reads beside the base's answers, each with its axis and its padding.
-HEAD_INPUTS = {"clues": ("clues", 0), "probed": ("pair", 0), "obstacle": ("pair", 0)}
+HEAD_INPUTS = {
+    "clues": ("clues", 0),
+    "probed": ("pair", 0),
+    "obstacle": ("pair", 0),
+    "proof": ("pair", 0),
+}
 
 
 class Case(NamedTuple):
-    """A pair, with its evidence or with the reason why the base's answer stands."""
+    """A pair, with its proof, its evidence or the reason why the base's answer stands."""
 
     pair: tuple[str, str]
     base_stands: str | None = None
     evidence: Evidence | None = None
+    proof: Proof | None = None
 
     @property
     def questions(self) -> list[tuple[str, str]]:
@@ -40,27 +59,40 @@ class GraftFeaturizer(StockFeaturizer):
     def __init__(self, tokenizer: Any, config: SyntaxBertConfig) -> None:
         super().__init__(tokenizer, config)
         self.phenomena = phenomena_of(config.meaning_version)
+        self.sentence_provers = [each for each in self.phenomena if not each.applies]
         self.obstacles = obstacles(self.phenomena)
         self.values = {value: number for number, value in enumerate(config.evidence_vocabulary)}
 
-    def _obstacle(self, row: Row) -> str | None:
+    def _select(self, row: Row) -> Selection:
         config = self.config
         if not config.correction:
-            return SWITCHED_OFF
+            return Selection(SWITCHED_OFF)
         return select(row["premise"], row["hypothesis"], config.meaning_version, config.max_words)
 
     def needs_layers(self, row: Row) -> bool:
         """Whether the parses could change the answer. Other rows are not parsed at all."""
-        return self._obstacle(row) is None
+        return self._select(row).needs_parses
 
     def examine(self, row: Row) -> Case:
         """Select, and find the evidence of an annotated row, under any control."""
-        pair, version = self.pair(row), self.config.meaning_version
-        if (obstacle := self._obstacle(row)) or not self.config.use_evidence:
-            return Case(pair, obstacle)
-        premise, hypothesis = (self.as_read(row, side) for side in SIDES)
-        readings = Reading(focus(premise, hypothesis), version), Reading(hypothesis, version)
-        return Case(pair, evidence=find_evidence(*readings, self.phenomena))
+        pair, selection = self.pair(row), self._select(row)
+        if not (selection.needs_parses and self.config.use_evidence):
+            return Case(pair, selection.obstacle)
+
+        sentences = [self.as_read(row, side) for side in SIDES]
+        premise, hypothesis = (Reading(each, self.config.meaning_version) for each in sentences)
+        if proof := find_proof(premise, hypothesis, selection.provers):
+            return Case(pair, proof=proof)
+        if selection.obstacle:
+            return Case(pair, selection.obstacle)
+
+        premise, hypothesis = restate(focus(premise, hypothesis), hypothesis, self.phenomena)
+        if proof := find_proof(premise, hypothesis, self.sentence_provers):
+            return Case(pair, proof=proof)
+        evidence = find_evidence(premise, hypothesis, self.phenomena)
+        if doubt := find_doubt(evidence, self.phenomena):
+            return Case(pair, doubt)
+        return Case(pair, evidence=evidence)
 
     def clue_ids(self, clues: Iterable[Clue]) -> list[int]:
         """Number the values of the distinct clues, `clue_width` to each."""
@@ -81,6 +113,7 @@ class GraftFeaturizer(StockFeaturizer):
             "clues": self.clue_ids(case.evidence.clues if case.evidence else ()),
             "probed": [int(len(case.questions) > 1)],
             "obstacle": [self.obstacles.index(case.base_stands)],
+            "proof": [PROOFS.index(case.proof and case.proof.label)],
         }
 
     def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:

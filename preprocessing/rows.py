@@ -13,7 +13,7 @@ Sentence = dict[str, Any]  # One side of a row: `text`, and its columns without 
 
 FORMAT_VERSION = 1
 # Each version of the linguistic rules, and the version of the parser conversion that it reads.
-CONVERSIONS = {1: 1, 2: 2, 3: 2}
+CONVERSIONS = {1: 1, 2: 2, 3: 3}
 MEANING_VERSIONS = tuple(CONVERSIONS)
 TRAINING_VERSION = 1  # What a new model has, unless its architecture names another.
 SIDES = ("premise", "hypothesis")

@@ -9,6 +9,7 @@ from itertools import groupby
 from syntaxbert.preprocessing.annotators.base import Annotator, segments
 from syntaxbert.preprocessing.annotators.second_reading import reread
 from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
+from syntaxbert.preprocessing.annotators.tidying import tidy
 from syntaxbert.preprocessing.rows import Sentence, check_lists
 from syntaxbert.preprocessing.trees import escape
 
@@ -99,7 +100,9 @@ class Parser(Annotator):
         if not (text.isascii() and text.isprintable()):
             text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
         text = " ".join(text.split()) or "_"
-        return {"text": respell(text) if self.conversion >= 2 else text}
+        if self.conversion >= 3:
+            return {"text": tidy(text)}
+        return {"text": respell(text) if self.conversion == 2 else text}
 
     def _parts(self, request: Sentence) -> list[list[str]]:
         if "words" in request:

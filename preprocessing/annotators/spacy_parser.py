@@ -11,6 +11,7 @@ from syntaxbert.preprocessing.annotators.parser import Parser, Piece
 from syntaxbert.preprocessing.annotators.to_universal import to_universal
 from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.rows import Sentence
+from syntaxbert.preprocessing.trees import check_penn_tags
 
 DEFAULT_MODEL = "en_core_web_sm"
 
@@ -45,6 +46,7 @@ class SpacyParser(Parser):
             ) from None
         if not {"tagger", "parser"} <= set(pipeline.pipe_names):
             raise InputError(f"{name} lacks a tagger or a parser. Use one like {DEFAULT_MODEL}.")
+        check_penn_tags(pipeline.get_pipe("tagger").labels, name)
         return pipeline
 
     def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:

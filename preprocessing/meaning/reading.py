@@ -2,12 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import groupby
 
 from syntaxbert.preprocessing.meaning.lexicon import FREE_CHOICE
 from syntaxbert.preprocessing.meaning.links import Link
 from syntaxbert.preprocessing.meaning.marks import analyse
+from syntaxbert.preprocessing.meaning.versions import rules_of
 from syntaxbert.preprocessing.rows import Sentence
+
+_SPACE_INSIDE_A_WORD = re.compile(r" (?=n't|'\w|[,.;:!?%)]( |$))|(?<=[($]) | (?=- \w)|(?<= -) ")
 
 
 class Reading:
@@ -15,12 +19,15 @@ class Reading:
 
     Attributes:
         keys: each word's lemma. Two words that replace each other are later given one key.
+        left_out: in quotes, each run of words that `without` took from the sentence.
         roles: the link by which each word hangs from another, where it has one.
     """
 
     def __init__(self, sentence: Sentence, version: int) -> None:
+        self.sentence, self.version = sentence, version
         self.spellings = sentence["words"]
-        self.text = sentence.get("text") or " ".join(self.spellings)
+        self.text = rules_of(version).tidy(sentence.get("text") or " ".join(self.spellings))
+        self.left_out: list[str] = []
         columns = (tuple(sentence[name]) for name in ("words", "xpos", "heads", "deprels"))
         self.polarity, self.marks = analyse(version, *columns)
         self.parse = self.polarity.parse
@@ -29,6 +36,11 @@ class Reading:
         for link in self.marks.links:
             if link.word not in self.roles or link.governor == self.parse.heads[link.word]:
                 self.roles[link.word] = link
+
+    @property
+    def is_question(self) -> bool:
+        """Whether the sentence ends in a question mark."""
+        return "?" in self.spellings[-2:]
 
     def is_content(self, word: int) -> bool:
         """Whether the word does more than carry grammar. "Any" is judged by its effect alone."""
@@ -53,3 +65,35 @@ class Reading:
         is_short = len(span) <= 2 * len(words) + 1
         spelt = (self.spellings[word] if is_short or word in words else "…" for word in span)
         return "'" + re.sub("(… )+", "… ", " ".join(spelt)) + "'"
+
+    def as_written(self, words: Sequence[int]) -> str:
+        """Return some words in quotes, spaced as in a text. Every gap is shown as an ellipsis."""
+        spelt: list[str] = []
+        for number, word in enumerate(words):
+            if number and word != words[number - 1] + 1:
+                spelt.append("…")
+            spelt.append(self.spellings[word])
+        return "'" + _SPACE_INSIDE_A_WORD.sub("", " ".join(spelt)) + "'"
+
+    def without(self, words: Collection[int]) -> "Reading":
+        """Return the sentence less some words. What hung from one of them hangs from its head."""
+        old, everything = self.sentence, range(len(self.spellings))
+        kept = [word for word in everything if word not in words]
+        numbers = {word + 1: number for number, word in enumerate(kept, 1)} | {0: 0}
+        heads = []
+        for word in kept:
+            head = old["heads"][word]
+            while head not in numbers:
+                head = old["heads"][head - 1]
+            heads.append(numbers[head])
+        if not words or heads.count(0) != 1:
+            return self
+        columns = {
+            name: [old[name][word] for word in kept] for name in ("words", "xpos", "deprels")
+        }
+        columns["deprels"][heads.index(0)] = "root"
+        shorter = Reading(columns | {"heads": heads}, self.version)
+        runs = (list(run) for is_out, run in groupby(everything, words.__contains__) if is_out)
+        spoken = ([word for word in run if self.parse.words[word] not in ",()"] for run in runs)
+        shorter.left_out = self.left_out + [self.as_written(run) for run in spoken if run]
+        return shorter

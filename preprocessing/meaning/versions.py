@@ -6,6 +6,7 @@ A later version subclasses or wraps the steps that it improves, and shares the r
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from syntaxbert.preprocessing.annotators.tidying import tidy
 from syntaxbert.preprocessing.meaning.conventions import find_steady_links
 from syntaxbert.preprocessing.meaning.links import Link, find_links
 from syntaxbert.preprocessing.meaning.parse import Parse, lemma
@@ -27,11 +28,13 @@ class Rules(NamedTuple):
     stances: Callable[[Parse, Polarity], list[str]] = mark_stance
     links: Callable[[Parse], list[Link]] = find_links
     lemmas: Callable[[Sequence[str]], list[str]] = _lemmas
+    tidy: Callable[[str], str] = str
 
 
 _VERSIONS = {
     1: Rules(),
     2: Rules(RespeltParse, TolerantPolarity, links=find_steady_links, lemmas=lemmas),
+    3: Rules(RespeltParse, TolerantPolarity, links=find_steady_links, lemmas=lemmas, tidy=tidy),
 }
 
 

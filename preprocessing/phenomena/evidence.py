@@ -10,6 +10,7 @@ from syntaxbert.preprocessing.phenomena.phenomenon import (
     Difference,
     Phenomenon,
     Probe,
+    Proof,
 )
 
 
@@ -51,8 +52,28 @@ class Evidence(NamedTuple):
             for difference in found:
                 groups.setdefault(difference.about, []).append(difference)
             for group in groups.values():
-                reasons.append(Reason(phenomenon.reason(group, self.contrast), group))
+                if text := phenomenon.reason(group, self.contrast):
+                    reasons.append(Reason(text, group))
         return reasons
+
+
+def restate(
+    premise: Reading, hypothesis: Reading, phenomena: Sequence[Phenomenon]
+) -> tuple[Reading, Reading]:
+    """Take out the words that do not bear on the answer."""
+    for phenomenon in phenomena:
+        if phenomenon.ignores:
+            first, second = phenomenon.ignores(premise, hypothesis)
+            premise, hypothesis = premise.without(first), hypothesis.without(second)
+    return premise, hypothesis
+
+
+def find_proof(
+    premise: Reading, hypothesis: Reading, provers: Sequence[Phenomenon]
+) -> Proof | None:
+    """Return the first answer that follows by rule."""
+    proofs = (each.prove(premise, hypothesis) for each in provers if each.prove)
+    return next(filter(None, proofs), None)
 
 
 def find_evidence(
@@ -67,4 +88,13 @@ def find_evidence(
             found = list(phenomenon.find(contrast))
             contrast.differences += found
             findings.append((phenomenon, found))
+    for phenomenon, found in findings:
+        if understands := phenomenon.understands:
+            contrast.unclaimed += [each for each in found if not understands(each, contrast)]
     return Evidence(contrast, findings)
+
+
+def find_doubt(evidence: Evidence, phenomena: Sequence[Phenomenon]) -> str | None:
+    """Return the first reason why the head should not weigh this evidence."""
+    doubts = (each.doubt(evidence.contrast) for each in phenomena if each.doubt)
+    return next(filter(None, doubts), None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from syntaxbert.modeling_syntaxbert.vocabularies import LINK_ROLES, STANCES, WORD_KINDS
 from syntaxbert.preprocessing.meaning import lexicon
+from syntaxbert.preprocessing.meaning.lexicon import NEITHER
 from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.meaning.version_2 import NON_FACTIVES
 from syntaxbert.preprocessing.phenomena.phenomenon import (
@@ -20,6 +21,9 @@ from syntaxbert.preprocessing.phenomena.phenomenon import (
 )
 from syntaxbert.preprocessing.rows import SIDES
 
+# In a longer sentence, "last" or "largest" more often describes a thing than picks it out.
+LONGEST_WITH_SUPERLATIVE = 13
+_OPEN_CLASS = ("noun", "verb", "adjective", "adverb")
 _QUANTIFIERS = "some all every each most many several few no both only".split()
 _CLAUSES = ("ccomp", "xcomp", "csubj", "advcl", "acl", "parataxis")
 _PREDICATES = {
@@ -119,6 +123,23 @@ def _find(contrast: Contrast) -> Iterator[Difference]:
         hypothesis.keys[new] = premise.keys[old]
 
 
+def _is_open_class(difference: Difference) -> bool:
+    return difference.clue["type"] == "phrase" and difference.clue["kind"] in _OPEN_CLASS
+
+
+def _understands(difference: Difference, contrast: Contrast) -> bool:
+    """Polarity tells what a phrase does, but only the base knows how two phrases compare."""
+    clue, premise = difference.clue, contrast.premise
+    if clue["need"] == "neither" and len(premise.keys) > LONGEST_WITH_SUPERLATIVE:
+        return any(NEITHER in each[1:] for each in premise.polarity.quantifiers.values())
+    if clue["replaced"] == PROBED or not _is_open_class(difference):
+        return True
+    others = [each for each in contrast.differences if each.clue.get("side") != clue["side"]]
+    if any(_is_open_class(each) and each.about != PROBED for each in others):
+        return False
+    return clue["side"] == "premise" or not contrast.is_reordered
+
+
 def _reason(group: list[Difference], contrast: Contrast) -> str:
     old = [word for each in group for word in each.words[0]]
     new = [word for each in group for word in each.words[1]]
@@ -146,5 +167,6 @@ PHENOMENON = Phenomenon(
         "predicate": (*_PREDICATES, "unknown"),
         "quantifier": (*_QUANTIFIERS, "other"),
     },
+    understands=_understands,
     reason=_reason,
 )

@@ -12,6 +12,8 @@ from syntaxbert.preprocessing.meaning.reading import Reading
 # any words and any base.
 Clue = dict[str, str]
 
+ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
+NON_ENTAILMENT = "non-entailment"
 PROBED = "probed"  # The `about` of the differences that the probe asks about.
 YES_OR_NO = ("no", "yes")
 # Whether the other sentence must have a counterpart, for the premise to entail the hypothesis.
@@ -67,6 +69,7 @@ class Contrast:
 
     Attributes:
         claimed: each side's words that one of those has described already.
+        unclaimed: the differences that their own phenomenon does not understand.
     """
 
     premise: Reading
@@ -74,35 +77,48 @@ class Contrast:
     probe: Probe | None = None
     differences: list[Difference] = field(default_factory=list)
     claimed: tuple[set[int], set[int]] = field(default_factory=lambda: (set(), set()))
+    unclaimed: list[Difference] = field(default_factory=list)
 
     @property
     def readings(self) -> tuple[Reading, Reading]:
         """Both sides, premise first."""
         return self.premise, self.hypothesis
 
+    @property
+    def is_reordered(self) -> bool:
+        """Whether words were moved, and not only dropped, added or replaced."""
+        return any(each.clue.get("edit") == "scattered" for each in self.differences)
+
 
 class Phenomenon(NamedTuple):
     """One kind of difference between two sentences. Every part is optional.
 
     Attributes:
-        obstacle: given the raw texts, a reason to leave the pair to the base unparsed, or None.
-        obstacles: every reason that it may give.
+        obstacle: given the two texts, a reason to leave the pair to the base unparsed, or None.
+        obstacles: every reason that `obstacle` or `doubt` may give.
+        applies: given the two texts, whether `prove` may succeed in spite of a later obstacle.
+            With it `prove` reads the whole premise, and without it the sentence in focus.
+        ignores: returns each side's words that do not bear on the answer.
+        prove: returns the answer where it follows by rule, and otherwise None.
         probe: returns a question for the base about the two readings, or None.
         find: yields the differences that the head weighs.
         fields: the values that each field of their clues may have.
+        understands: whether the rules know what one of those differences does to the answer.
+        doubt: given all that was found, a reason to leave the pair to the base, or None.
         reason: words the differences that share their `about`.
-        applies: given the raw texts, whether `prove` may succeed in spite of an obstacle.
-        prove: returns the answer where it follows by rule, and otherwise None.
     """
 
     obstacle: Callable[[str, str], str | None] | None = None
     obstacles: tuple[str, ...] = ()
+    applies: Callable[[str, str], bool] | None = None
+    ignores: Callable[[Reading, Reading], tuple[set[int], set[int]]] | None = None
+    prove: Callable[[Reading, Reading], Proof | None] | None = None
     probe: Callable[[Reading, Reading], Probe | None] | None = None
     find: Callable[[Contrast], Iterable[Difference]] | None = None
     fields: Mapping[str, tuple[str, ...]] = {}
-    reason: Callable[[list[Difference], Contrast], str] | None = None
-    applies: Callable[[str, str], bool] | None = None
-    prove: Callable[[Reading, Reading], Proof | None] | None = None
+    understands: Callable[[Difference, Contrast], bool] | None = None
+    doubt: Callable[[Contrast], str | None] | None = None
+    reason: Callable[[list[Difference], Contrast], str | None] | None = None
 
 
 def need(side: str, polarity: int) -> str:

@@ -15,6 +15,9 @@ from syntaxbert.preprocessing.phenomena.phenomenon import (
 )
 from syntaxbert.preprocessing.rows import SIDES
 
+# In a longer sentence, links that differ while the words stay in place are the parser's doing.
+LONGEST_STEADY = 22
+_CORE_ROLES = ("subject", "object")
 _ROLE_NAMES = {
     "oblique": "place or other circumstance",
     "relative": "relative clause",
@@ -49,6 +52,19 @@ def _unsupported(side: str, own: Reading, other: Reading) -> Iterator[Difference
 def _find(contrast: Contrast) -> Iterator[Difference]:
     yield from _unsupported(SIDES[0], contrast.premise, contrast.hypothesis)
     yield from _unsupported(SIDES[1], contrast.hypothesis, contrast.premise)
+
+
+def _is_telling(difference: Difference) -> bool:
+    """Whether a subject or an object changes, or another phrase takes this one's place."""
+    clue = difference.clue
+    return clue["type"] == "link" and (clue["role"] in _CORE_ROLES or clue["filled"] == "yes")
+
+
+def _understands(difference: Difference, contrast: Contrast) -> bool:
+    """A phrase that merely moves keeps its meaning, whichever word the parser hangs it from."""
+    if contrast.is_reordered:
+        return any(map(_is_telling, contrast.differences))
+    return len(contrast.premise.keys) <= LONGEST_STEADY
 
 
 def _statement(difference: Difference, contrast: Contrast) -> str:
@@ -86,5 +102,6 @@ PHENOMENON = Phenomenon(
         "reversed": (*LINK_ROLES, "none"),
         "filled": YES_OR_NO,
     },
+    understands=_understands,
     reason=_reason,
 )

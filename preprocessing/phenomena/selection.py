@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from syntaxbert.preprocessing.annotators.spelling import sentence_spans
 from syntaxbert.preprocessing.meaning.overlap import closest
+from syntaxbert.preprocessing.meaning.reading import Reading
+from syntaxbert.preprocessing.meaning.versions import rules_of
 from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon
 from syntaxbert.preprocessing.phenomena.versions import phenomena_of
-from syntaxbert.preprocessing.rows import Sentence
 
 SWITCHED_OFF = "the correction is switched off"
 TOO_LONG = "the pair is past the word limit"
+MOST_CHARACTERS_PER_WORD = 20  # So that text without spaces meets the limit too.
 
 
 def obstacles(phenomena: Sequence[Phenomenon]) -> list[str | None]:
@@ -19,28 +22,60 @@ def obstacles(phenomena: Sequence[Phenomenon]) -> list[str | None]:
     return [None, SWITCHED_OFF, TOO_LONG, *dict.fromkeys(own)]
 
 
-@lru_cache(32_768)  # It is asked before annotating a row, and again for the row's evidence.
-def select(premise: str, hypothesis: str, version: int, max_words: int) -> str | None:
-    """Return why the base's answer stands unparsed, or None if the parses may change it."""
-    if max(len(premise.split()), len(hypothesis.split())) > max_words:
-        return TOO_LONG
+class Selection(NamedTuple):
+    """What the raw texts tell.
+
+    Attributes:
+        obstacle: why the head is not to weigh the pair, or None.
+        provers: the phenomena that may prove its answer all the same.
+    """
+
+    obstacle: str | None = None
+    provers: tuple[Phenomenon, ...] = ()
+
+    @property
+    def needs_parses(self) -> bool:
+        """Whether the parses could change the answer."""
+        return self.obstacle is None or bool(self.provers)
+
+
+def select(premise: str, hypothesis: str, version: int, max_words: int) -> Selection:
+    """Ask each phenomenon in turn, up to the first obstacle."""
+    words = max(len(premise.split()), len(hypothesis.split()))
+    characters = max(len(premise), len(hypothesis))
+    is_long = characters > max_words * MOST_CHARACTERS_PER_WORD
+    if words > max_words or (is_long and version >= 3):
+        return Selection(TOO_LONG)
+    return (_select if is_long else _select_once)(premise, hypothesis, version)
+
+
+def _select(premise: str, hypothesis: str, version: int) -> Selection:
+    tidy = rules_of(version).tidy
+    premise, hypothesis = tidy(premise), tidy(hypothesis)
+    provers: list[Phenomenon] = []
     for phenomenon in phenomena_of(version):
+        if phenomenon.applies and phenomenon.applies(premise, hypothesis):
+            provers.append(phenomenon)
         if phenomenon.obstacle and (reason := phenomenon.obstacle(premise, hypothesis)):
-            return reason
-    return None
+            return Selection(reason, tuple(provers))
+    return Selection(None, tuple(provers))
 
 
-def focus(premise: Sentence, hypothesis: Sentence) -> Sentence:
+# It is asked before annotating a row, and again for the row's evidence.
+_select_once = lru_cache(16_384)(_select)
+
+
+def focus(premise: Reading, hypothesis: Reading) -> Reading:
     """Return the sentence of the premise that the hypothesis draws on, as a tree of its own."""
-    words = premise["words"]
+    whole, words = premise.sentence, premise.spellings
     spans = sentence_spans(words)
     if len(spans) == 1:
         return premise
-    span = spans[closest([words[each] for each in spans], hypothesis["words"])]
+    span = spans[closest([words[each] for each in spans], hypothesis.spellings)]
     heads = [
-        head - span.start if span.start < head <= span.stop else 0
-        for head in premise["heads"][span]
+        head - span.start if span.start < head <= span.stop else 0 for head in whole["heads"][span]
     ]
-    labels = zip(heads, premise["deprels"][span], strict=True)
+    labels = zip(heads, whole["deprels"][span], strict=True)
     deprels = [label if head else "root" for head, label in labels]
-    return {"words": words[span], "xpos": premise["xpos"][span], "heads": heads, "deprels": deprels}
+    part = {"words": words[span], "xpos": whole["xpos"][span], "heads": heads, "deprels": deprels}
+    return Reading(part, premise.version)

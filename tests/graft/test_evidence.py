@@ -37,7 +37,7 @@ def evidence(premise, hypothesis):
 
 
 def obstacle(premise, hypothesis):
-    return select(premise, hypothesis, 2, 100)
+    return select(premise, hypothesis, 2, 100).obstacle
 
 
 def clues(premise, hypothesis, kind):

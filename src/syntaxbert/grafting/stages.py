@@ -14,7 +14,6 @@ from syntaxbert.data_collators.collator import SyntaxCollator
 from syntaxbert.inference.explanation import measure_reasons
 from syntaxbert.inference.prediction import RowOutput, split_rows
 from syntaxbert.modeling_syntaxbert.graft_head import QUESTIONS_PER_PAIR, GraftHead, overrule
-from syntaxbert.preprocessing.annotation import Annotation
 from syntaxbert.preprocessing.errors import located
 from syntaxbert.preprocessing.graft_features import HEAD_INPUTS, Case, GraftFeaturizer
 from syntaxbert.preprocessing.phenomena.phenomenon import PROBED, Difference
@@ -22,6 +21,7 @@ from syntaxbert.preprocessing.rows import Record, Row
 
 # From raw pairs to `[pairs, labels]` logits, in the order of `config.labels`.
 Base = Callable[[Sequence[tuple[str, str]]], Tensor]
+ROWS_PER_CORRECTION = 256  # Every row of a batch is padded to the one with the most clues.
 
 
 class Verdict(NamedTuple):
@@ -35,7 +35,7 @@ def run_graft(
     records: Iterable[Record],
     *,
     featurizer: GraftFeaturizer,
-    annotation: Annotation,
+    annotation: Callable[[Iterable[Record]], Iterable[Record]],
     base: Base,
     head: GraftHead,
     with_reasons: bool = False,
@@ -72,20 +72,28 @@ def ask_base(base: Base, cases: Sequence[Case]) -> Tensor:
 
 def correct(head: GraftHead, answers: Tensor, inputs: Sequence[Row]) -> list[RowOutput]:
     """Return each row's output, given the base's answers and the row's `head_inputs`."""
-    device = head.output.weight.device
-    batch = SyntaxCollator(inputs=HEAD_INPUTS)(inputs)
-    batch = {name: values.to(device) for name, values in batch.items()}
-    with torch.no_grad():
-        logits, details = overrule(head, answers.to(device), batch)
-    return split_rows(logits.cpu(), {name: values.cpu() for name, values in details.items()})
+    device, collate = head.output.weight.device, SyntaxCollator(inputs=HEAD_INPUTS)
+    outputs = []
+    for start in range(0, len(inputs), ROWS_PER_CORRECTION):
+        rows = slice(start, start + ROWS_PER_CORRECTION)
+        batch = {name: values.to(device) for name, values in collate(inputs[rows]).items()}
+        with torch.no_grad():
+            logits, details = overrule(head, answers[rows].to(device), batch)
+        outputs += split_rows(logits.cpu(), {name: each.cpu() for name, each in details.items()})
+    return outputs
 
 
 def explain(
     head: GraftHead, featurizer: GraftFeaturizer, case: Case, output: RowOutput
 ) -> list[Row]:
-    """Take each reason's clues away in turn. An answer that is the base's has no reasons."""
-    evidence = case.evidence
-    if not evidence or output.logits.argmax() == output.details["base_logits"].argmax():
+    """Give a proof's reason. Where the head changed the answer, take its clues away in turn."""
+    evidence, base_logits = case.evidence, output.details["base_logits"]
+    label = output.logits.argmax()
+    if case.proof:
+        score, without_proof = output.logits.softmax(-1)[label], base_logits.softmax(-1)[label]
+        effect = max(float(score - without_proof), 0.0)
+        return [{"text": case.proof.reason, "effect": effect, "score_without": float(without_proof)}]
+    if not evidence or label == base_logits.argmax():
         return []
 
     def without(removed: Sequence[Difference]) -> Row:
