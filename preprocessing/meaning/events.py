@@ -50,6 +50,8 @@ def _stands_for(short: list[str], long: list[str]) -> bool:
 
 def is_same_event(first: Event, second: Event) -> bool:
     """Whether both speak of one event, to affirm or to deny it."""
+    if first.rest and first.subject + first.rest == second.subject + second.rest:
+        return True  # Even where the tagger took one of the verbs for a noun.
     if not (first.rest and second.rest and _is_same_subject(first.subject, second.subject)):
         return False
     ours, theirs = first.rest, second.rest

@@ -66,6 +66,10 @@ class Stretch:
         """The words as they were written, in quotes."""
         return self.reading.as_written(self.places)
 
+    def fits(self, pattern: str) -> bool:
+        """Whether a pattern matches the whole `text`."""
+        return re.fullmatch(pattern, self.text) is not None
+
     def match(self, *patterns: str) -> dict[str, "Stretch"] | None:
         """Return the named groups of the first pattern that matches the whole `text`."""
         found = next(filter(None, (re.fullmatch(each, self.text) for each in patterns)), None)

@@ -73,11 +73,11 @@ def _conditional(reading: Reading) -> _Conditional | None:
     if not parts or reading.is_question:
         return None
     opener, condition, main = parts["opener"], parts["condition"], parts["main"]
-    if not (main.keys and condition.keys) or condition.match(_COURTESY):
+    if not (main.keys and condition.keys) or condition.fits(_COURTESY):
         return None
     if main.places[0] < opener.places[0] and _NO_CONDITION & set(main.keys[-2:]):
         return None
-    if main.match(r".* (?:, (?:and|but|so)|;) .*|.* (?:am|is|are|was|were)"):
+    if main.fits(r".* (?:, (?:and|but|so)|;) .*|.* (?:am|is|are|was|were)"):
         return None
     if opener.text in ("when", "provided", "providing") and not _is_habit(condition):
         return None
@@ -93,8 +93,8 @@ def _is_habit(clause: Stretch) -> bool:
 
 def _is_contrary_to_fact(conditional: _Conditional) -> bool:
     condition, main = conditional.condition.event.clause, conditional.main.event.clause
-    is_unreal = main.match(r".*\b(?:would|could) (?:not |never )?have\b.*")
-    return conditional.opener.text == "if" and "had" in condition.words and bool(is_unreal)
+    is_unreal = main.fits(r".*\b(?:would|could) (?:not |never )?have\b.*")
+    return conditional.opener.text == "if" and "had" in condition.words and is_unreal
 
 
 def _prove_plain(given: _Conditional, claim: Stretch) -> Proof | None:

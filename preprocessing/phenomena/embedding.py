@@ -11,7 +11,12 @@ from syntaxbert.preprocessing.phenomena.phenomenon import (
     yes_or_no,
 )
 
-_STANCE_NAMES = {"open": "left open", "alternative": "only an alternative"}
+_STANCE_NAMES = {
+    "asserted": "asserted",
+    "denied": "denied",
+    "open": "left open",
+    "alternative": "only an alternative",
+}
 
 
 def _find(contrast: Contrast) -> Iterator[Difference]:
@@ -36,15 +41,33 @@ def _find(contrast: Contrast) -> Iterator[Difference]:
             yield Difference(clue, ((), [word]))
 
 
-def _reason(group: list[Difference], contrast: Contrast) -> str:
-    """Word the shift of the root, or else that of a verb."""
-    chosen = max(group, key=lambda each: (each.clue["is_root"], each.clue["kind"] == "verb"))
-    clue, word = chosen.clue, contrast.hypothesis.quoted(chosen.words[1])
-    subject, before, now = word, clue["former_stance"], clue["stance"]
-    if before == now:
-        subject, before, now = f"the polarity of {word}", clue["former_polarity"], clue["polarity"]
-    before, now = _STANCE_NAMES.get(before, before), _STANCE_NAMES.get(now, now)
-    return f"{subject} is {before} in the premise and {now} in the hypothesis"
+def _cause(contrast: Contrast, key: str) -> str | None:
+    """Return, in quotes, the premise's nearest word that sets the stance and is not repeated."""
+    premise, repeated = contrast.premise, set(contrast.hypothesis.keys)
+    parse, word = premise.parse, premise.keys.index(key)
+    while word >= 0:
+        beside = [word, *parse.below[word]]
+        beside += [cc for each in parse.children(word, "conj") for cc in parse.children(each, "cc")]
+        for place in beside:
+            is_operator = premise.marks.kinds[place] in ("hedge", "negation", "or")
+            is_predicate = place == word and parse.children(word, "ccomp", "xcomp")
+            if (is_operator or is_predicate) and premise.keys[place] not in repeated:
+                return premise.quoted([place]).replace("n't", "not")
+        word = parse.heads[word]
+    return None
+
+
+def _reason(group: list[Difference], contrast: Contrast) -> str | None:
+    """Word the changed stance of the root, or else that of a verb."""
+    changed = [each for each in group if each.clue["stance"] != each.clue["former_stance"]]
+    if not changed:
+        return None
+    chosen = max(changed, key=lambda each: (each.clue["is_root"], each.clue["kind"] == "verb"))
+    hypothesis, (word,) = contrast.hypothesis, chosen.words[1]
+    cause = _cause(contrast, hypothesis.keys[word])
+    before, now = (_STANCE_NAMES[chosen.clue[name]] for name in ("former_stance", "stance"))
+    shift = f"{hypothesis.quoted([word])} is {before} in the premise and {now} in the hypothesis"
+    return cause and f"because of {cause}, {shift}"
 
 
 PHENOMENON = Phenomenon(

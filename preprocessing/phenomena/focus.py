@@ -98,7 +98,7 @@ def _prove_exception(given: Stretch, claim: Stretch) -> Proof | None:
     said = (start.keys + kind.keys[size:] + rest.keys for size in range(len(kind.keys) + 1))
     if not any(_bare(keys) == _bare(claim.keys) for keys in said) or not given.fits_tense(claim):
         return None
-    is_left_out = parts["quantifier"].match(_NONE) is None
+    is_left_out = not parts["quantifier"].fits(_NONE)
     label = ENTAILMENT if claim.is_negated == is_left_out else CONTRADICTION
     opener, quantifier = parts["opener"].quoted, parts["quantifier"].quoted
     return Proof(label, f"{opener} makes {_focus(rest, 0).quoted} the exception to {quantifier}")

@@ -70,7 +70,7 @@ def _rule(reading: Reading) -> _Rule | None:
         if parts := whole.match(pattern):
             matter = parts["start"] + parts["deed"]
             is_embedded = any(map(reading.parse.is_finite, parts["start"].places))
-            is_guess = parts["deed"].match(r"have \w+ed\b.*|have been\b.*")
+            is_guess = parts["deed"].fits(r"have \w+ed\b.*|have been\b.*")
             if is_embedded or is_guess or matter.negations or not parts["modal"]:
                 return None
             return _Rule(force, parts["modal"], matter)

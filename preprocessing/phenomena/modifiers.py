@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from syntaxbert.modeling_syntaxbert.vocabularies import LINK_ROLES, STANCES, WORD_KINDS
 from syntaxbert.preprocessing.meaning import lexicon
-from syntaxbert.preprocessing.meaning.lexicon import NEITHER
+from syntaxbert.preprocessing.meaning.lexicon import NEITHER, UP
 from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.meaning.version_2 import NON_FACTIVES
 from syntaxbert.preprocessing.phenomena.phenomenon import (
@@ -32,11 +32,12 @@ _PREDICATES = {
     "implicative": lexicon.IMPLICATIVES,
     "non-factive": NON_FACTIVES,
 }
-_PLACES = {
-    "upward": "",
-    "downward": ", under a word such as 'not', 'every' or 'if' that reverses entailment",
-    "neither": ", under a word such as 'most' that blocks entailment both ways",
+_EFFECTS = {
+    "downward": "only a narrower phrase follows",
+    "neither": "neither a narrower nor a wider phrase follows",
 }
+_OPERATOR_KINDS = ("negation", "universal", "proportion")
+_OPERATOR_WORDS = lexicon.DOWNWARD_CONDITIONALS | lexicon.DOWNWARD_PREDICATES | lexicon.SINGLING_OUT
 
 
 def _unmatched(own: Reading, other: Reading, skipped: set[int]) -> dict[int, list[int]]:
@@ -140,15 +141,36 @@ def _understands(difference: Difference, contrast: Contrast) -> bool:
     return clue["side"] == "premise" or not contrast.is_reordered
 
 
-def _reason(group: list[Difference], contrast: Contrast) -> str:
+def _operator(reading: Reading, word: int) -> str | None:
+    """Return, in quotes, the sentence's one operator other than the word itself."""
+    parse, quantifiers = reading.parse, reading.polarity.quantifiers.values()
+    found = {each.words for each in quantifiers if each[1:] != (UP, UP)}
+    for place, lemma in enumerate(parse.lemmas):
+        is_operator = reading.marks.kinds[place] in _OPERATOR_KINDS or lemma in _OPERATOR_WORDS
+        if (
+            is_operator or parse.xpos[place] == "JJS"
+        ) and place not in reading.polarity.in_quantifier:
+            found.add(range(place, place + 1))
+    others = [words for words in found if word not in words]
+    return reading.as_written(others[0]).replace("n't", "not") if len(others) == 1 else None
+
+
+def _reason(group: list[Difference], contrast: Contrast) -> str | None:
     old = [word for each in group for word in each.words[0]]
     new = [word for each in group for word in each.words[1]]
     reading, words = (contrast.premise, old) if old else (contrast.hypothesis, new)
-    is_operator = group[0].clue["kind"] in ("negation", "universal", "hedge", "proportion")
-    place = "" if is_operator else _PLACES[reading.marks.polarities[words[0]]]
+    change = f"the hypothesis {'drops' if old else 'adds'} {reading.quoted(words)}"
     if old and new:
-        return f"{reading.quoted(old)} is replaced by {contrast.hypothesis.quoted(new)}{place}"
-    return f"the hypothesis {'drops' if old else 'adds'} {reading.quoted(words)}{place}"
+        change = f"{reading.quoted(old)} is replaced by {contrast.hypothesis.quoted(new)}"
+    kind, polarity = group[0].clue["kind"], reading.marks.polarities[words[0]]
+    if kind in _OPERATOR_KINDS:
+        return f"{change}, which changes what is affirmed or denied"
+    if kind == "hedge":
+        return f"{change}, which changes how firmly it is claimed"
+    if polarity == "upward":
+        return None if old else f"{change}, which the premise does not say"
+    operator = _operator(reading, words[0])
+    return operator and f"{change}, and under {operator} {_EFFECTS[polarity]}"
 
 
 PHENOMENON = Phenomenon(

@@ -20,6 +20,7 @@ _BOUNDS = {
     (-inf, -0.5): "less than, fewer than, under",
     (0, 0): "exactly, precisely",
 }
+_VERDICTS = {"follows": "follows here", "excluded": "it excludes", "open": "it leaves open"}
 _JOINED = ("CD", "HYPH", "CD")  # As in "twenty-one".
 _BOUND_OF = {
     tuple(phrase.split()): bounds for bounds, each in _BOUNDS.items() for phrase in each.split(", ")
@@ -89,14 +90,16 @@ def _find(contrast: Contrast) -> Iterator[Difference]:
 def _reason(group: list[Difference], contrast: Contrast) -> str:
     old, new = group[0].words
     before, after = contrast.premise.quoted(old), contrast.hypothesis.quoted(new)
-    return f"the amount changes from {before} to {after}"
+    return (
+        f"the amount changes from {before} to {after}, which {_VERDICTS[group[0].clue['amount']]}"
+    )
 
 
 PHENOMENON = Phenomenon(
     find=_find,
     fields={
         "type": ("number",),
-        "amount": ("follows", "excluded", "open"),
+        "amount": tuple(_VERDICTS),
         "polarity": POLARITIES,
         "bounds": ("0", "1", "2"),
     },

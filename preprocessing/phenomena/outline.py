@@ -18,13 +18,7 @@ from syntaxbert.preprocessing.phenomena.phenomenon import (
 )
 
 _DOUBTFUL = {"dep", "parataxis", "appos", "discourse", "list", "orphan", "vocative", "csubj"}
-_EDITS = {
-    "none": "the hypothesis has the premise's words",
-    "deletion": "the hypothesis only drops words from the premise",
-    "insertion": "the hypothesis only adds words to the premise",
-    "replacement": "the hypothesis replaces one stretch of the premise",
-    "scattered": "the hypothesis rearranges the premise's words",
-}
+_EDITS = ("none", "deletion", "insertion", "replacement", "scattered")
 
 
 def _without_punctuation(reading: Reading) -> list[str]:
@@ -60,23 +54,16 @@ def _find(contrast: Contrast) -> Iterator[Difference]:
     yield Difference(clue)
 
 
-def _reason(group: list[Difference], contrast: Contrast) -> str:
-    is_alone = contrast.differences == group
-    agreement = ", and each shared word keeps its role" if is_alone else ""
-    return _EDITS[group[0].clue["edit"]] + agreement
-
-
 PHENOMENON = Phenomenon(
     find=_find,
     fields={
         "type": ("pair",),
         "size": SIZES,
         "other_size": SIZES,
-        "edit": tuple(_EDITS),
+        "edit": _EDITS,
         "doubts": ("0", "1", "2", "3"),
         "subjects": ("0", "1", "2"),
         "operators": YES_OR_NO,
         "probe": (*POLARITIES, "none"),
     },
-    reason=_reason,
 )

@@ -1,7 +1,7 @@
 """Which goes with which, where a premise says two like things and the hypothesis crosses them."""
 
 import re
-from itertools import permutations
+from itertools import product
 
 from syntaxbert.preprocessing.meaning.overlap import content
 from syntaxbert.preprocessing.meaning.reading import Reading
@@ -23,13 +23,20 @@ def _applies(premise: str, hypothesis: str) -> bool:
     return bool(is_joined) and content(claimed) <= content(given)
 
 
-def _slot(reading: Reading, word: int) -> tuple[str, ...]:
+def _subject(half: Stretch) -> list[int]:
+    """Return the words before the verb. Parsers often join "Oslo and Ben" across the two halves."""
+    verb = next(filter(half.parse.is_verb, half.places), -1)
+    before = [place for place in half.places if place < verb]
+    return before if any(map(half.parse.is_nominal, before)) else []
+
+
+def _slot(half: Stretch, word: int) -> tuple[str, bool, str]:
     """Describe a word's place so that its rival in the other half has the same description."""
-    parse = reading.parse
-    marker = parse.spelled(word, "case") - {"'s"}
-    is_subject = parse.base[word] == "nsubj"
-    kind = "name" if parse.xpos[word].startswith("NN") else parse.xpos[word][:2]
-    return (kind, "subject" if is_subject else "", *sorted(marker))
+    parse = half.parse
+    before = [place for place in half.places if place < word]
+    openers = [place for place in before if parse.xpos[place][:2] in ("IN", "TO", "VB")]
+    marker = parse.words[openers[-1]] if openers and not parse.is_verb(openers[-1]) else ""
+    return parse.xpos[word][:2], word in _subject(half), "" if parse.is_verb(word) else marker
 
 
 def _own_words(half: Stretch, other: Stretch) -> dict[int, str]:
@@ -37,23 +44,20 @@ def _own_words(half: Stretch, other: Stretch) -> dict[int, str]:
     return {place: key for place, key in half.keyed.items() if content([key]) & wanted}
 
 
+def _contested(half: Stretch, other: Stretch, claim: Stretch) -> list[tuple[int, int]]:
+    """Return each word that the claim takes from this half, with the rival that it leaves out."""
+    unused = (place for place, key in _own_words(other, half).items() if key not in claim.keys)
+    rivals = {_slot(other, place): place for place in unused}
+    taken = (place for place, key in _own_words(half, other).items() if key in claim.keys)
+    return [(place, rivals[slot]) for place in taken if (slot := _slot(half, place)) in rivals]
+
+
 def _crossed(first: Stretch, second: Stretch, claim: Stretch) -> Proof | None:
-    reading, taken, rivals = first.reading, [], []
-    for half, other in permutations((first, second)):
-        own = _own_words(half, other)
-        taken.append([place for place, key in own.items() if key in claim.keys])
-        rivals.append({_slot(reading, at): at for at, key in own.items() if key not in claim.keys})
-    # Each half has a word in the claim whose rival, in the other half, the claim leaves out.
-    contested = [
-        [place for place in taken[side] if _slot(reading, place) in rivals[1 - side]]
-        for side in (0, 1)
-    ]
-    for ours in contested[0]:
-        for theirs in contested[1]:
-            if _slot(reading, ours) != _slot(reading, theirs) or ours + 1 in taken[0]:
-                word, wrong = reading.as_written([ours]), reading.as_written([theirs])
-                right = reading.as_written([rivals[0][_slot(reading, theirs)]])
-                return Proof(NON_ENTAILMENT, f"{word} goes with {right}, and not with {wrong}")
+    ours, theirs = _contested(first, second, claim), _contested(second, first, claim)
+    for (word, _), (wrong, right) in product(ours, theirs):
+        if _slot(first, word) != _slot(second, wrong):
+            one, other, true = (first.reading.as_written([each]) for each in (word, wrong, right))
+            return Proof(NON_ENTAILMENT, f"{one} goes with {true}, and not with {other}")
     return None
 
 
@@ -74,10 +78,8 @@ def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
 def _is_parallel(first: Stretch, second: Stretch) -> bool:
     """Whether the second half is a clause of its own, or repeats the pattern of the first's end."""
     parse = first.parse
-    if any(parse.base[at] == "nsubj" and parse.heads[at] in second.places for at in second.places):
-        return any(
-            parse.base[at] == "nsubj" and parse.heads[at] in first.places for at in first.places
-        )
+    if _subject(second):
+        return bool(_subject(first))
     markers = [
         [key for place, key in half.keyed.items() if parse.xpos[place] in ("IN", "TO")]
         for half in (first, second)

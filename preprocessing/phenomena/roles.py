@@ -79,14 +79,13 @@ def _statement(difference: Difference, contrast: Contrast) -> str:
     return f"{here} and its {_ROLE_NAMES.get(instead, instead)} in the {other_side}"
 
 
-def _reason(group: list[Difference], contrast: Contrast) -> str:
+def _reason(group: list[Difference], contrast: Contrast) -> str | None:
     """Word the two most telling: a changed role, then a link that the premise lacks."""
-    in_premise = [each for each in group if each.clue["side"] == SIDES[0]]
+    telling = list(filter(_is_telling, group))
+    in_premise = [each for each in telling if each.clue["side"] == SIDES[0]]
     changed = [each for each in in_premise if each.clue["instead"] != "none"]
-    absent = [each for each in group if each.clue["instead"] == "none"]
-    absent.sort(key=lambda each: each in in_premise)
-    telling = (changed + absent) or group
-    return "; ".join(_statement(each, contrast) for each in telling[:2])
+    absent = [each for each in telling if each.clue["instead"] == "none" and each not in in_premise]
+    return "; ".join(_statement(each, contrast) for each in (changed + absent)[:2]) or None
 
 
 PHENOMENON = Phenomenon(

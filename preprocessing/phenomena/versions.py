@@ -9,6 +9,7 @@ from syntaxbert.preprocessing.phenomena import (
     alternations,
     asides,
     choices,
+    comparatives,
     concessions,
     conditions,
     coverage,
@@ -23,6 +24,7 @@ from syntaxbert.preprocessing.phenomena import (
     outline,
     pairings,
     presuppositions,
+    quantities,
     renaming,
     reports,
     roles,
@@ -46,9 +48,13 @@ PHENOMENA: dict[int, tuple[Phenomenon, ...]] = {
     ),
     3: (
         language.PHENOMENON,
+        # These may prove a pair whose wording is too far apart for the head.
+        comparatives.PHENOMENON,
+        quantities.PHENOMENON,
         presuppositions.PHENOMENON,
         pairings.PHENOMENON,
         wording.PHENOMENON,
+        # These take words out, prove an answer, or doubt what the rest find.
         asides.PHENOMENON,
         spelling.PHENOMENON,
         concessions.PHENOMENON,
@@ -61,6 +67,7 @@ PHENOMENA: dict[int, tuple[Phenomenon, ...]] = {
         reports.PHENOMENON,
         symmetry.PHENOMENON,
         alternations.PHENOMENON,
+        # These find what the head weighs.
         scope.PHENOMENON,
         outline.PHENOMENON,
         numbers.PHENOMENON,

@@ -180,7 +180,7 @@ def test_aligns_reasons_vanish_with_the_evidence_and_other_models_refuse(monkeyp
         ("No owl slept.", "No old owl slept."),
     )
     (reason,) = nli(pair, explain=True)["reasons"]
-    assert "adds 'old', under a word" in reason["text"] and abs(reason["effect"]) > 1e-4
+    assert "adds 'old', and under" in reason["text"] and abs(reason["effect"]) > 1e-4
     assert nli(pair[:1] * 2, explain=True)["reasons"] == []
     model.syntaxbert.readout.verdict.weight.data.zero_()
     assert nli(pair, explain=True)["reasons"][0]["effect"] == pytest.approx(0, abs=1e-6)

@@ -32,8 +32,8 @@ def marks(sentence):
 
 
 def evidence(premise, hypothesis):
-    readings = Reading(focus(premise, hypothesis), 2), Reading(hypothesis, 2)
-    return find_evidence(*readings, PHENOMENA[2])
+    readings = Reading(premise, 2), Reading(hypothesis, 2)
+    return find_evidence(focus(*readings), readings[1], PHENOMENA[2])
 
 
 def obstacle(premise, hypothesis):

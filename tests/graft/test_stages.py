@@ -6,9 +6,13 @@ import syntaxbert
 from syntaxbert.grafting.stages import run_graft
 from syntaxbert.inference.inputs import as_records
 from syntaxbert.inference.prediction import prediction
+from syntaxbert.modeling_syntaxbert.graft_head import PROOFS, from_log_odds, log_odds, proven
+from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
+from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon, Proof
+from syntaxbert.preprocessing.phenomena.versions import PHENOMENA
 from tests.graft.conftest import stock
 
-SWAPPED = ("The owl chased the fox.", "The fox chased the owl.")
+SWAPPED = ("The owl that slept chased the fox.", "The fox chased the owl.")
 PROBED = ("No animal moved.", "No dog moved.")
 FAR = ("The owl slept.", "Several hungry badgers were digging up a very old garden path.")
 
@@ -62,3 +66,32 @@ def test_the_stages_and_the_checkpoint_give_the_same_logits(model):
 def test_a_clue_with_too_many_fields_is_an_error(model):
     with pytest.raises(syntaxbert.InputError, match="13 fields"):
         model.processor.featurizer.clue_ids([dict.fromkeys("abcdefghijklm", "yes")])
+
+
+def test_a_phenomenon_is_one_definition_and_one_line(model, monkeypatch):
+    def prove(premise, hypothesis):
+        if "owlet" in premise.keys and "owl" in hypothesis.keys:
+            return Proof("entailment", "an owlet is a young owl")
+        return None
+
+    def doubting(pairs):
+        return torch.tensor([[-2.0, 1.0, 0.0]] * len(pairs))
+
+    pair = ("An owlet hooted.", "An owl hooted.")
+    (before,) = answer(model, [pair], doubting, with_reasons=True)
+    monkeypatch.setitem(PHENOMENA, 3, (*PHENOMENA[3], Phenomenon(prove=prove)))
+    (after,) = answer(syntaxbert.graft(*stock()), [pair], doubting, with_reasons=True)
+    assert [each.output.logits.argmax() for each in (before, after)] == [1, 0]
+    assert [reason["text"] for reason in after.reasons] == ["an owlet is a young owl"]
+
+
+@pytest.mark.parametrize("label", PROOFS[1:])
+def test_a_proof_decides_its_label_and_leaves_the_rest_to_the_base(label):
+    torch.manual_seed(0)
+    logits = 5 * torch.randn(200, 3)
+    proofs = torch.full((200,), PROOFS.index(label))
+    scores = from_log_odds(proven(log_odds(logits), proofs), 3).exp()
+    if label == "non-entailment":
+        assert torch.equal(scores.argmax(1), 1 + logits[:, 1:].argmax(1))
+    else:
+        assert scores[:, LABELS.index(label)].min() > 0.96
