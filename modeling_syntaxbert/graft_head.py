@@ -15,8 +15,8 @@ QUESTIONS_PER_PAIR = 3  # The pair itself, and the two directions of its probe.
 # Log-odds are squashed at this scale before the head reads them, so that a base which is surer than
 # the one it was trained with shows it nothing new.
 ODDS_SCALE = 4.0
-# What a rule may prove, and which way that sends each of the two `log_odds`. A model's `proof` input
-# is a place in this list. A proof makes the odds at least `PROOF_ODDS`, which is 98%.
+# What a rule may prove, and which way that sends each of the two `log_odds`. A model's `proof`
+# input is a place in this list. A proof makes the odds at least `PROOF_ODDS`, which is 98%.
 _PROOF_SIGNS = {
     None: (0, 0),
     "entailment": (1, 0),

@@ -14,6 +14,7 @@ from syntaxbert.preprocessing.phenomena.phenomenon import (
     Phenomenon,
     Proof,
 )
+from syntaxbert.preprocessing.phenomena.presuppositions import may_take_for_granted
 
 _IF = (
     "if and only if|only if|only when|if|unless|as long as|so long as|provided that|provided|"
@@ -108,6 +109,8 @@ def _prove_plain(given: _Conditional, claim: Stretch) -> Proof | None:
         if is_same and _is_contrary_to_fact(given) and "would" not in claim.words:
             label = CONTRADICTION if claimed.is_negated == clause.is_negated else ENTAILMENT
             return Proof(label, f"{clause.quoted} is supposed contrary to fact")
+        if may_take_for_granted(clause, claim):
+            return None
         is_hedged = {"may", "might", "could", "can", "sometimes"} & (
             set(claim.words) - set(clause.words)
         )
@@ -146,7 +149,9 @@ def _prove_conditional(given: _Conditional, claimed: _Conditional) -> Proof | No
         is_opposed = claimed.main.holds != given.main.holds and "unless" not in claimed.opener.text
         if is_opposed:
             return Proof(CONTRADICTION, f"where {condition}, the premise says {main}")
-    return Proof(NEUTRAL, f"{condition} is enough for {main}, but need not be the only way to it")
+    is_converse = claimed.condition.holds == given.main.holds and not is_shared[0][0]
+    label = NEUTRAL if is_converse else NON_ENTAILMENT
+    return Proof(label, f"{condition} is enough for {main}, but need not be the only way to it")
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:

@@ -1,211 +1,152 @@
 """What a sentence takes for granted, which holds under "not", under "if" and in a question."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
-from syntaxbert.preprocessing.meaning.lexicon import FACTIVES
+from syntaxbert.preprocessing.meaning.granted import GOING_ON, Granted, find_granted
+from syntaxbert.preprocessing.meaning.lexicon import FACTIVES, HEDGES
 from syntaxbert.preprocessing.meaning.overlap import content
+from syntaxbert.preprocessing.meaning.parse import lemma
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch, phrase_of
+from syntaxbert.preprocessing.meaning.stretch import Stretch
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
+    Contrast,
     Phenomenon,
     Proof,
 )
 
+MAY_BE_GRANTED = "the premise may take the hypothesis for granted"
 _WORD = re.compile(r"[^\W_]+")
 _TRIGGER = re.compile(
-    r"\b(?:again|stop|quit|ceas|finish|continu|resum|keep|kept|gave up|still|anymore|longer|"
-    r"kn[eo]w|reali[sz]|regret|notic|discover|remember|recall|forg[eo]t|aware|glad|sorry|happy|"
-    r"proud|surpris|found out|why|when|where|how|after|before|since|because|while|who|which|"
-    r"than|both)|'s\b|ly\b|[,?]",
+    r"\b(?:again|stop|quit|ceas|finish|continu|keep|kept|g[ai]ve|start|beg[aiu]n|still|anymore|"
+    r"longer|re[a-z-]{4}|kn[eo]w|notic|discover|forg[eo]t|aware|glad|sorry|happy|proud|surpris|why|"
+    r"when|where|how|after|before|since|because|although|while|who|which|than|it(?: is| was))|"
+    r"'s\b|, (?:an?|the|my|our) ",
     re.IGNORECASE,
 )
 # What a hypothesis adds to place a fact in the past, or to leave its subject open.
-_EARLIER = frozenset(
-    "before previously earlier formerly already once use past point time least prior".split()
-)
-_SOMEONE = frozenset("someone somebody something somewhere".split())
-_FREE = _EARLIER | _SOMEONE | content(["exist", "own", "two", "exactly", "didn", "hadn", "wasn"])
-_ENDING = frozenset("stop quit cease finish continue resume".split())
-_FACTIVES = (FACTIVES - {"learn", "understand", "admit", "acknowledge", "reveal"}) | {"please"}
-_OPENERS = frozenset("after since because although while when before".split())
-_ASKING = frozenset("why when where how".split())
-_PRONOUNS = frozenset("i you he she it we they".split())
-
-
-class _Granted(NamedTuple):
-    """A fact, and the words that take it for granted.
-
-    Attributes:
-        subject: None where it is someone or something.
-        is_earlier: whether it holds of an earlier time alone.
-    """
-
-    trigger: Stretch
-    subject: Stretch | None
-    rest: Stretch
-    is_earlier: bool = False
-    verb: tuple[str, ...] = ()
+_EARLIER = frozenset("before previously earlier formerly already once use past".split())
+_SOMEONE = frozenset("someone somebody something".split())
+_FREE = _EARLIER | _SOMEONE | {"didn", "hadn", "wasn", "weren"}
+_PRONOUNS = frozenset("he she it they who which".split())
 
 
 def _applies(premise: str, hypothesis: str) -> bool:
     if not _TRIGGER.search(premise):
         return False
-    return content(_WORD.findall(hypothesis)) - _FREE <= content(_WORD.findall(premise))
+    given = content(_WORD.findall(premise))
+    given |= {lemma(word[2:]) for word in given if word.startswith("re")}
+    return content(_WORD.findall(hypothesis)) - _FREE <= given
 
 
-def _subject(reading: Reading, verb: int) -> Stretch | None:
-    """Return a verb's subject, or else that of the nearest verb above it."""
-    parse = reading.parse
-    while verb >= 0:
-        if subjects := parse.children(verb, "nsubj", "nsubj:pass"):
-            return phrase_of(reading, subjects[0])
-        if parse.base[verb] not in ("xcomp", "advcl", "conj"):
-            break
-        verb = parse.heads[verb]
-    return None
+def _is_subject(fact: Granted, subject: Stretch) -> bool:
+    if not fact.subject:
+        return len(subject.keys) == 1 and subject.keys[0] in _SOMEONE
+    if set(fact.subject.keys) <= _PRONOUNS and subject.parse.xpos[subject.places[-1]] == "NNP":
+        # A pronoun stands for a name only where no other name comes before it.
+        parse, before = fact.rest.parse, range(fact.subject.places[0])
+        names = {parse.lemmas[place] for place in before if parse.xpos[place] == "NNP"}
+        return names == set(subject.keys)
+    if fact.subject.has_operator:
+        return fact.subject.keys == subject.keys
+    return fact.subject.includes(subject) or (
+        fact.is_nominal
+        and fact.verb == "be"
+        and fact.subject.keys[: len(subject.keys)] == subject.keys
+    )
 
 
-def _predicate(reading: Reading, verb: int, *without: int) -> Stretch:
-    """Return a clause less its subject, its opening word and some other dependents."""
-    parse = reading.parse
-    apart = [*parse.children(verb, "nsubj", "nsubj:pass", "mark", "parataxis"), *without]
-    apart += [word for word in parse.below[verb] if parse.xpos[word] == "WRB"]
-    gone = {place for word in apart for place in phrase_of(reading, word).places}
-    return phrase_of(reading, verb).without(gone)
+def _is_predicate(fact: Granted, rest: Stretch, may_be_shorter: bool) -> bool:
+    said, first = fact.rest, rest.places[:1]
+    if fact.is_nominal:
+        if rest.keys[0] != fact.verb:
+            return False
+        rest = rest.without(first)
+    elif fact.verb:
+        # "Reopened" is matched by "opened", "was opened" and "was open".
+        rest = rest.without(first) if rest.keys[0] == "be" and rest.keys[1:] else rest
+        if rest.keys[0] != fact.verb:
+            return False
+        said, rest = said.without(said.places[:1]), rest.without(rest.places[:1])
+        if not rest.keys:
+            return may_be_shorter
+    return said.keys == rest.keys or (
+        may_be_shorter and not said.has_operator and said.includes(rest)
+    )
 
 
-def _clause(
-    reading: Reading, trigger: int, verb: int, is_earlier: bool = False
-) -> Iterator[_Granted]:
-    if subject := _subject(reading, verb):
-        yield _Granted(Stretch(reading, [trigger]), subject, _predicate(reading, verb), is_earlier)
+def _is_passive_of(fact: Granted, claim: Stretch) -> bool:
+    """Whether the claim is "the shop was opened", where the fact is that someone reopened it."""
+    if not fact.verb or fact.is_nominal or claim.keys[-2:] != ["be", fact.verb]:
+        return False
+    return len(claim.keys) > 2 and claim.keys[:-2] == fact.rest.keys[1 : len(claim.keys) - 1]
 
 
-def _from_verbs(reading: Reading, word: int) -> Iterator[_Granted]:
-    """Yield the complements of "stop" and "know", and of their like."""
-    parse, lemma = reading.parse, reading.parse.lemmas[word]
-    for below in parse.children(word, "xcomp", "ccomp", "advcl"):
-        is_gerund = parse.xpos[below] == "VBG" and parse.base[below] == "xcomp"
-        openers = parse.introducers(below)
-        if lemma in _ENDING and is_gerund and not parse.children(word, "obj"):
-            yield from _clause(reading, word, below, is_earlier=True)
-        is_fact = parse.base[below] == "ccomp" and openers <= {"that", "why"}
-        is_fact &= phrase_of(reading, below).places[:1] in ([word + 1], [word + 2])
-        # "I don't know that it is" doubts it.
-        is_doubt = lemma == "know" and parse.spelled(word, "nsubj") & {"i", "we"}
-        is_factive = {lemma, parse.words[word]} & _FACTIVES and not is_doubt
-        if is_factive and (is_gerund or is_fact):
-            yield from _clause(reading, word, below)
-
-
-def _from_clauses(reading: Reading, verb: int) -> Iterator[_Granted]:
-    """Yield a clause of time or cause, and what a question asks the reason or the time of."""
-    parse, openers = reading.parse, reading.parse.introducers(verb)
-    opener = next((word for word in parse.below[verb] if parse.words[word] in openers), None)
-    if opener is None or parse.spelled(verb, "aux") & {"will", "would", "could", "can", "should"}:
-        return
-    main = parse.heads[verb]
-    if main < 0:
-        is_suggestion = parse.spelled(verb, "advmod") & {"n't", "not"} and "do" in parse.words
-        if openers & _ASKING and reading.is_question and not is_suggestion:
-            yield from _clause(reading, opener, verb)
-    elif parse.base[verb] == "advcl" and openers & _OPENERS:
-        timed = phrase_of(reading, verb if parse.is_finite(verb) else main)
-        is_prevented = "before" in openers and parse.lemmas[main] in ("die", "stop", "leave")
-        if (timed.is_past or openers & {"because", "although"}) and not is_prevented:
-            yield from _clause(reading, opener, verb)
-
-
-def _from_adverbs(reading: Reading, adverb: int) -> Iterator[_Granted]:
-    """Yield what happened before, given "again" or "no longer"."""
-    parse, word = reading.parse, reading.parse.words[adverb]
-    verb = parse.heads[adverb]
-    is_ended = word == "longer" and parse.words[adverb - 1] == "no"
-    if verb < 0 or not (word in ("again", "anymore", "still") or is_ended):
-        return
-    denials = [each for each in parse.below[verb] if parse.words[each] in ("not", "n't", "never")]
-    others = parse.children(verb, "advcl") + [w for w in parse.below[verb] if parse.xpos[w] == "MD"]
-    if (subject := _subject(reading, verb)) and not (word == "still" and denials):
-        rest = _predicate(reading, verb, adverb, *denials, *others)
-        yield _Granted(Stretch(reading, [adverb]), subject, rest.without([adverb - is_ended]), True)
-
-
-def _from_nouns(reading: Reading, word: int) -> Iterator[_Granted]:
-    """Yield a remark between commas, and that an owner has what is said to be theirs."""
-    parse, head = reading.parse, reading.parse.heads[word]
-    label, phrase = parse.labels[word], phrase_of(reading, word)
-    if head < 0 or not phrase:
-        return
-    noun = phrase_of(reading, head).without(parse.children(head, "case"))
-    before = Stretch(reading, (place for place in noun.places if place <= head))
-    is_set_off = parse.words[phrase.places[0] - 1] == ","
-    if (
-        label == "acl:relcl"
-        and is_set_off
-        and parse.spelled(word, "nsubj", "nsubj:pass") & {"who", "which"}
-    ):
-        yield _Granted(Stretch(reading, phrase.places[:1]), before, _predicate(reading, word))
-    elif label == "appos" and is_set_off and phrase.words[0] in ("a", "an", "the", "my", "our"):
-        yield _Granted(phrase, before, phrase, verb=("be",))
-    elif label == "nmod:poss" and parse.children(word, "case") and parse.xpos[head][:2] == "NN":
-        owner = phrase.without(parse.children(word, "case"))
-        yield _Granted(before, owner, before.without(phrase.places), verb=("have",))
-
-
-def _granted(reading: Reading) -> Iterator[_Granted]:
-    for word in range(len(reading.keys)):
-        for find in (_from_verbs, _from_clauses, _from_adverbs, _from_nouns):
-            yield from find(reading, word)
-
-
-def _states(fact: _Granted, hypothesis: Reading) -> bool:
+def _states(fact: Granted, whole: Stretch) -> bool:
     """Whether the hypothesis speaks of this fact, to affirm or to deny it."""
-    claim = Stretch(hypothesis)
-    timing = [
-        at for at, key in claim.keyed.items() if key in _EARLIER and key not in fact.rest.keys
-    ]
-    if fact.is_earlier and not (timing or claim.is_past):
+    timing = {at: key for at, key in whole.keyed.items() if key in _EARLIER}
+    timing = {at: key for at, key in timing.items() if key not in fact.rest.keys}
+    if fact.is_earlier:
+        is_in_progress = fact.holds and not fact.verb and whole.is_past
+        if not (timing or is_in_progress):
+            return False
+    elif timing or not (fact.is_nominal or fact.rest.fits_tense(whole)):
         return False
-    if timing and not (fact.is_earlier or claim.is_past):
-        return False
-    claim = claim.without(timing)
-    keyed = list(claim.keyed)
+    # "In the past" brings its preposition, and "before then" all that follows.
+    opening = [at - 2 for at, key in timing.items() if key == "past"]
+    ending = next((at for at, key in timing.items() if key == "before"), len(whole.parse.words))
+    claim = whole.without([*timing, *opening, *range(ending, len(whole.parse.words))])
+    keyed, may_be_shorter = list(claim.keyed), fact.holds != whole.is_negated
+    if _is_passive_of(fact, claim):
+        return True
     for size in range(1, len(keyed)):
-        subject = Stretch(hypothesis, keyed[:size])
-        is_pronoun = fact.subject and set(fact.subject.keys) <= _PRONOUNS
-        is_subject = (
-            fact.subject and fact.subject.includes(subject) and not fact.subject.has_operator
-        )
-        is_named = is_pronoun and set(subject.keys) <= set(
-            fact.rest.reading.keys[: fact.trigger.places[0]]
-        )
-        if not (is_subject or is_named) or claim.keys[size : size + len(fact.verb)] != list(
-            fact.verb
-        ):
-            continue
-        rest = claim.without(keyed[: size + len(fact.verb)])
-        is_exact = fact.rest.keys == rest.keys
-        is_plain = not (fact.rest.has_operator or claim.negations)
-        if is_exact or (is_plain and fact.rest.includes(rest)):
-            return bool(fact.is_earlier or fact.verb or fact.rest.fits_tense(claim))
+        subject, rest = Stretch(claim.reading, keyed[:size]), Stretch(claim.reading, keyed[size:])
+        if _is_predicate(fact, rest, may_be_shorter) and _is_subject(fact, subject):
+            return True
     return False
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    if hypothesis.is_question:
+    claim = Stretch(hypothesis)
+    if hypothesis.is_question or len(claim.negations) > 1:
         return None
-    for fact in _granted(premise):
-        if fact.subject and fact.rest.keys and _states(fact, hypothesis):
-            is_same = fact.rest.is_negated == Stretch(hypothesis).is_negated
-            when = " at an earlier time" if fact.is_earlier else ""
-            stated = f"{fact.rest.quoted} of {fact.subject.quoted}{when}"
-            reason = f"{fact.trigger.quoted} takes for granted {stated}"
-            return Proof(ENTAILMENT if is_same else CONTRADICTION, reason)
+    for fact in find_granted(premise):
+        is_plain = fact.rest.keys and not (fact.verb and fact.rest.negations)
+        if is_plain and _states(fact, claim):
+            is_affirmed = fact.holds != fact.rest.is_negated
+            label = ENTAILMENT if is_affirmed != claim.is_negated else CONTRADICTION
+            return Proof(label, f"{fact.trigger.quoted} takes for granted {_worded(fact)}")
     return None
 
 
-PHENOMENON = Phenomenon(applies=_applies, prove=_prove)
+def _worded(fact: Granted) -> str:
+    subject = fact.subject.quoted if fact.subject else "someone or something"
+    if fact.is_nominal:
+        return f"that {subject} {'is' if fact.verb == 'be' else 'has'} {fact.rest.quoted}"
+    said = f"'{fact.verb}'" if fact.verb else fact.rest.quoted
+    if fact.is_earlier:
+        return f"that {said} {'held' if fact.holds else 'did not hold'} at an earlier time"
+    return f"that {said} holds of {subject}"
+
+
+def may_take_for_granted(given: Stretch, claim: Stretch) -> bool:
+    """Whether the claim leaves out a manner, a comparison, or a verb such as "keep" or "regret"."""
+    parse = given.parse
+    for place, key in given.keyed.items():
+        is_manner = key.endswith("ly") and 0 <= parse.heads[place] < place and key not in HEDGES
+        takes_gerund = "VBG" in parse.xpos[place + 1 : place + 3]
+        is_trigger = key in GOING_ON | FACTIVES | {"give", "while", "when"} and takes_gerund
+        if (is_manner or is_trigger or key == "than") and key not in claim.keys:
+            return True
+    return False
+
+
+def _doubt(contrast: Contrast) -> str | None:
+    clues = (each.clue for each in contrast.differences if each.clue["type"] == "shift")
+    is_lifted = any(clue["stance"] == "asserted" != clue["former_stance"] for clue in clues)
+    given, claim = map(Stretch, contrast.readings)
+    return MAY_BE_GRANTED if is_lifted and may_take_for_granted(given, claim) else None
+
+
+PHENOMENON = Phenomenon(obstacles=(MAY_BE_GRANTED,), applies=_applies, prove=_prove, doubt=_doubt)

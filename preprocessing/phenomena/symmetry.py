@@ -148,7 +148,17 @@ def _judge_classes(swap: _Swap) -> Proof | None:
 def _may_be_mutual(swap: _Swap) -> bool:
     keys = swap.middle.keys
     is_identity = keys == ["be"] and not (swap.end.keys[:1] == ["'s"] or "'s" in swap.start.keys)
-    is_loose = {"with", "as", "between", "together", "alias", "aka", "call", "name"} & set(keys)
+    is_distance = keys[:1] == ["be"] and keys[-1] == "from" and len(keys) > 2
+    is_loose = is_distance or {
+        "with",
+        "as",
+        "between",
+        "together",
+        "alias",
+        "aka",
+        "call",
+        "name",
+    } & set(keys)
     has_mutual = re.search(rf"\b(?:{_MUTUAL.pattern})\b", " ".join(keys))
     return not keys or is_identity or bool(is_loose or has_mutual) or _is_list(swap)
 

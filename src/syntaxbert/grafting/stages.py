@@ -90,9 +90,10 @@ def explain(
     evidence, base_logits = case.evidence, output.details["base_logits"]
     label = output.logits.argmax()
     if case.proof:
-        score, without_proof = output.logits.softmax(-1)[label], base_logits.softmax(-1)[label]
-        effect = max(float(score - without_proof), 0.0)
-        return [{"text": case.proof.reason, "effect": effect, "score_without": float(without_proof)}]
+        score = float(output.logits.softmax(-1)[label])
+        unproven = float(base_logits.softmax(-1)[label])
+        effect = max(score - unproven, 0.0)
+        return [{"text": case.proof.reason, "effect": effect, "score_without": unproven}]
     if not evidence or label == base_logits.argmax():
         return []
 
