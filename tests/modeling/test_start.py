@@ -86,6 +86,19 @@ def test_a_run_names_the_flags_that_choose(train, tmp_path):
     assert AutoModelForSequenceClassification.from_pretrained(moved).config.num_labels == 2
 
 
+@pytest.mark.parametrize("use", ["graft --do_train", "graft --do_eval", "stock --do_eval"])
+def test_a_frozen_bases_labels_are_tried_unless_skipped(use, tmp_path, monkeypatch):
+    tried = []
+    monkeypatch.setattr("syntaxbert.inference.loading.check_labels", tried.append)
+    classifier(tmp_path / "base", NLI)
+    file = write(tmp_path / "rows.jsonl", ROWS)
+    flags = ["--model_name_or_path", tmp_path / "base", "--output_dir", tmp_path / "run"]
+    flags += ["--train_file", file, "--validation_file", file, "--architecture", *use.split()]
+    for more in ([], ["--skip_label_check"]):
+        load_model(parse_arguments([*map(str, flags), *more]))
+        assert len(tried) == 1
+
+
 def test_hub_options_are_used_and_not_saved(tmp_path):
     classifier(tmp_path / "inner", NLI)
     model = from_encoder(tmp_path, subfolder="inner", token="secret-marker")

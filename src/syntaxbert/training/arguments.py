@@ -140,6 +140,7 @@ class RunArguments:
     )
     license: str = flag("For the model card: a Hub licence id, such as apache-2.0.", "other")
     plugins: list[str] | None = flag(HELP)
+    skip_label_check: bool = flag("Do not try a frozen base's labels on a few plain pairs.", False)
     trust_remote_code: bool = flag("Run the plugin that the starting checkpoint carries.", False)
 
 

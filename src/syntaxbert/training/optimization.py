@@ -1,6 +1,7 @@
 """Two learning rates, each with its own schedule, under one optimiser and one scheduler."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any
 
 import torch
@@ -41,22 +42,21 @@ class TwoRateTrainer(Trainer):
             return super().create_optimizer(model)
         optimizer = super().create_optimizer(model)
         ours: Any = self.accelerator.unwrap_model(self.model)
-        has_own = hasattr(ours, "pretrained_parameters")
-        slow = set(
-            map(
-                id,
-                ours.pretrained_parameters() if has_own else ours.base_model.encoder.parameters(),
-            )
-        )
+        if hasattr(ours, "pretrained_parameters"):
+            slow = set(ours.pretrained_parameters())
+        else:
+            slow = set(ours.base_model.encoder.parameters())
         for group in list(optimizer.param_groups):
-            new = [each for each in group["params"] if id(each) not in slow]
-            group["params"] = [each for each in group["params"] if id(each) in slow]
+            new = [each for each in group["params"] if each not in slow]
+            group["params"] = [each for each in group["params"] if each in slow]
             optimizer.add_param_group(
                 {**group, "params": new, "lr": self.head_learning_rate, "family": "head"}
             )
         return optimizer
 
-    def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
+    def create_scheduler(
+        self, num_training_steps: int, optimizer: torch.optim.Optimizer | None = None
+    ) -> Any:
         """Keep the stock schedule for the encoder, and step the new layers' rate down."""
         milestones = self.head_milestones
         if self.lr_scheduler is not None or self.head_learning_rate is None or milestones is None:
@@ -75,7 +75,7 @@ class TwoRateTrainer(Trainer):
                 "a second schedule. Choose another, or pass --head_schedule encoder."
             )
         batches = len(self.get_train_dataloader())
-        steps_per_epoch = -(-batches // self.args.gradient_accumulation_steps)
+        steps_per_epoch = ceil(batches / self.args.gradient_accumulation_steps)
 
         def head_factor(step: int) -> float:
             return self.head_decay ** sum(step >= epoch * steps_per_epoch for epoch in milestones)

@@ -33,36 +33,45 @@ FIXED_SETTINGS = (
 )
 _ALSO_FIXED = ("keep_classifier", "compare_words")
 
+Start = tuple[SyntaxBertForSequenceClassification, SyntaxBertProcessor]
 
-def _new_model(
-    arguments: Arguments, task: dict[str, Any], earlier: str | Path | None
-) -> tuple[Any, SyntaxBertProcessor]:
-    name, given = arguments.run.model_name_or_path, arguments.model.given()
-    settings = settings_for(given.get("architecture", "dc"), given) | task
-    definition = ARCHITECTURES.get(settings.get("architecture", "dc"))
+
+def _new_graft(arguments: Arguments, settings: dict[str, Any], earlier: str | Path | None) -> Start:
+    model, processor = load_stock(
+        arguments.run.model_name_or_path,
+        arguments.annotation,
+        skip_label_check=arguments.run.skip_label_check,
+        **settings | head_defaults(settings, earlier),
+    )
+    if not earlier:  # A run that resumes loads its own head.
+        take_shipped_weights(model)
+    return model, processor
+
+
+def _new_model(arguments: Arguments, task: dict[str, Any], earlier: str | Path | None) -> Start:
+    name = arguments.run.model_name_or_path
+    given = arguments.model.given()
+    architecture = given.get("architecture", SyntaxBertConfig.architecture)
+    settings = settings_for(architecture, given) | task
     settings["meaning_version"] = arguments.annotation.meaning_version
-    if is_graft := settings.get("architecture") == "graft":
-        settings |= head_defaults(settings, earlier)
+    settings["control_seed"] = arguments.training.seed
+    if architecture == "graft":
+        return _new_graft(arguments, settings, earlier)
+
+    definition = ARCHITECTURES.get(architecture)
     if definition and not definition.backbone.is_frozen:
-        defaults = earlier_defaults(earlier)
-        if given.get("keep_classifier"):
-            defaults = {}  # Under this flag they have not changed.
         if given.get("keep_classifier") or given.get("base_labels"):
             settings.setdefault("id2label", dict(enumerate(LABELS)))
             settings["base_labels"] = given.get("base_labels")
-        settings = defaults | settings
+        if not given.get("keep_classifier"):  # Under that flag no default has changed.
+            settings = earlier_defaults(earlier) | settings
     with loading(name):
         try:
-            model = SyntaxBertForSequenceClassification.from_encoder(
-                name, control_seed=arguments.training.seed, **settings
-            )
+            model = SyntaxBertForSequenceClassification.from_encoder(name, **settings)
         except ValueError as error:
             raise ValueError(_as_flags(str(error))) from None
         tokenizer = AutoTokenizer.from_pretrained(name, config=model.config.encoder_config)
-        processor = SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
-    if is_graft and not earlier:  # A run that resumes loads its own head.
-        take_shipped_weights(model)
-    return model, processor
+        return model, SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
 
 
 def _as_flags(message: str) -> str:
@@ -72,30 +81,35 @@ def _as_flags(message: str) -> str:
     return re.sub(r"base_labels=(?! in Python)", "--base_labels", message)
 
 
-def _untrained(arguments: Arguments) -> tuple[Any, SyntaxBertProcessor]:
+def _untrained(arguments: Arguments) -> Start:
     """Take a stock classifier as it is, or with the shipped graft head."""
-    name, settings = arguments.run.model_name_or_path, arguments.model.given()
+    name = arguments.run.model_name_or_path
+    settings = arguments.model.given()
     architecture = settings.pop("architecture", "stock")
     settings = settings_for(architecture, settings)
+    skips_check = arguments.run.skip_label_check
     if architecture == "stock":
-        return load_stock(name, arguments.annotation, **settings)
+        return load_stock(name, arguments.annotation, skip_label_check=skips_check, **settings)
     if architecture != "graft":
         raise InputError(
             f"{name} is a plain encoder or a stock classifier, so the layers of {architecture} "
             "would be random. Pass --do_train, or drop --architecture to score it as it is."
         )
-    model = graft(name, base_labels=settings.pop("base_labels", None))
+    model = graft(name, base_labels=settings.pop("base_labels", None), skip_label_check=skips_check)
     with loading(name):
         model.config.update(settings)
         model.config.check_settings()
     return model, SyntaxBertProcessor(model.processor.tokenizer, model.config, arguments.annotation)
 
 
-def _task_changes(arguments: Arguments, saved: Any, task: dict[str, Any]) -> dict[str, Any]:
+def _task_changes(
+    arguments: Arguments, saved: SyntaxBertConfig, task: dict[str, Any]
+) -> dict[str, Any]:
     """Return what a checkpoint must change for the task of --text_columns."""
     if not task:
         return {}
-    own, labels = Task.of(saved), task.get("id2label") or dict(enumerate(LABELS))
+    own = Task.of(saved)
+    labels = task.get("id2label") or dict(enumerate(LABELS))
     is_known = set(map(class_key, labels.values())) <= set(map(class_key, own.labels))
     if task.get("problem_type", Task().kind) == own.kind and is_known:
         return {"text_columns": task["text_columns"]}
@@ -118,16 +132,16 @@ def _adds_layers(saved: SyntaxBertConfig, settings: dict[str, Any]) -> bool:
     return is_other or not saved.keep_classifier
 
 
-def load_model(
-    arguments: Arguments, earlier: str | Path | None = None
-) -> tuple[Any, SyntaxBertProcessor]:
+def load_model(arguments: Arguments, earlier: str | Path | None = None) -> Start:
     """Continue from one of our checkpoints, or put new layers on an encoder.
 
     Args:
         earlier: the checkpoint that the run resumes, or the folder in which it has finished.
     """
-    name, settings = arguments.run.model_name_or_path, arguments.model.given()
-    is_ours, trains = is_checkpoint(name), arguments.training.do_train
+    name = arguments.run.model_name_or_path
+    settings = arguments.model.given()
+    is_ours = is_checkpoint(name)
+    trains = arguments.training.do_train
     task = SourceFinder(arguments).task_settings() if trains else {}
     if trains and settings.get("architecture") == "stock":
         raise InputError("A stock model is only scored. To fine-tune it, pass --architecture bert.")
