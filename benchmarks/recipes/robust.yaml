@@ -1,5 +1,6 @@
-# The shipped recipe on the local copies that docs/results.md was measured on.
+# The shipped recipe on the local copies that docs/results-layers.md was measured on.
 extends: robust
+max_words: 100
 train_file:
   - data/original/SICK_train.txt
   - data/text/snli_train_part.jsonl.gz@11000

@@ -1,4 +1,4 @@
-# The shipped recipe on the local copies that docs/results.md was measured on.
+# The shipped recipe on the local copies that docs/results-layers.md was measured on.
 extends: robust_help
 train_file:
   - help=data/text/help.jsonl.gz@2400

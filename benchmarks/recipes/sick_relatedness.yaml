@@ -5,6 +5,7 @@ eval_sets: [sick=data/original/SICK_test_annotated.txt]
 text_columns: [sentence_A, sentence_B]
 label_column: relatedness_score
 parser: spacy
+drop_overlap: false  # As measured. docs/results-layers.md gives the scores without those rows.
 learning_rate: 1.0e-4
 head_learning_rate: 1.0e-3
 head_schedule: encoder
