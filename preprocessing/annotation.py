@@ -20,8 +20,8 @@ from syntaxbert.preprocessing.provenance import (
     PARSED_COLUMNS,
     check_shape,
     is_of_other_text,
-    older_layers,
     parser_of,
+    stale_layers,
     take_words_from_tree,
     text_digest,
     without_layers,
@@ -44,7 +44,7 @@ logger = logging.getLogger("syntaxbert")
 
 ROWS_PER_CHUNK = 4000
 _OTHER_TEXT = "had a parse of another text"
-_OLDER_RULES = "had a parse by older rules than the model's"
+_OTHER_RULES = "had a parse by another version of the rules"
 
 
 @dataclass(kw_only=True)
@@ -142,7 +142,8 @@ class Annotation:
     make what is missing, and what older rules made is kept.
 
     Args:
-        wanted: if given, the rows for which it is false pass through as they are.
+        wanted: given by a model, to tell the rows that it reads. The others pass through. A model
+            needs only its own layers, by its own rules, where a file must lose nothing.
         words_read: if given, a long side gets frames only for about this many of its first words.
             Each frame has a tag for every word, so all of them would take quadratic room.
     """
@@ -225,7 +226,9 @@ class Annotation:
         bare = {"text": given["text"]}
         if len(given) == 1:
             return _Job(place, bare)
-        framed = given if "frames" in given else None
+        is_for_model = self.wanted is not None
+        keeps_frames = "frames" in self.layers or not is_for_model
+        framed = given if "frames" in given and keeps_frames else None
         if self.options.reparse:
             return _Job(place, bare, framed=None if self.options.srl else framed)
         check_shape(given, place + "_")
@@ -234,10 +237,11 @@ class Annotation:
             take_words_from_tree(given, place + "_")
         if is_of_other_text(given):
             return _Job(place, bare, _OTHER_TEXT)
-        is_judged = "sources" in given and self.options.meaning_version is not None
-        if is_judged and (older := older_layers(given, self.parser.conversion)):
-            framed = framed if "words" in older else None
-            return _Job(place, without_layers(given, older), _OLDER_RULES, framed)
+        if "sources" not in given or self.options.meaning_version is None:
+            return _Job(place, given)
+        if stale := stale_layers(given, self.parser.conversion, newer_too=is_for_model):
+            framed = framed if "words" in stale else None
+            return _Job(place, without_layers(given, stale), _OTHER_RULES, framed)
         return _Job(place, given)
 
     def _needed(self, job: _Job) -> list[str]:

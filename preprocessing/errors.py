@@ -44,6 +44,8 @@ def worded(message: str, python: str | None = None) -> str:
     """
     if _running_commands:
         return message
+    if " in Python" in message:  # It gives both forms itself.
+        return python or message
     return python or _FLAG.sub(_as_argument, message)
 
 

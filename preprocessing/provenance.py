@@ -23,6 +23,8 @@ PARSED_COLUMNS = {
 # Stanza's signature names no conversion where it is the first.
 _OUR_PARSER = re.compile(r"stanza \S+ \S+ [0-9a-f]{12}$|. rules (\d+)$")
 _NAMED_PARSER = re.compile(r"\b(?:spacy (?P<spacy>\S+)|stanza \S+ (?P<stanza>\S+)) ")
+# Stored scores come from version 1's models on version 2's parses, so those must stay as they are.
+_READ_BY_EVERY_MODEL = 2
 # Tokenisers respell most punctuation. These marks they keep, and an edit to one changes the sense.
 _MEANINGFUL = re.compile(r"[^\W_]|[?%<>+]|[-.,:](?=\d)")
 _WORD = re.compile(r"\w+(?:['-]\w+)*|\S")
@@ -99,18 +101,20 @@ def check_shape(sentence: Sentence, prefix: str) -> None:
         check_lists(sentence, prefix)
 
 
-def older_layers(sentence: Sentence, conversion: int) -> list[str]:
-    """List the layers that our rules made before version `conversion`.
+def stale_layers(sentence: Sentence, conversion: int, *, newer_too: bool) -> list[str]:
+    """List the layers that our rules made before version `conversion`, or also after it.
 
     The words are not among them while a layer that stays is counted in them.
     """
+
+    def is_stale(layer: str) -> bool:
+        made_by = conversion_of(str(source_of(sentence, layer))) or conversion
+        is_newer = made_by > max(conversion, _READ_BY_EVERY_MODEL)
+        return made_by < conversion or (newer_too and is_newer)
+
     present = [layer for layer, names in PARSED_COLUMNS.items() if names[0] in sentence]
-    older = [
-        layer
-        for layer in present
-        if (conversion_of(str(source_of(sentence, layer))) or conversion) < conversion
-    ]
-    return older if older == present else [layer for layer in older if layer != "words"]
+    stale = list(filter(is_stale, present))
+    return stale if stale == present else [layer for layer in stale if layer != "words"]
 
 
 def without_layers(sentence: Sentence, layers: Sequence[str]) -> Sentence:

@@ -106,6 +106,7 @@ def test_shards_join_to_the_whole_and_a_failure_writes_nothing(parsed, cli, tmp_
     assert not list(tmp_path.glob("*out.jsonl*"))
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_processes_share_the_cache(tmp_path):
     source = write(tmp_path / "in.jsonl", plain(pairs(1500)))
 

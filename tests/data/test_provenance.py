@@ -48,6 +48,20 @@ def test_older_rules_give_way_but_gold_layers_and_frames_stay():
     assert again["premise_sources"] == {"dependencies": PARSERS[2].signature}
 
 
+def test_a_model_parses_again_what_newer_rules_made_and_needs_no_frames():
+    raw = {"premise": "The owl ran."}
+    (row,) = annotate([raw], layers=("dependencies", "tree", "frames"), srl="rules")
+    newer = {
+        layer: name.replace("rules 1", "rules 9") for layer, name in row["premise_sources"].items()
+    }
+    row |= {"premise_sources": newer, "premise_words": ["Other", "words", "here", "."]}
+    assert annotate([row]) == [row]
+    options = AnnotationOptions(parser="spacy", meaning_version=1)
+    of_a_model = Annotation(("dependencies", "tree"), options, wanted=lambda _: True)
+    of_a_model.parser = PARSERS[1]
+    assert [found for _, found in of_a_model([Record("row 1", row)])] == annotate([raw])
+
+
 def test_conllu_replaces_our_parse_and_its_record(tmp_path):
     (gold,) = pairs(1)
     (tmp_path / "f.conllu").write_text("".join(conllu(gold, side) for side in SIDES))

@@ -139,10 +139,18 @@ def test_a_full_disk_gives_one_message(tmp_path):
     assert "Traceback" not in result.stderr
 
 
+@pytest.fixture(scope="module")
+def spacy_pipeline():
+    return SpacyParser(None, 1).loaded
+
+
 @pytest.mark.parametrize(
     "damage", ["'{'", "'[]'", "'{}'", "NULL", "x'ff00'", "replace(value, '2', '99')"]
 )
-def test_a_damaged_cache_entry_is_computed_again(damage, cli, tmp_path):
+def test_a_damaged_cache_entry_is_computed_again(
+    damage, spacy_pipeline, cli, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(SpacyParser, "load", lambda _: spacy_pipeline)
     command = ["annotate", write(tmp_path / "in.jsonl", plain(pairs(2))), tmp_path / "out.jsonl"]
     command += ["--parser", "spacy", "--srl", "rules"]
     cli(*command)
