@@ -76,6 +76,8 @@ def _restriction(reading: Reading, terms: Clause, noun: int) -> str:
     parse = reading.parse
     if terms[-1].quantity and not any(term.is_verb for term in terms):
         return FIXED
+    if parse.words[noun] == "each":  # "They lost twice, each by 3 points" states no rule.
+        return FIXED
     if parse.children(noun, "det") or parse.xpos[noun] != "NNS":
         return RESTRICTING
     is_past = any(term.tag == "VBD" or term.key == "there" for term in terms)
@@ -106,6 +108,7 @@ def context(reading: Reading, sentence: Clause, terms: Clause, place: int) -> st
         ]
         is_plain = len(negations) == 1 and not is_condition and not _REQUIRING & set(before)
         is_plain &= not {"all", "every", *_CLAUSE_OPENERS} & set(between)
+        is_plain &= terms[negations[0]].words < term.words  # A leading time is outside it.
         return NEGATED if is_plain else FIXED
     if noun is not None:
         is_share = any(each.quantity and each.quantity.dimension == SHARE for each in terms[:place])
