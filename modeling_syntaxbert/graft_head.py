@@ -26,6 +26,8 @@ _PROOF_SIGNS = {
 }
 PROOFS = list(_PROOF_SIGNS)
 PROOF_ODDS = 4.0
+# The values of `obstacle` that the head sets itself.
+SWITCHED_OFF_ID, UNSURE_ID = 1, 2
 
 
 def log_odds(logits: Tensor) -> Tensor:
@@ -102,8 +104,13 @@ def overrule(
     # Zero-shot classification compares logits across rows, so they keep the base's scale.
     corrected = from_log_odds(odds, base.shape[-1]) + base.logsumexp(-1, keepdim=True)
     obstacle = batch["obstacle"][:, 0]
+    if not head.training:
+        label = base.argmax(-1)
+        against = 1 - corrected.softmax(-1).gather(-1, label[:, None])[:, 0]
+        is_unsure = (corrected.argmax(-1) != label) & (against < head.config.margin)
+        obstacle = obstacle.masked_fill(is_unsure & (obstacle + proofs[:, 0] == 0), UNSURE_ID)
     if not head.config.correction:
-        obstacle = torch.ones_like(obstacle)
+        obstacle = torch.full_like(obstacle, SWITCHED_OFF_ID)
     logits = torch.where(obstacle[:, None] > 0, base, corrected)
     return logits, {"base_logits": base, "answers": answers, "obstacle": obstacle}
 

@@ -12,6 +12,7 @@ from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon
 from syntaxbert.preprocessing.phenomena.versions import phenomena_of
 
 SWITCHED_OFF = "the correction is switched off"
+UNSURE = "the head is not sure enough to change it"
 TOO_LONG = "the pair is past the word limit"
 MOST_CHARACTERS_PER_WORD = 20  # So that text without spaces meets the limit too.
 
@@ -19,7 +20,7 @@ MOST_CHARACTERS_PER_WORD = 20  # So that text without spaces meets the limit too
 def obstacles(phenomena: Sequence[Phenomenon]) -> list[str | None]:
     """Return every value of `base_stands`. A model's `obstacle` input is a place in this list."""
     own = (reason for phenomenon in phenomena for reason in phenomenon.obstacles)
-    return [None, SWITCHED_OFF, TOO_LONG, *dict.fromkeys(own)]
+    return [None, SWITCHED_OFF, UNSURE, TOO_LONG, *dict.fromkeys(own)]
 
 
 class Selection(NamedTuple):

@@ -44,6 +44,7 @@ register_architecture(
         "use_evidence": True,
         "start_from_zero": False,  # Otherwise a run starts from the shipped head.
         "fidelity_loss": 1.0,
+        "margin": 0.0,  # How sure the head must be that the base is wrong, to overrule it.
         "clue_width": 12,  # The most fields that one clue may have.
         "evidence_vocabulary": [PADDING, *clue_values(LATEST_VERSION)],
     },

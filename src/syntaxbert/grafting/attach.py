@@ -26,7 +26,7 @@ HEAD_PREFIX = "syntaxbert.readout."
 HEAD_SETTINGS = (
     *("architecture", "format_version", "meaning_version", "parser", "parser_model"),
     *("layer_sources", "max_words", "structure_control", "control_seed", "comparison_size"),
-    *("use_evidence", "fidelity_loss", "clue_width", "evidence_vocabulary"),
+    *("use_evidence", "fidelity_loss", "margin", "clue_width", "evidence_vocabulary"),
 )
 
 

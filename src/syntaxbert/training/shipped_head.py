@@ -48,7 +48,7 @@ def head_defaults(given: Mapping[str, Any], earlier: str | Path | None) -> dict[
         return {}
     else:
         saved, _ = read_head(SHIPPED_HEAD)
-    names = (*_FITTING, "parser")
+    names = (*_FITTING, "parser", "margin")
     return {name: saved[name] for name in names if name in saved and given.get(name) is None}
 
 
