@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from importlib.util import decode_source, find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
 from transformers.utils import logging
 
@@ -26,6 +26,7 @@ IS_REMOTE_CODE = __name__.startswith("transformers_modules.")
 ENTRY = "syntaxbert_checkpoint"
 _PORTABLE = "syntaxbert.portable"
 _FOLDERS = ("modeling_syntaxbert", "data_collators", "preprocessing")
+_TYPE_CHECKING = ("TYPE_CHECKING", "typing.TYPE_CHECKING")
 _REEXPORTING = ("syntaxbert", "syntaxbert.modeling_syntaxbert", "syntaxbert.data_collators")
 
 
@@ -133,11 +134,16 @@ def _spec_of(module: _Module) -> ModuleSpec | None:
     return None
 
 
+def _is_for_types(node: ast.AST) -> TypeGuard[ast.If]:
+    return isinstance(node, ast.If) and ast.unparse(node.test) in _TYPE_CHECKING
+
+
 def _read(module: _Module) -> _Copy:
     """Rewrite a file's imports of the files that are copied with it."""
     text = decode_source(module.path.read_bytes())
     lines = text.encode().splitlines(keepends=True)  # Columns count bytes.
-    nodes = ast.walk(ast.parse(text))
+    nodes = list(ast.walk(ast.parse(text)))
+    never_run = [each for node in nodes if _is_for_types(node) for each in node.body]
     imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     needs, unlisted = [], []
     for node in sorted(imports, key=lambda node: (node.lineno, node.col_offset), reverse=True):
@@ -147,6 +153,9 @@ def _read(module: _Module) -> _Copy:
         first, last = node.lineno - 1, node.end_lineno or node.lineno
         before = lines[first][: node.col_offset]
         after = lines[last - 1][node.end_col_offset :]
+        if node in never_run:
+            lines[first:last] = [before + b"pass" + after]
+            continue
         starts_line = not before.strip()
         for statement, needed in found:
             if needed:

@@ -5,13 +5,16 @@ They are apart so that a checkpoint carries only the annotators that its model c
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from syntaxbert.preprocessing.annotators.base import RoleLabeller
-from syntaxbert.preprocessing.annotators.parser import Parser
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import CONVERSIONS, check_version
 
-PARSERS: dict[str, type[Parser]] = {}
+if TYPE_CHECKING:
+    from syntaxbert.preprocessing.annotators.parser import Parser
+
+PARSERS: dict[str, type["Parser"]] = {}
 LABELLERS: dict[str, type[RoleLabeller]] = {}
 # For an `--srl` that is a path alone: what reads a "folder", and what reads an "archive".
 PATH_LABELLERS: dict[str, Callable[[str | None], RoleLabeller]] = {}
@@ -25,7 +28,7 @@ def absolute(choice: str | None) -> str | None:
     return str(Path(choice).resolve()) if choice and Path(choice).exists() else choice
 
 
-def get_parser(name: str | None, model: str | None, meaning_version: int) -> Parser:
+def get_parser(name: str | None, model: str | None, meaning_version: int) -> "Parser":
     """Return the parser that `--parser` and `--parser_model` name."""
     name = name or "stanza"
     if name not in PARSERS:

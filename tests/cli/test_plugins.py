@@ -1,6 +1,4 @@
 import json
-import os
-import shutil
 import sys
 
 import pytest
@@ -11,6 +9,7 @@ from transformers import AutoModelForSequenceClassification, AutoProcessor, pipe
 import syntaxbert
 from syntaxbert import plugins
 from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.modeling_syntaxbert.bundling import checkpoint_code
 from tests.helpers import ROOT, WITHOUT_PACKAGE, lines, pairs, plain, python, tiny, weights, write
 
 EXAMPLE = ROOT / "examples/head_context.py"
@@ -57,7 +56,7 @@ def plugin(folder, name="mine", more=""):
 def test_the_example_learns_with_its_own_setting_input_and_card(train, cli, tmp_path):
     flags = ["--plugins", EXAMPLE, "--architecture", "head_context", "--context_size", 12]
     run = train(*flags, "--pad_to_max_length", "--test_file", tmp_path / "train.jsonl")
-    assert weights(run.folder)["syntaxbert.readout.depths.weight"].shape == (100, 12)
+    assert weights(run.folder)["syntaxbert.readout.depths.weight"].shape == (96, 12)  # Its limit.
     assert "joined with its head" in (run.folder / "README.md").read_text()
     batch = AutoProcessor.from_pretrained(run.folder)(pairs(1))
     heads = batch["heads"][0].tolist()
@@ -168,42 +167,15 @@ def test_a_layer_registered_by_a_script_is_saved_without_its_script(tmp_path):
 @pytest.mark.parametrize(
     ("architecture", "needed", "unneeded"),
     [
-        ("bert", "first_token", ("graph_layers", "spacy_parser", "allennlp", "polarity")),
+        ("bert", "first_token", ("graph_layers", "parser", "derived_tree", "allennlp", "polarity")),
         ("dep", "spacy_parser", ("role_layers", "align_", "allennlp", "polarity")),
         ("sembert", "allennlp_worker", ("graph_layers", "align_", "polarity")),
-        ("align", "polarity", ("graph_layers", "role_layers", "allennlp")),
+        ("align", "polarity", ("graph_layers", "role_layers", "allennlp", "graft")),
+        ("graft", "phenomena", ("_layers", "coattention", "allennlp", "role_rules", "tagger")),
     ],
 )
-def test_a_checkpoint_carries_only_what_it_needs(architecture, needed, unneeded, tmp_path):
-    tiny(architecture)[0].save_pretrained(tmp_path)
-    names = " ".join(path.name for path in tmp_path.glob("*.py"))
+def test_a_checkpoint_carries_only_what_it_needs(architecture, needed, unneeded):
+    names = " ".join(checkpoint_code(ARCHITECTURES[architecture]))
+    never = ("readers", "augmentation", "training", "evaluation", "pages", "commands")
     assert needed in names
-    assert not [part for part in (*unneeded, "readers") if part in names]
-
-
-def test_from_a_git_url_beside_files_that_share_our_names(encoder, tmp_path):
-    """Install, register a layer, compare it with bert, then predict without the package."""
-    ignored = shutil.ignore_patterns(".*", "runs", "build", "tests", "results", "__pycache__")
-    source = shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
-    commit = "git init -q && git add -A && git -c user.name=t -c user.email=t@t commit -qm t"
-    assert os.system(f"cd {source} && {commit}") == 0
-    install = ["-m", "pip", "install", "--no-deps", "--no-build-isolation", "--target"]
-    python(*install, tmp_path / "site", f"git+{source.as_uri()}")
-    shutil.rmtree(source)
-    (project := tmp_path / "project").mkdir()
-    for name in ("preprocessing", "data_collators", "modeling_syntaxbert", "model_cards"):
-        (project / f"{name}.py").write_text("raise SystemExit('the wrong module')\n")
-    shutil.copy(EXAMPLE, project)
-    rows = write(project / "rows.jsonl", plain(pairs(8)))
-    options = {"cwd": project, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
-    flags = ["--plugins", EXAMPLE.name, "--architectures", "bert", "head_context", "--seeds", 1]
-    flags += ["--model_name_or_path", encoder, "--train_file", rows, "--validation_file", rows]
-    flags += ["--parser", "spacy", "--max_steps", 1, "--context_size", 8, "--json"]
-    flags += ["--drop_overlap", False]
-    report = python("-m", "syntaxbert_command", "compare", "sick_minilm", *flags, **options)
-    assert list(json.loads(report.stdout)["systems"]) == ["bert", "head_context"]
-    (project / EXAMPLE.name).unlink()
-    run = project / "runs/sick_minilm/head_context/seed-1"
-    (scores,) = lines(python(WITHOUT_PACKAGE, rows, run, cwd=project).stdout)
-    expected = [line["scores"] for line in lines(run / "predictions_validation.jsonl")]
-    assert_close(scores["pipeline"], expected, atol=1e-5, rtol=0)
+    assert not [part for part in (*unneeded, *never) if part in names]

@@ -1,6 +1,7 @@
 """No command, and no `save_pretrained`, replaces or deletes a user's file in its folder."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -47,7 +48,7 @@ def commands(encoder, tagger_command, tmp_path):
     }
 
 
-@pytest.mark.parametrize("name", ["train", "score only", "train-srl", "graft"])
+@pytest.mark.parametrize("name", ["train", "score only", "train-srl", "graft", "compare"])
 def test_a_users_file_under_any_name_that_we_write_is_refused_before_the_work(
     name, commands, cli, tmp_path, monkeypatch
 ):
@@ -56,12 +57,28 @@ def test_a_users_file_under_any_name_that_we_write_is_refused_before_the_work(
     assert len(names) > 4
     for slow_step in ("train", "predict"):
         monkeypatch.setattr(Trainer, slow_step, None)
-    alone = [[each] for each in names if not each.endswith(".py") or each == "losses.py"]
+    # Each is also tried alone. One stands for all the code, and two for a step's files.
+    samples = {"losses.py", "checkpoint-1/config.json", "checkpoint-1/optimizer.pt"}
+    alone = [[each] for each in names if each in samples or not re.search(r"/|\.py$", each)]
     for number, planted in enumerate([names, *alone]):
         plant(folder := tmp_path / f"used-{number}", planted)
         before = contents(folder)
         cli(*commands[name], folder, status=2)
         assert contents(folder) == before, planted
+
+
+def test_an_export_or_a_page_is_refused_before_the_model_is_loaded(cli, tmp_path, monkeypatch):
+    plant(tmp_path, ["out/base.onnx", "page.html"])
+    rows = write(tmp_path / "rows.jsonl", pairs(1))
+    monkeypatch.chdir(tmp_path)
+    before, page = contents(tmp_path), ["--html", "page.html"]
+    assert "not an empty folder" in cli("export", "./absent", "out", status=2).err
+    for command in (
+        ["show", "./absent", "a", "b"],
+        ["audit", "./absent", rows],
+    ):
+        assert "not a page that syntaxbert wrote" in cli(*command, *page, status=2).err
+    assert contents(tmp_path) == before
 
 
 def test_a_users_other_files_outlast_training_resuming_and_replacing(base, tmp_path):
@@ -74,6 +91,12 @@ def test_a_users_other_files_outlast_training_resuming_and_replacing(base, tmp_p
     base(*flags, "--seed", 1, "--overwrite_output_dir")
     assert [(folder / name).read_text() for name in LOOKALIKES] == [MINE] * len(LOOKALIKES)
     assert [path.parent.name for path in folder.glob("*/optimizer.pt")] == ["checkpoint-6"]
+
+
+def test_another_runs_checkpoint_is_not_deleted_through_a_link(train, checkpoint, tmp_path):
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run/checkpoint-9").symlink_to(shutil.copytree(checkpoint, tmp_path / "other"))
+    assert "is a link" in train("--overwrite_output_dir", status=2).err
 
 
 def test_scoring_a_finished_run_on_a_new_set_keeps_the_earlier_ones(train, tmp_path):

@@ -13,7 +13,6 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.writing import note_input
-from syntaxbert.training.recipe_names import RECIPE_ENDINGS as RECIPE_ENDINGS
 from syntaxbert.training.recipe_names import find_recipe, shipped_recipes
 
 MAX_RECIPE, MAX_NESTING, MAX_ALIASES = 100_000, 20, 20

@@ -47,6 +47,10 @@ def trainer_files(checkpoint: Path) -> set[str]:
 def refuse_clashes_in_checkpoints(folder: Path, model_files: Iterable[str]) -> None:
     """Refuse a user's file that saving some step would replace."""
     for checkpoint in step_folders(folder):
+        if checkpoint.is_symlink():
+            raise InputError(
+                f"{checkpoint} is a link, which a step could be saved through. Move it."
+            )
         names = [*model_files, *_trainer_names(checkpoint)]
         refuse_clashes(checkpoint, names, trainer_files(checkpoint))
 
