@@ -5,7 +5,7 @@ from typing import NamedTuple
 from syntaxbert.preprocessing.meaning.stretch import Stretch
 
 LONGEST_OBJECT = 4  # Keys, of a phrase that a pronoun may stand for.
-_PERSONS = frozenset("i you he she it we they one".split())
+_THIRD_PERSONS = frozenset("he she it they".split())
 _OBJECTS = frozenset("it they he her".split())  # As keys: "them" is "they".
 _OWNERS = frozenset("my your his her its our their".split())
 
@@ -35,7 +35,7 @@ def event_of(clause: Stretch) -> Event:
 
 
 def _is_same_subject(first: list[str], second: list[str]) -> bool:
-    pronouns = [len(each) == 1 and each[0] in _PERSONS for each in (first, second)]
+    pronouns = [len(each) == 1 and each[0] in _THIRD_PERSONS for each in (first, second)]
     return first == second or not (first and second) or pronouns[0] != pronouns[1]
 
 

@@ -112,7 +112,7 @@ def _prove_frames(premise: Reading, hypothesis: Reading) -> Proof | None:
         return None
     for role, phrase in claimed.items():
         others = [name for name in _ROLE_NAMES if name in given and given[name].entails(phrase)]
-        if role in _ROLE_NAMES and others and role not in others:
+        if role in _ROLE_NAMES and role in given and others and role not in others:
             was, now = _ROLE_NAMES[others[0]], _ROLE_NAMES[role]
             reason = f"for {first.verb.quoted}, {phrase.quoted} is {was}, and not {now}"
             return Proof(NON_ENTAILMENT, reason)

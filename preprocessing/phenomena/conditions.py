@@ -135,6 +135,8 @@ def _prove_conditional(given: _Conditional, claimed: _Conditional) -> Proof | No
     condition, main = ours[0].clause.quoted, ours[1].clause.quoted
     if follows:
         return Proof(ENTAILMENT, f"both sentences tie {main} to {condition} in the same way")
+    if given.opener.fits(r".*(?:long as|provid|condition).*"):
+        return None  # These often mean "only if" as well.
     if given.opener.text == "unless":
         if is_shared[0][0] and claimed.main.holds != given.main.holds:
             return None  # "We go unless it rains" suggests that we stay if it rains.

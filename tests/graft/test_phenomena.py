@@ -55,6 +55,10 @@ PROVED = table(f"""
     Ada does not know that the pump failed. | The pump failed. | {YES} | 'know' takes for granted
     Has Ada stopped singing? | Ada used to sing. | {YES} | at an earlier time
     Why did Ada sell the boat? | Ada did not sell the boat. | {NO} | 'Why' takes for granted
+    Ada did not reopen the shop. | The shop was opened before. | {YES} | 'open' held
+    Ada began to row. | Ada did not row before. | {YES} | did not hold
+    Ada is a better cook than Ben. | Ben is a cook. | {YES} | 'Ben' is 'cook'
+    It was not Ada who called. | Someone called. | {YES} | someone or something
     Ada's boat is not blue. | Ada has a boat. | {YES} | takes for granted
     Ada was able to mend the sail. | Ada mended the sail. | {YES} | came about
     Ada forgot to mend the sail. | Ada mended the sail. | {NO} | did not come about
@@ -64,7 +68,7 @@ PROVED = table(f"""
     Peel the pears before you boil them. | Boil the pears before you peel them. | {NO} | turns them
     Ada fell because the rope broke. | The rope broke because Ada fell. | {NOT} | is the cause of
     If the fuse blows, the fan stops. | If the fan stops, the fuse blows. | {OPEN} | is enough for
-    If Ada sings, Ben hums. | If Ben does not hum, Ada does not sing. | {YES} | tie
+    If it snows, we stay. | If we do not stay, it does not snow. | {YES} | tie
     You win only if you play. | You win if you play. | {NOT} | needed for
     We will sail if the wind drops. | We will sail. | {NOT} | not asserted outright
     If Ada had run, she would have won. | Ada did not run. | {YES} | contrary to fact
@@ -98,6 +102,8 @@ NEAR_MISSES = table("""
     There is tea if you want some. | There is tea.
     Ada asked if the pump works. | Ada asked.
     Ada only eats fish. | Ada eats only fish.
+    Two men wearing vests and hats are talking. | Men are talking.
+    The man stopped near a hill sang. | The man was stopped near a hill.
     The pump failed? | The pump failed.
     She flew to Iran. | She flew to Iraq.
     The pump will fail. | The pump failed.

@@ -95,3 +95,17 @@ def test_a_proof_decides_its_label_and_leaves_the_rest_to_the_base(label):
         assert torch.equal(scores.argmax(1), 1 + logits[:, 1:].argmax(1))
     else:
         assert scores[:, LABELS.index(label)].min() > 0.96
+
+
+def test_a_head_that_is_not_sure_leaves_the_answer_to_the_base(model, monkeypatch):
+    def credulous(pairs):
+        return torch.tensor([[3.0, -1.0, -2.0]] * len(pairs))
+
+    def answered(margin):
+        monkeypatch.setattr(model.base_model.readout.config, "margin", margin)
+        return prediction(answer(model, [SWAPPED], credulous)[0].output, model.config)
+
+    against = 1 - answered(0.0)["scores"]["entailment"]
+    sure, unsure = answered(against - 1e-4), answered(against + 1e-4)
+    assert sure["label"] != "entailment" and sure["base_stands"] is None
+    assert unsure["scores"] == unsure["base_scores"] and "not sure" in unsure["base_stands"]
