@@ -194,8 +194,8 @@ class Annotation:
             runner.close()
         for fault, places in faults.items():
             level = logging.WARNING if fault == _OTHER_TEXT else logging.INFO
-            count = f"{len(places):,} sentences, the first at {places[0]},"
-            logger.log(level, f"{count} {fault}, and were parsed again.")
+            others = f" So were {len(places) - 1:,} more sides." if places[1:] else ""
+            logger.log(level, f"{places[0]} {fault}, and was parsed again.{others}")
 
     def _annotate_chunk(
         self, chunk: list[Record], runner: BatchRunner, faults: dict[str, list[str]]

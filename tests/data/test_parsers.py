@@ -76,6 +76,9 @@ def test_stanza_is_the_default_and_the_checkpoint_remembers_it(stanza_models, tr
     assert len(lines(result.out)) == 3
     assert "Mixed" not in result.err
     assert "Mixed parsers" in cli("predict", run.folder, raw, "--parser", "spacy").err
+    for name in ("config.json", "processor_config.json"):
+        stored = json.loads((run.folder / name).read_text())["parser_model"]
+        assert stored.startswith("tokenize=tiny,") and str(stanza_models) not in stored
 
 
 @pytest.mark.slow

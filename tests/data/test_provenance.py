@@ -100,7 +100,7 @@ def test_an_edited_side_is_parsed_again(maker, edit, caplog):
         (found,) = annotate([edited])
     assert get_side(found, "hypothesis") == get_side(annotate(plain([edited]))[0], "hypothesis")
     assert found["premise_tree"] == row["premise_tree"]
-    assert "1 sentences, the first at row 1: hypothesis" in caplog.text
+    assert "row 1: hypothesis had a parse of another text" in caplog.text
 
 
 def test_an_edit_to_the_spaces_alone_is_seen():
