@@ -41,9 +41,10 @@ def _rows_that_go_together(config: PreTrainedConfig, ids: Tensor, real: Tensor) 
         return [list(range(len(ids)))]
     if getattr(config, "pad_token_id", None) is None:  # GPT-2 then refuses a second row.
         return [[row] for row in range(len(ids))]
-    lengths = real.sum(1) * (config.model_type not in _PADDABLE)
+    alike = torch.zeros(len(ids), dtype=torch.long)
+    lengths = alike if config.model_type in _PADDABLE else real.sum(1)
     # BART refuses a batch whose rows hold different numbers of "</s>", as users' text may.
-    ends = (ids == config.eos_token_id).sum(1) if config.is_encoder_decoder else 0 * lengths
+    ends = (ids == config.eos_token_id).sum(1) if config.is_encoder_decoder else alike
     groups = defaultdict(list)
     for row, key in enumerate(zip(lengths.tolist(), ends.tolist(), strict=True)):
         groups[key].append(row)

@@ -123,11 +123,12 @@ def test_cross_encoder_uses_or_refuses_each_keyword(
     ).config.base_labels == ",".join(NLI)
 
 
-def test_dtype_casts_a_copy_of_the_base_and_not_the_head(base, grafted, nli):
+def test_dtype_casts_a_copy_of_the_base_and_not_the_head(base, grafted, nli, tmp_path):
     expected = nli(P, P)["base_scores"]
+    syntaxbert.graft(base, dtype=torch.bfloat16).save_pretrained(tmp_path / "half")
     for half in (
         pipeline("syntax-nli", model=grafted, dtype="bfloat16"),
-        pipeline("syntax-nli", model=syntaxbert.graft(base, dtype=torch.bfloat16)),
+        pipeline("syntax-nli", model=str(tmp_path / "half")),
         CrossEncoder(grafted, model_kwargs={"torch_dtype": "bfloat16"}).pipeline,
     ):
         assert half.model.syntaxbert.encoder.dtype == torch.bfloat16

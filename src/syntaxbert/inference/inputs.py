@@ -89,7 +89,10 @@ def as_pairs(first: Any, second: Any = None) -> tuple[Iterable[Any], bool]:
         [second] * len(premises) if isinstance(second, str) else _texts(second, "hypothesis")
     )
     if len(premises) != len(hypotheses):
-        raise InputError(f"Got {len(premises)} premises and {len(hypotheses)} hypotheses.")
+        raise InputError(
+            f"Got {len(premises)} premises and {len(hypotheses)} hypotheses. Give one for each, "
+            "or for zero-shot classification pass candidate_labels=."
+        )
     return list(zip(premises, hypotheses, strict=True)), False
 
 
