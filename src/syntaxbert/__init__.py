@@ -20,6 +20,7 @@ from syntaxbert.portable import (
     register_architecture,
     word_states,
 )
+from syntaxbert.verification.verifier import Verifier
 from syntaxbert.version import __version__ as __version__
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "SyntaxBertProcessor",
     "SyntaxCollator",
     "SyntaxNliPipeline",
+    "Verifier",
     "graft",
     "metric_path",
     "register_architecture",

@@ -1,0 +1,83 @@
+"""Check answers against their sources, claim by claim: one line of JSON per row, in order."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from tqdm.auto import tqdm
+
+from syntaxbert.commands.flags import Parser, nli_options, note_checkpoint
+from syntaxbert.commands.model_flags import add_model, model_settings
+from syntaxbert.console import collect_seldom
+from syntaxbert.evaluation.seen import origin, seen_by
+from syntaxbert.pages.render import check_page, write_page
+from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.readers.files import readable
+from syntaxbert.preprocessing.readers.options import ReadOptions
+from syntaxbert.preprocessing.readers.source import Source
+from syntaxbert.preprocessing.readers.text import open_text
+from syntaxbert.preprocessing.rows import Record
+from syntaxbert.preprocessing.writing import note_input, to_line
+from syntaxbert.verification.inputs import MAX_SOURCES, THRESHOLD, check_threshold, checked
+from syntaxbert.verification.page import verification_page
+
+
+def _text(name: str) -> str:
+    """Read a file with its own line ends, so that offsets count its characters."""
+    note_input(name)
+    with readable(name), open_text(Path(name), MAX_SOURCES) as stream:
+        stream.reconfigure(newline="")  # type: ignore[attr-defined]
+        return stream.read()
+
+
+def _records(flags: argparse.Namespace) -> list[Record]:
+    if flags.source and flags.answer and not flags.file:
+        row = {
+            "id": 1,
+            "premise": list(map(_text, flags.source)),
+            "hypothesis": _text(flags.answer),
+        }
+        return [Record(f"{flags.answer} against {', '.join(flags.source)}", row)]
+    if flags.source or flags.answer or not flags.file:
+        raise InputError("Give either a FILE of rows, or both --source and --answer.")
+    source = Source(flags.file, nli_options(flags), documents=True)
+    source.task = None  # Labels are not needed.
+    with source.checked() as (records, _):
+        return list(records)
+
+
+def main(argv: Sequence[str]) -> None:
+    """Read and check every row, and only then load the model."""
+    parser = Parser("verify", __doc__, ReadOptions)
+    add_model(parser)
+    parser.add_argument("file", metavar="FILE", nargs="?", help="Rows of sources and an answer.")
+    parser.add_argument("--source", nargs="+", action="extend", metavar="FILE", help="Plain text.")
+    parser.add_argument("--answer", metavar="FILE", help="Plain text, checked against --source.")
+    parser.add_argument(
+        "--threshold", type=float, default=THRESHOLD, help="The lowest supported score (0.5)."
+    )
+    parser.add_argument("--html", metavar="PAGE", help="Also write a page.")
+    parser.add_argument("--parser", help="spacy (the default) or stanza.")
+    parser.add_argument("--parser_model", help="The parser's model, as a name or a folder.")
+    flags = parser.parse_intermixed_args(argv)
+    collect_seldom()
+    check_threshold(flags.threshold)
+    records, pairs = _records(flags), []
+    for place, row in records:
+        with located(place):
+            pairs.append(checked((row.get("premise"), row.get("hypothesis"))))
+    note_checkpoint(flags.checkpoint)
+    check_page(flags.html)
+    from syntaxbert.verification.verifier import Verifier
+
+    own = {name: getattr(flags, name) for name in ("threshold", "parser", "parser_model")}
+    verifier = Verifier(flags.checkpoint, **own, **model_settings(flags))
+    with tqdm(total=len(pairs), desc="Verifying", unit=" answers", delay=1) as bar:
+        lines = verifier.batch(pairs, bar.update)
+    seen = seen_by(flags.checkpoint)
+    for line, (_, row) in zip(lines, records, strict=True):
+        line |= {"id": row["id"], **origin(row, seen)}
+    print(*map(to_line, lines), sep="", end="", flush=True)
+    if flags.html:
+        names = [Path(name).name for name in flags.source or ()]
+        write_page(flags.html, verification_page(pairs, lines, flags.threshold, names))

@@ -1,0 +1,92 @@
+"""The claims of an answer, without the talk around them."""
+
+import re
+from typing import NamedTuple
+
+from syntaxbert.verification.sentences import Sentence, read_sentences
+from syntaxbert.verification.terms import WORD, terms
+
+_SOURCE = (
+    r"(?:(?:the|these|this|your|both|all) )?(?:(?:given|provided|above|retrieved|available) )?"
+    r"(?:information (?:\w+ )?in (?:the )?(?:given |provided )?)?"
+    r"(?:passages?|articles?|documents?|sources?|context|texts?|information|excerpts?|transcript)"
+    r"(?: \d+(?:(?:,|,? and) \d+)*)?(?: (?:provided|given|above))?"
+)
+_TELLS = r"(?:also )?(?:state|say|mention|explain|note|suggest|indicate|report|add|show)s?"
+# Words before a claim that only say where it comes from, or how it joins the one before.
+_PREFACE = re.compile(
+    rf"(?:(?:based on|according to|as (?:\w+ed|per) (?:in|by)|from|in) {_SOURCE}[,:] "
+    rf"|{_SOURCE} {_TELLS}(?: that|:) "
+    r"|(?:(?:i'm )?sorry|thanks(?! to)|thank you|great question)[^,]{0,30}, (?:but )?(?=\S+ \S+ )"
+    r"|(?:sure|certainly|of course|yes|no|okay|however|additionally|also|furthermore|moreover"
+    r"|therefore|overall|finally|lastly|in (?:summary|short|conclusion|addition)|to summari[sz]e"
+    r"|note|answer|summary|step \d+)[,:] |(?:please )?note that )+",
+    re.IGNORECASE,
+)
+_TALK = re.compile(
+    r"(?:sure|certainly|of course|absolutely|ok|okay|yes|no|hello|hi|hey|enjoy|cheers"
+    r"|good (?:morning|afternoon|evening)|(?:that's a |what a )?(?:great|good|excellent) question"
+    r"|you're welcome|(?:best |kind )?regards)(?: there| thing)?\W*$"
+    r"|(?:thanks(?! to)|thank you|(?:i )?hope (?:this|that|it|you)|good luck|have a \w+ day"
+    r"|(?:please )?(?:let me|let us know|feel free|don't hesitate)|i apologi[sz]e|i can help"
+    r"|(?:i'm |i am |i'd be |i would be )?(?:sorry|happy to|glad)|unable to"
+    r"|i(?:'m| am) (?:unable|not able|not sure|here to)"
+    r"|i (?:do not|don't|cannot|can't|could not|couldn't)"
+    r" (?:know|find|answer|say|provide|determine|have)"
+    r"|if you (?:have|need|want|would like).{0,60}(?:let me know|feel free|ask|reach out))\b"
+    r"|(?:here(?:'s| is| are)|below (?:is|are))\b[^:]*(?::|\b(?:summary|answer|found)\b[^:,]*)$"
+    rf"|{_SOURCE} (?:do|does|did)(?: not|n't) (?:\w+ly )?"
+    r"(?:say|mention|provide|specify|contain|give)",
+    re.IGNORECASE,
+)
+# A price, a share or a length of time makes a claim of what would be talk or a heading.
+_FIGURE = re.compile(r"[$€£]\d|\d ?%|\d+[ -](?:hour|day|week|month|year)")
+_LABEL_TERMS = 6  # A heading, or the opening of a list, with fewer terms only names a subject.
+_FRAGMENT_WORDS = 6  # An item of no more words, and no full stop, finishes its list's opening.
+
+
+class Claim(NamedTuple):
+    """The characters from `start` to `end` of an answer, and the `statement` that they make.
+
+    Attributes:
+        label: the name that its line starts with, if the statement leaves that out.
+    """
+
+    start: int
+    end: int
+    statement: str
+    label: str
+
+
+def _without_preface(text: str) -> str:
+    preface = _PREFACE.match(text)
+    rest = text[preface.end() :] if preface else text
+    return rest[:1].upper() + rest[1:]
+
+
+def _statement(sentence: Sentence) -> str:
+    """Return what a sentence states, in words that stand alone, or nothing."""
+    text = _without_preface(sentence.text)
+    is_title = sentence.kind == "heading" or text.endswith(":")
+    is_talk = _TALK.match(text) or (is_title and len(terms(text)) < _LABEL_TERMS)
+    if (is_talk and not _FIGURE.search(text)) or text.endswith("?") or not WORD.search(text):
+        return ""
+    lead = _without_preface(sentence.lead)
+    is_fragment = len(text.split()) <= _FRAGMENT_WORDS and not text.endswith(".")
+    if sentence.speaker and len(text.split()) <= _FRAGMENT_WORDS:
+        text = _without_preface(f"{sentence.speaker}: {text}")
+    elif is_fragment and " " in lead and not _TALK.match(lead):
+        text = f"{lead.rstrip(':')} {text}"
+    text = text.rstrip(":;,")
+    return text + "." if text[-1].isalnum() else text
+
+
+def find_claims(answer: str) -> list[Claim]:
+    """Return an answer's claims in order."""
+    claims = []
+    for sentence in read_sentences(answer):
+        if statement := _statement(sentence):
+            label = _without_preface(f"{sentence.speaker}: ") if sentence.speaker else ""
+            label = "" if statement.startswith(label) else label
+            claims.append(Claim(sentence.start, sentence.end, statement, label))
+    return claims

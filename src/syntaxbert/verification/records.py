@@ -1,0 +1,72 @@
+"""A JSON record, read as one sentence for each of its fields."""
+
+import ast
+import json
+import re
+from contextlib import suppress
+
+from syntaxbert.verification.sentences import Sentence, plain, sentence_spans
+
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_TOKEN = re.compile(rf"(?P<value>{_STRING}|[\w.+-]+)(?P<colon>\s*:)?|[\[\]{{}}]", re.DOTALL)
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]{2})|_")
+_TITLES = ("name", "title", "id")  # The fields that say what their object is.
+_SHORT = 120  # Characters. A longer value is prose.
+
+
+def is_record(text: str) -> bool:
+    """Whether a text is an object or a list, as JSON or as Python prints it, or is JSON Lines."""
+    text = text.strip()
+    if not (text.startswith(("{", "[")) and text.endswith(("}", "]"))):
+        return False
+    for read in (json.loads, ast.literal_eval):
+        for part in (text, text.partition("\n")[0]):
+            with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+                return isinstance(read(part), dict | list)
+    return False
+
+
+def _unescaped(text: str) -> str:
+    text = re.sub(r"(?:\\u[0-9a-fA-F]{4})+", lambda match: json.loads(f'"{match[0]}"'), text)
+    return plain(re.sub(r"\\(.)", lambda match: " " if match[1] in "nrt" else match[1], text))
+
+
+def _fact(keys: list[str], value: str) -> str:
+    name = _WORD_BREAK.sub(" ", " ".join(key for key in keys[-2:] if key)).lower()
+    if value.casefold() in ("true", "yes"):
+        return f"It has {_WORD_BREAK.sub(' ', keys[-1]).lower()}."
+    if value.casefold() in ("false", "no"):
+        return f"It does not have {_WORD_BREAK.sub(' ', keys[-1]).lower()}."
+    return f"The {name or 'value'} is {'unknown' if value in ('null', 'None', '') else value}"
+
+
+def read_record(text: str) -> list[Sentence]:
+    """Return each field as a sentence, with the name of its object as the speaker."""
+    found = []
+    keys, titles = [""], [""]  # One of each for every object or list that is open.
+    start = None
+    for token in _TOKEN.finditer(text):
+        if token[0] in "[{":
+            keys.append("")
+            titles.append(titles[-1])
+        elif token[0] in "]}":
+            keys, titles = keys[:-1] or [""], titles[:-1] or [""]
+        else:
+            margin = token[0][0] in "\"'"
+            left, right = token.start() + margin, token.end("value") - margin
+            value = _unescaped(text[left:right])
+            if token["colon"]:
+                keys[-1], start = value[:_SHORT], token.start()
+                continue
+            if len(value) > _SHORT:
+                for span in sentence_spans(text, left, right):
+                    if said := _unescaped(text[slice(*span)]):
+                        found.append(Sentence(*span, said, "row"))
+            else:
+                fact = _fact([key for key in keys if key] or [""], value)
+                first = token.start() if start is None else start
+                found.append(Sentence(first, token.end(), fact, "row", titles[-1]))
+                if keys[-1].casefold() in _TITLES:
+                    titles[-1] = f"{value}:"
+        start = None
+    return found

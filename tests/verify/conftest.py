@@ -1,0 +1,41 @@
+import pytest
+import torch
+
+from syntaxbert import Verifier
+from tests.graft.conftest import stock
+
+
+class Credulous:
+    """A base that accepts everything, so that a test sees what the rest of the verifier does."""
+
+    labels = ("entailment", "neutral", "contradiction")
+
+    def __init__(self):
+        self.asked, self.room = [], 10_000
+
+    def fits(self, premise, hypothesis):
+        return len(premise) + len(hypothesis) <= self.room
+
+    def __call__(self, pairs):
+        self.asked += pairs
+        return torch.tensor([[4.0, 0.0, -4.0]] * len(pairs))
+
+
+@pytest.fixture(scope="package")
+def loaded():
+    return Verifier(*stock())
+
+
+@pytest.fixture
+def verifier(loaded, monkeypatch):
+    monkeypatch.setattr(loaded, "base", Credulous())
+    return loaded
+
+
+@pytest.fixture(scope="package")
+def folder(tmp_path_factory):
+    """The folder of a random stock classifier."""
+    path = tmp_path_factory.mktemp("base")
+    for part in stock():
+        part.save_pretrained(path)
+    return path

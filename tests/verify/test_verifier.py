@@ -1,0 +1,124 @@
+# ruff: noqa: E501
+import pytest
+
+from syntaxbert import InputError, Verifier
+from syntaxbert.verification import verifier as module
+from syntaxbert.verification.inputs import MAX_SOURCES
+from tests.graft.conftest import stock
+
+# A source, a claim that distorts it, a part of the reason, and a claim that it does support.
+FAULTS = [
+    ("The firm sued the city.", "The city sued the firm.", "other way round", "The city was sued by the firm."),
+    ("Anna wrote the report. Boris left.", "Boris wrote the report.", "“Anna”", "Anna wrote it."),
+    ("The crate weighs 2 kg.", "The crate weighs 2 g.", "“2 kg”", "The crate weighs 2,000 g."),
+    ("The fee is €40.", "The fee is $40.", "“€40”", "The fee is 40 euros."),
+    ("The shop opens on 3 May.", "The shop opens on 5 May.", "3 May", "The shop opens on May 3."),
+    ("Tea costs $2 and coffee costs $3.", "Tea costs $3.", "“$2”", "Coffee costs $3."),
+    ("The mayor did not sign the bill.", "The mayor signed the bill.", "negative", "The mayor never signed the bill."),
+    ("The storm may close the port.", "The storm will close the port.", "“may”", "The storm might close the port."),
+    ("The port will close if the wind rises.", "The port will close.", "if the wind", "If the wind rises, the port will close."),
+    ("Most trains stop at Leeds.", "All trains stop at Leeds.", "“most”", "Some trains stop at Leeds."),
+    ("Prices fell after the bank failed.", "Prices fell before the bank failed.", "order", "The bank failed before prices fell."),
+    ("Ann: I will book the hall.\nBob: Good.", "Bob will book the hall.", "of Ann", "Ann will book the hall."),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("source", "wrong", "reason", "right"), FAULTS)
+def test_structure_lowers_a_distortion_and_leaves_a_paraphrase(
+    verifier, monkeypatch, source, wrong, reason, right
+):
+    pairs = [(source, wrong), (source, right)]
+    distorted, paraphrased = verifier.batch(pairs)
+    monkeypatch.setattr(verifier, "structure", False)
+    plain = verifier.batch(pairs)
+    assert distorted["label"] == "non-entailment"
+    assert reason in " ".join(distorted["claims"][0]["reasons"])
+    assert distorted["scores"]["entailment"] < plain[0]["scores"]["entailment"]
+    assert paraphrased == plain[1]
+    assert paraphrased["label"] == "entailment"
+
+
+def test_a_line_gives_each_claim_its_place_and_its_evidence(verifier):
+    documents = ["Bees make honey.", "😀 It rained.\r\n\r\nThe museum opens in spring."]
+    answer = (
+        "Sure!\n- The museum **opens** in spring [2].\n- Bees make honey for Zorblat Ltd in 1850."
+    )
+    line = verifier(documents, answer)
+    first, second = line["claims"]
+    assert first["text"] == answer[first["start"] : first["end"]]
+    assert first["text"] == "The museum **opens** in spring [2]."
+    assert first["evidence"] == [{"source": 1, "start": 16, "end": len(documents[1])}]
+    assert (first["label"], first["reasons"]) == ("entailment", [])
+    assert second["reasons"] == ["No source mentions “Zorblat”, “Ltd”, “1850”."]
+    assert line["label"] == second["label"] == "non-entailment"
+    assert line["scores"] == {"entailment": second["score"], "non-entailment": 1 - second["score"]}
+
+
+def test_an_answer_without_a_claim_is_supported(verifier):
+    line = verifier("Bees make honey.", "Hello!")
+    assert (line["label"], line["scores"]["entailment"], line["claims"]) == ("entailment", 1, [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "asked"),
+    [
+        ("The council approved the stadium. It has a glass roof.", "The stadium has a glass roof."),
+        ("The council approved the stadium. It met on Monday.", "The council met on Monday."),
+        ("Maria Lopez spoke. Her plan won.", "Maria Lopez's plan won."),
+        ("The council met. It is best to wait.", "It is best to wait."),
+        (
+            "Stadium: A glass roof covers all the seats.",
+            "Stadium: A glass roof covers all the seats.",
+        ),
+    ],
+)
+def test_a_claim_is_made_to_stand_alone(verifier, answer, asked):
+    verifier("The council met on Monday. The stadium has a glass roof.", answer)
+    assert verifier.base.asked[-1][1] == asked
+
+
+def test_a_shared_document_is_read_once_and_order_is_kept(verifier, monkeypatch):
+    pairs = [("Owls hunt.", "Owls hunt."), ("Mice hide.", "Owls hunt."), ("Owls hunt.", "Elk run.")]
+    alone = [verifier(*pair) | {"id": number} for number, pair in enumerate(pairs, 1)]
+    read, sources = [], module.Sources
+    monkeypatch.setattr(module, "Sources", lambda texts: read.append(texts) or sources(texts))
+    monkeypatch.setattr(module, "_ROWS_PER_STEP", 2)
+    assert verifier.batch(pairs) == alone
+    assert len(read) == 2
+
+
+def test_the_end_of_a_long_source_is_found(verifier):
+    source = "The old river runs past the mill and the farm. " * 2000 + "The key is in the shed."
+    (span,) = verifier(source, "The key is in the shed.")["claims"][0]["evidence"]
+    assert source[span["start"] : span["end"]] == "The key is in the shed."
+
+
+def test_what_the_model_cannot_read_whole_is_not_supported(verifier):
+    verifier.base.room = 10
+    (claim,) = verifier("Owls hunt mice.", "Owls hunt mice.")["claims"]
+    assert claim["label"] == "non-entailment"
+    assert "too long" in claim["reasons"][0]
+
+
+@pytest.mark.parametrize(
+    ("pair", "message"),
+    [
+        ((" ", "Owls hunt."), "source is empty"),
+        (([], "Owls hunt."), "source is empty"),
+        (("```python", "Owls hunt."), "only markup"),
+        (("Owls hunt.", "\u200b"), "answer is empty"),
+        (("Owls hunt.", 7), "answer is of type int"),
+        ((["a" * MAX_SOURCES, "b"], "Owls hunt."), "limit is 4,000,000"),
+        ("Owls hunt.", "no pair"),
+    ],
+)
+def test_bad_input_names_its_row(verifier, pair, message):
+    with pytest.raises(InputError, match=f"Row 2: .*{message}"):
+        verifier.batch([("Owls hunt.", "Owls hunt."), pair])
+
+
+def test_two_way_models_and_our_checkpoints_serve_as_the_base(checkpoint):
+    for model in (stock(labels=("unsupported", "supported")), [checkpoint]):
+        line = Verifier(*model, threshold=0, structure=False)("The owl ran.", "The owl ran.")
+        assert line["label"] == "entailment"
+        assert 0 < line["scores"]["entailment"] < 1
