@@ -6,7 +6,7 @@ from typing import NamedTuple
 from syntaxbert.preprocessing.meaning.lexicon import FACTIVES
 from syntaxbert.preprocessing.meaning.parse import lemma
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch, phrase_of
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of, phrase_of
 
 GOING_ON = frozenset("stop quit cease finish continue resume keep".split())
 _BEGINNING = frozenset("start begin".split())
@@ -124,7 +124,10 @@ def _from_clauses(reading: Reading, verb: int) -> Iterator[Granted]:
     elif parse.base[verb] == "advcl" and openers & _OPENERS:
         timed = phrase_of(reading, verb if parse.is_finite(verb) else main)
         is_prevented = "before" in openers and parse.lemmas[main] in ("die", "stop", "leave")
-        if (timed.is_past or openers & {"because", "although"}) and not is_prevented:
+        # Without its comma, an opening clause is often parsed past its end.
+        is_bounded = verb > main or "," in parse.words[verb:main]
+        is_fact = timed.is_past or openers & {"because", "although"}
+        if is_fact and is_bounded and not is_prevented:
             yield from _clause(reading, opener, verb)
 
 
@@ -182,6 +185,6 @@ def find_granted(reading: Reading) -> Iterator[Granted]:
     for word in range(len(reading.keys)):
         for find in finders:
             yield from find(reading, word)
-    cleft = Stretch(reading).match(_CLEFT)
+    cleft = all_of(reading).match(_CLEFT)
     if cleft and cleft["rest"] and reading.parse.is_verb(cleft["rest"].places[0]):
         yield Granted(cleft["focus"] + cleft["gap"], Stretch(reading, ()), cleft["rest"])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from syntaxbert.preprocessing.meaning.reading import Reading
@@ -30,9 +30,9 @@ def _in_full(reading: Reading, place: int) -> str:
 class Stretch:
     """Words of a reading, in order, without the punctuation at either end."""
 
-    def __init__(self, reading: Reading, places: Iterable[int] | None = None) -> None:
+    def __init__(self, reading: Reading, places: Iterable[int]) -> None:
         self.reading, self.parse = reading, reading.parse
-        self.places = list(range(len(self.parse.words)) if places is None else places)
+        self.places = list(places)
         for end in (0, -1):
             while self.places and self._is_mark(self.places[end]):
                 self.places.pop(end)
@@ -187,6 +187,12 @@ class Stretch:
         if self.has_operator or other.negations:
             return self.says_same(other)
         return self.includes(other) and self.fits_tense(other)
+
+
+@lru_cache(64)  # Every phenomenon asks for it.
+def all_of(reading: Reading) -> Stretch:
+    """Return the whole sentence."""
+    return Stretch(reading, range(len(reading.keys)))
 
 
 def phrase_of(reading: Reading, head: int) -> Stretch:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from syntaxbert.preprocessing.meaning.links import is_passive
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch, phrase_of
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of, phrase_of
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
@@ -116,10 +116,10 @@ def _prove_frames(premise: Reading, hypothesis: Reading) -> Proof | None:
             was, now = _ROLE_NAMES[others[0]], _ROLE_NAMES[role]
             reason = f"for {first.verb.quoted}, {phrase.quoted} is {was}, and not {now}"
             return Proof(NON_ENTAILMENT, reason)
-    is_plain = not (Stretch(premise).has_operator or Stretch(hypothesis).has_operator)
+    is_plain = not (all_of(premise).has_operator or all_of(hypothesis).has_operator)
     is_less = first.construction[0] in ("receive", "get") and second.construction[0] != "give"
     is_kept = all(role in given and given[role].entails(each) for role, each in claimed.items())
-    if is_plain and is_kept and not is_less and Stretch(premise).fits_tense(Stretch(hypothesis)):
+    if is_plain and is_kept and not is_less and all_of(premise).fits_tense(all_of(hypothesis)):
         verbs = dict.fromkeys([first.verb.quoted, second.verb.quoted])
         return Proof(ENTAILMENT, f"each phrase keeps its part in the event of {' or '.join(verbs)}")
     return None
@@ -154,7 +154,7 @@ def _prove_cleft(given: Stretch, claim: Stretch) -> Proof | None:
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    given, claim = Stretch(premise), Stretch(hypothesis)
+    given, claim = all_of(premise), all_of(hypothesis)
     if premise.is_question or hypothesis.is_question:
         return None
     proof = _prove_existence(given, claim) or _prove_cleft(given, claim)

@@ -3,12 +3,17 @@
 No "not" reaches them, so they are taken out before the sentences are compared.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from syntaxbert.preprocessing.meaning.lexicon import DOWN
 from syntaxbert.preprocessing.meaning.overlap import content
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch, phrase_of
-from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon
+from syntaxbert.preprocessing.meaning.stretch import all_of, phrase_of
+from syntaxbert.preprocessing.phenomena.phenomenon import Contrast, Phenomenon
+
+MAY_BE_ASIDE = "the words that are left out may be an aside"
+_ADVERBIALS = ("advmod", "obl", "discourse", "vocative", "parataxis")
+_OPERATORS = ("negation", "hedge", "universal", "proportion")
 
 
 def _phrases(text: str) -> frozenset[tuple[str, ...]]:
@@ -37,8 +42,13 @@ _FEELINGS = _phrases(
     strangely, happily, interestingly, ironically, curiously, amazingly, annoyingly, importantly,
     unsurprisingly, predictably, understandably, as expected, as usual, to my surprise, alas"""
 )
+# The same goes for these, which say that a state may change or has changed.
+_FOR_NOW = _phrases(
+    "yet, so far, anymore, any more, any longer, currently, at the moment, at present, right now"
+)
 _OF_MANNER = _phrases("sadly, happily, oddly, strangely, curiously, amazingly, surprisingly")
 _LONGEST = max(map(len, _EMPTY | _SET_OFF | _FEELINGS))
+_FIRST_WORDS = {phrase[0] for phrase in _EMPTY | _SET_OFF | _FEELINGS | _FOR_NOW} | {"even"}
 _EDGES = (",", "(", ")", "-", "--", "\u2014", "\u2013", ":", ";", ".", "!", "?")
 
 
@@ -52,9 +62,9 @@ def _is_aside(phrase: tuple[str, ...], opens: bool, closes: bool, is_first: bool
 
 
 def _discourse_words(reading: Reading, is_premise: bool) -> Iterator[range]:
-    whole = Stretch(reading)
+    whole = all_of(reading)
     spelt = dict(zip(whole.places, whole.words, strict=True))
-    for start in whole.places:
+    for start in (place for place, word in spelt.items() if word in _FIRST_WORDS):
         for end in range(start + 1, min(start + _LONGEST, whole.places[-1] + 1) + 1):
             phrase = tuple(spelt[place] for place in range(start, end))
             if phrase in _FEELINGS and not is_premise:
@@ -64,7 +74,10 @@ def _discourse_words(reading: Reading, is_premise: bool) -> Iterator[range]:
             opens, closes = (spelt.get(place, ".") in _EDGES for place in (start - 1, end))
             is_first = start == whole.places[0] and reading.parse.xpos[end - 1] != "WRB"
             is_emphasis = phrase == ("even",) and spelt.get(start - 1) in ("not", "never")
-            if (is_emphasis and is_premise) or _is_aside(phrase, opens, closes, is_first):
+            is_for_now = phrase in _FOR_NOW and (closes or phrase == ("currently",))
+            if ((is_emphasis or is_for_now) and is_premise) or _is_aside(
+                phrase, opens, closes, is_first
+            ):
                 yield range(start, end)
 
 
@@ -85,7 +98,7 @@ def _remarks(premise: Reading, hypothesis: Reading) -> Iterator[range]:
 
 def _afterthoughts(premise: Reading, hypothesis: Reading) -> Iterator[range]:
     """Yield a last clause after ", and" or ", but", on which the claim draws not."""
-    parts = Stretch(premise).match(r"(?P<main>.+) , (?P<last>(?:and|but) [^,]+)")
+    parts = all_of(premise).match(r"(?P<main>.+) , (?P<last>(?:and|but) [^,]+)")
     if not parts or {"if", "unless", "only", "not"} & set(parts["last"].words[:2]):
         return
     main, last, parse = parts["main"], parts["last"], premise.parse
@@ -105,14 +118,44 @@ def with_commas(reading: Reading, spans: list[range]) -> set[int]:
     return found | {place for place in inside if words[place] in (",", "(", ")", ":")}
 
 
+def _spelt(reading: Reading, span: range) -> tuple[str, ...]:
+    return tuple(reading.parse.words[span.start : span.stop])
+
+
 def _ignores(premise: Reading, hypothesis: Reading) -> tuple[set[int], set[int]]:
     first = list(_discourse_words(premise, is_premise=True))
     second = list(_discourse_words(hypothesis, is_premise=False))
     # What the hypothesis repeats stays in the premise.
-    is_repeated = {(word,) for word in hypothesis.parse.words} & _FEELINGS
-    first = [span for span in first if (premise.parse.words[span.start],) not in is_repeated]
+    said = f" {all_of(hypothesis).text} "
+    repeated = {each for each in _FEELINGS | _FOR_NOW if f" {' '.join(each)} " in said}
+    first = [span for span in first if _spelt(premise, span) not in repeated]
+    if "even" in hypothesis.parse.words:
+        first = [span for span in first if _spelt(premise, span) != ("even",)]
     first += [*_remarks(premise, hypothesis), *_afterthoughts(premise, hypothesis)]
     return with_commas(premise, first), with_commas(hypothesis, second)
 
 
-PHENOMENON = Phenomenon(ignores=_ignores)
+def _stands_apart(reading: Reading, words: Sequence[int]) -> bool:
+    """Whether an adverbial comes before the negation, or between commas."""
+    parse = reading.parse
+    top = next(word for word in parse.top_down() if word in words)
+    head, phrase = parse.heads[top], phrase_of(reading, top).places
+    if parse.base[top] not in _ADVERBIALS or head < 0 or not phrase:
+        return False
+    denials = (word for word in parse.below[head] if reading.polarity.scope_effect(word) == DOWN)
+    edges = [".", *parse.words, "."]
+    is_set_off = edges[phrase[0]] in _EDGES and edges[phrase[-1] + 2] in _EDGES
+    return is_set_off or phrase[-1] < min(denials, default=-1)
+
+
+def _doubt(contrast: Contrast) -> str | None:
+    """No list holds every aside, so their place must tell the rest."""
+    for clue, (words, _), *_ in contrast.differences:
+        is_dropped = clue["type"] == "phrase" and words and clue["replaced"] == "no"
+        is_needed = is_dropped and clue["need"] != "spare" and clue["kind"] not in _OPERATORS
+        if is_needed and _stands_apart(contrast.premise, words):
+            return MAY_BE_ASIDE
+    return None
+
+
+PHENOMENON = Phenomenon(obstacles=(MAY_BE_ASIDE,), ignores=_ignores, doubt=_doubt)

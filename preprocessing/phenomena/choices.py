@@ -9,7 +9,7 @@ import re
 from syntaxbert.preprocessing.meaning.lexicon import UP
 from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.meaning.stance import find_disjuncts
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import ENTAILMENT, Contrast, Phenomenon, Proof
 
 LOOSE_OR = 'the pair turns on an "or" that may only list or rename'
@@ -20,7 +20,9 @@ _OFFERING = re.compile(
     r"supported|offers?|offered|compatible|suitable|comes? in|works? (?:with|on)|runs? on|"
     r"choose|choice of|such as|including|includes?|ships? to|sells?|sold in)\b"
 )
-_FORBIDDING = re.compile(r"\b(?:not (?:allowed|permitted|accepted)|forbidden|prohibited|banned)\b")
+_FORBIDDING = re.compile(
+    r"\b(?:not (?:allowed|permitted|accepted)|(?:may|must) not|forbidden|prohibited|banned)\b"
+)
 
 
 def _joins_clauses(reading: Reading) -> bool:
@@ -30,7 +32,7 @@ def _joins_clauses(reading: Reading) -> bool:
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    given, claim = Stretch(premise), Stretch(hypothesis)
+    given, claim = all_of(premise), all_of(hypothesis)
     if given.words.count("or") != 1 or "or" in claim.words or _joins_clauses(premise):
         return None
     is_forbidden = _FORBIDDING.search(given.text)
@@ -58,7 +60,7 @@ def _tells_of_one_event(reading: Reading) -> bool:
     auxiliaries = parse.spelled(root, "aux")
     is_event = parse.xpos[root] in ("VBD", "VBG") or auxiliaries & {"will", "must", "has", "have"}
     is_located = parse.children(root, "cop") and parse.children(root, "case")
-    return bool(is_event or is_located) and not _OFFERING.search(Stretch(reading).text)
+    return bool(is_event or is_located) and not _OFFERING.search(all_of(reading).text)
 
 
 def _doubt(contrast: Contrast) -> str | None:

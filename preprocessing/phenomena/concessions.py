@@ -2,7 +2,7 @@
 
 from syntaxbert.preprocessing.meaning.overlap import content
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of
 from syntaxbert.preprocessing.phenomena.asides import with_commas
 from syntaxbert.preprocessing.phenomena.phenomenon import ENTAILMENT, NEUTRAL, Phenomenon, Proof
 
@@ -25,7 +25,7 @@ _NOT_ONLY = (
 
 def _split(reading: Reading) -> tuple[Stretch, Stretch] | None:
     """Return the conceded phrase and the main clause."""
-    parts = Stretch(reading).match(*_CONCESSIONS)
+    parts = all_of(reading).match(*_CONCESSIONS)
     if not (parts and parts["main"].keys and parts["conceded"]):
         return None
     if parts["conceded"].words[0] == "whether" and _ASKING & set(parts["main"].keys[-2:]):
@@ -55,7 +55,7 @@ def _prove_supposed(premise: Reading, claim: Stretch) -> Proof | None:
 
 
 def _prove_both(premise: Reading, claim: Stretch) -> Proof | None:
-    parts = Stretch(premise).match(_NOT_ONLY)
+    parts = all_of(premise).match(_NOT_ONLY)
     if not parts or parts["start"].has_operator:
         return None
     start, first, second = parts["start"], parts["first"], parts["second"]
@@ -70,7 +70,7 @@ def _prove_both(premise: Reading, claim: Stretch) -> Proof | None:
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    claim = Stretch(hypothesis)
+    claim = all_of(hypothesis)
     return _prove_supposed(premise, claim) or _prove_both(premise, claim)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from syntaxbert.preprocessing.meaning.events import Event, event_of, is_same_event, restates
 from syntaxbert.preprocessing.meaning.overlap import content
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
@@ -69,7 +69,7 @@ def _part(clause: Stretch) -> _Part:
 
 
 def _conditional(reading: Reading) -> _Conditional | None:
-    whole = Stretch(reading)
+    whole = all_of(reading)
     parts = whole.match(*_CONDITIONALS)
     if not parts or reading.is_question:
         return None
@@ -161,7 +161,7 @@ def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
         return None
     if claimed := _conditional(hypothesis):
         return _prove_conditional(given, claimed)
-    return _prove_plain(given, Stretch(hypothesis))
+    return _prove_plain(given, all_of(hypothesis))
 
 
 PHENOMENON = Phenomenon(prove=_prove)

@@ -1,7 +1,7 @@
 """What "only" and "except" single out, and whom "everyone" takes in."""
 
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch, phrase_of
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of, phrase_of
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
@@ -119,7 +119,7 @@ def _prove_instance(given: Stretch, claim: Stretch) -> Proof | None:
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    given, claim = Stretch(premise), Stretch(hypothesis)
+    given, claim = all_of(premise), all_of(hypothesis)
     if premise.is_question or not (given.keys and claim.keys):
         return None
     provers = _prove_only, _prove_class, _prove_exception, _prove_instance

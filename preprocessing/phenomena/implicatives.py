@@ -1,7 +1,7 @@
 """Verbs that tell whether their infinitive came about: "managed to", "had to", "forgot to"."""
 
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
@@ -19,7 +19,7 @@ _OUTCOMES = {
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    given, claim = Stretch(premise), Stretch(hypothesis)
+    given, claim = all_of(premise), all_of(hypothesis)
     if premise.is_question or not (given.is_past and claim.is_past is not False):
         return None
     for verbs, outcomes in _OUTCOMES.items():

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
@@ -65,7 +65,7 @@ class _Rule(NamedTuple):
 
 
 def _rule(reading: Reading) -> _Rule | None:
-    whole = Stretch(reading)
+    whole = all_of(reading)
     for force, pattern in _PATTERNS.items():
         if parts := whole.match(pattern):
             matter = parts["start"] + parts["deed"]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from syntaxbert.preprocessing.meaning.events import Event, direction, event_of
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
@@ -56,7 +56,7 @@ _CAUSE = _Relation(
 
 
 def _events(reading: Reading, relation: _Relation) -> tuple[Event, Event] | None:
-    parts = Stretch(reading).match(*relation.patterns)
+    parts = all_of(reading).match(*relation.patterns)
     if not parts or reading.is_question or {"if", "unless", "or"} & set(reading.parse.words):
         return None
     first, second = event_of(parts["first"]), event_of(parts["second"])
@@ -75,7 +75,7 @@ def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
             continue
         fact = relation.wording.format(given[0].clause.quoted, given[1].clause.quoted)
         way = direction(given, claimed)
-        if way > 0 and Stretch(premise).fits_tense(Stretch(hypothesis)):
+        if way > 0 and all_of(premise).fits_tense(all_of(hypothesis)):
             return Proof(ENTAILMENT, f"in both sentences, {fact}")
         if way < 0:
             return Proof(relation.reversed_label, f"{fact}, and the hypothesis turns them round")

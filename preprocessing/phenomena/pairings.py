@@ -5,7 +5,7 @@ from itertools import product
 
 from syntaxbert.preprocessing.meaning.overlap import content
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import NON_ENTAILMENT, Phenomenon, Proof
 
 LONGEST = 28  # Words in the premise.
@@ -62,7 +62,7 @@ def _crossed(first: Stretch, second: Stretch, claim: Stretch) -> Proof | None:
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    given, claim = Stretch(premise), Stretch(hypothesis)
+    given, claim = all_of(premise), all_of(hypothesis)
     cuts = [number for number, word in enumerate(given.words) if word in _JOINERS]
     if len(cuts) != 1 or _SHARING & set(given.words) or given.negations or claim.negations:
         return None

@@ -7,10 +7,11 @@ from syntaxbert.preprocessing.meaning.lexicon import FACTIVES, HEDGES
 from syntaxbert.preprocessing.meaning.overlap import content
 from syntaxbert.preprocessing.meaning.parse import lemma
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
+    NEUTRAL,
     Contrast,
     Phenomenon,
     Proof,
@@ -22,7 +23,7 @@ _TRIGGER = re.compile(
     r"\b(?:again|stop|quit|ceas|finish|continu|keep|kept|g[ai]ve|start|beg[aiu]n|still|anymore|"
     r"longer|re[a-z-]{4}|kn[eo]w|notic|discover|forg[eo]t|aware|glad|sorry|happy|proud|surpris|why|"
     r"when|where|how|after|before|since|because|although|while|who|which|than|it(?: is| was))|"
-    r"'s\b|, (?:an?|the|my|our) ",
+    r"\?|'s\b|, (?:an?|the|my|our) ",
     re.IGNORECASE,
 )
 # What a hypothesis adds to place a fact in the past, or to leave its subject open.
@@ -108,7 +109,7 @@ def _states(fact: Granted, whole: Stretch) -> bool:
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    claim = Stretch(hypothesis)
+    claim = all_of(hypothesis)
     if hypothesis.is_question or len(claim.negations) > 1:
         return None
     for fact in find_granted(premise):
@@ -117,6 +118,15 @@ def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
             is_affirmed = fact.holds != fact.rest.is_negated
             label = ENTAILMENT if is_affirmed != claim.is_negated else CONTRADICTION
             return Proof(label, f"{fact.trigger.quoted} takes for granted {_worded(fact)}")
+    return _prove_asked(all_of(premise), claim) if premise.is_question else None
+
+
+def _prove_asked(question: Stretch, claim: Stretch) -> Proof | None:
+    """What a plain question asks is the one thing that it does not take for granted."""
+    is_plain = question.fits(r"(?:did|do|does|is|are|was|were|has|have|will|can) (?!not )[^.]+")
+    ours, theirs = ([key for key in each.keys if key != "be"] for each in (question, claim))
+    if is_plain and sorted(ours) == sorted(theirs):
+        return Proof(NEUTRAL, f"{question.quoted} is only asked, and not answered")
     return None
 
 
@@ -143,9 +153,11 @@ def may_take_for_granted(given: Stretch, claim: Stretch) -> bool:
 
 
 def _doubt(contrast: Contrast) -> str | None:
+    if contrast.premise.is_question and not contrast.hypothesis.is_question:
+        return MAY_BE_GRANTED
     clues = (each.clue for each in contrast.differences if each.clue["type"] == "shift")
     is_lifted = any(clue["stance"] == "asserted" != clue["former_stance"] for clue in clues)
-    given, claim = map(Stretch, contrast.readings)
+    given, claim = map(all_of, contrast.readings)
     return MAY_BE_GRANTED if is_lifted and may_take_for_granted(given, claim) else None
 
 

@@ -2,7 +2,7 @@
 
 from syntaxbert.preprocessing.meaning import lexicon
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of
 from syntaxbert.preprocessing.meaning.version_2 import NON_FACTIVES
 from syntaxbert.preprocessing.phenomena.phenomenon import ENTAILMENT, Contrast, Phenomenon, Proof
 
@@ -39,7 +39,7 @@ def _gist(words: Stretch) -> list[str]:
 
 
 def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
-    given, claimed = Stretch(premise).match(*_REPORTS), Stretch(hypothesis).match(*_REPORTS)
+    given, claimed = all_of(premise).match(*_REPORTS), all_of(hypothesis).match(*_REPORTS)
     if not (given and claimed) or premise.is_question or "claim" in hypothesis.keys:
         return None
     speaker, words = given["speaker"], given["words"]
@@ -63,7 +63,9 @@ def _doubt(contrast: Contrast) -> str | None:
         is_complement = parse.base[word] != "acl" or "that" in parse.introducers(word)
         is_lifted = parse.lemmas[word] in claimed and parse.lemmas[head] not in claimed
         is_known = {parse.lemmas[head], parse.words[head]} & _KNOWN_STANCES
-        is_marked = parse.spelled(word, "mark") & {"that", "to"}
+        # Parsers take other clauses for bare complements, but seldom after "I" or an adjective.
+        is_marked = parse.spelled(word, "mark") & {"that", "to"} or parse.xpos[head] == "JJ"
+        is_marked = is_marked or parse.spelled(head, "nsubj") & {"i", "we"}
         if is_complement and is_lifted and is_marked and not is_known:
             return UNKNOWN_STANCE
     return None

@@ -3,7 +3,7 @@
 from syntaxbert.preprocessing.annotators.tidying import is_english
 from syntaxbert.preprocessing.meaning.overlap import differing_spans
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import ENTAILMENT, Phenomenon, Proof
 
 SHORTEST_MISTYPED = 3  # Letters.
@@ -36,7 +36,7 @@ def is_typo(typed: str, meant: str) -> bool:
 
 
 def _written(reading: Reading) -> dict[int, str]:
-    whole = Stretch(reading)
+    whole = all_of(reading)
     pairs = zip(whole.places, whole.words, strict=True)
     return {place: word for place, word in pairs if word not in _QUOTATION_MARKS}
 

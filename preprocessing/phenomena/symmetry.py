@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.meaning.stretch import Stretch
+from syntaxbert.preprocessing.meaning.stretch import Stretch, all_of
 from syntaxbert.preprocessing.phenomena.phenomenon import (
     ENTAILMENT,
     NON_ENTAILMENT,
@@ -97,7 +97,9 @@ def _is_whole_sentence(swap: _Swap) -> bool:
     opens_phrase = not swap.end or swap.end.parse.xpos[swap.end.places[0]].startswith(
         ("IN", "RB", "JJ", "DT")
     )
-    return not swap.start.keys and opens_phrase
+    between = range(swap.start.places[-1], swap.first.places[0]) if swap.start else ()
+    follows_comma = any(swap.first.parse.words[place] == "," for place in between)
+    return (not swap.start or follows_comma) and opens_phrase
 
 
 def _is_list(swap: _Swap) -> bool:
@@ -135,7 +137,7 @@ def _judge_mutual(swap: _Swap) -> Proof | None:
 
 def _judge_classes(swap: _Swap) -> Proof | None:
     """Judge "no reptiles are mammals", and the same with "some" or "all"."""
-    if swap.middle.keys != ["be"] or swap.end or Stretch(swap.start.reading).negations:
+    if swap.middle.keys != ["be"] or swap.end or all_of(swap.start.reading).negations:
         return None
     quantifier, classes = swap.start.quoted, f"{swap.first.quoted} and {swap.second.quoted}"
     if swap.start.keys in (["no"], ["some"]):
@@ -175,7 +177,7 @@ def _judge_converse(swap: _Swap) -> Proof | None:
 
 
 def _plain_swaps(premise: Reading, hypothesis: Reading) -> list[_Swap]:
-    given, claim = Stretch(premise), Stretch(hypothesis)
+    given, claim = all_of(premise), all_of(hypothesis)
     if len(given.negations) != len(claim.negations) or not given.fits_tense(claim):
         return []
     swaps = _swaps(given, claim)
@@ -189,7 +191,7 @@ def _prove(premise: Reading, hypothesis: Reading) -> Proof | None:
     exact = [each for each in swaps if each.middle.keys == each.new_middle.keys]
     if proof := next(filter(None, map(_judge_classes, exact)), None):
         return proof
-    if Stretch(premise).has_quantifier:
+    if all_of(premise).has_quantifier:
         return None
     if proof := next(filter(None, map(_judge_mutual, exact)), None):
         return proof

@@ -10,7 +10,14 @@ from hypothesis import strategies as st
 import syntaxbert
 from syntaxbert.inference.inputs import as_records
 from syntaxbert.preprocessing.annotators.tidying import is_english, tidy
-from syntaxbert.preprocessing.phenomena import choices, coverage, language, reports, symmetry
+from syntaxbert.preprocessing.phenomena import (
+    asides,
+    choices,
+    coverage,
+    language,
+    reports,
+    symmetry,
+)
 from syntaxbert.preprocessing.phenomena.spelling import is_typo
 from tests.graft.conftest import stock
 
@@ -59,6 +66,8 @@ PROVED = table(f"""
     Ada began to row. | Ada did not row before. | {YES} | did not hold
     Ada is a better cook than Ben. | Ben is a cook. | {YES} | 'Ben' is 'cook'
     It was not Ada who called. | Someone called. | {YES} | someone or something
+    Did Ada sell the boat? | Ada sold the boat. | {OPEN} | only asked
+    Ada has not called yet. | Ada has not called. | {YES} | 'yet'
     Ada's boat is not blue. | Ada has a boat. | {YES} | takes for granted
     Ada was able to mend the sail. | Ada mended the sail. | {YES} | came about
     Ada forgot to mend the sail. | Ada mended the sail. | {NO} | did not come about
@@ -94,7 +103,6 @@ NEAR_MISSES = table("""
     You cannot travel by bus or by tram. | You can travel by tram.
     Ada thinks that the pump failed. | The pump failed.
     I don't know that the pump failed. | The pump failed.
-    Did Ada sell the boat? | Ada sold the boat.
     Ada tried to mend the sail. | Ada mended the sail.
     Ada and Ben live in Rome. | Ada lives in Rome.
     Ada lives in Oslo and she works in Rome. | Ada works in Rome.
@@ -121,6 +129,8 @@ def test_a_near_miss_is_not_proved(premise, hypothesis):
         ("Der Hund jagt die Katze nicht.", "Die Katze jagt der Hund nicht.", language.NOT_ENGLISH),
         ("le chat ne mange pas la souris", "le chat mange la souris", language.NOT_ENGLISH),
         ("Сова не поймала мышь.", "Сова поймала мышь.", language.NOT_ENGLISH),
+        ("By and large, owls do not sing.", "Owls do not sing.", asides.MAY_BE_ASIDE),
+        ("The pump simply does not work.", "The pump does not work.", asides.MAY_BE_ASIDE),
         ("The puma, or cougar, hunts deer.", "The puma hunts deer.", choices.LOOSE_OR),
         ("Ada went home with Ben.", "Ben went home with Ada.", symmetry.MAY_BE_MUTUAL),
         ("The log indicates that the pump failed.", "The pump failed.", reports.UNKNOWN_STANCE),
