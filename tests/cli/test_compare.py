@@ -11,7 +11,8 @@ from statsmodels.stats.multitest import multipletests
 
 from syntaxbert.cli import main
 from syntaxbert.evaluation.comparison import compare_outcomes
-from syntaxbert.evaluation.comparison_report import conclusions, plot, write_reports
+from syntaxbert.evaluation.comparison_figures import pictures
+from syntaxbert.evaluation.comparison_report import conclusions, write_reports
 from syntaxbert.evaluation.outcomes import read_outcomes
 from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
 from syntaxbert.preprocessing.errors import InputError
@@ -98,7 +99,7 @@ def test_a_given_baseline_meets_every_seed_and_many_sets_wrap():
         run["sets"] = dict.fromkeys("abcdefghi", run["sets"]["test"])
     comparison = compare_outcomes(runs)
     assert len(comparison["contrasts"][0]["mcnemar"]) == 3
-    width, height = struct.unpack(">II", plot(comparison)[16:24])
+    width, height = struct.unpack(">II", pictures(comparison, ["png"])["png"][16:24])
     assert width < 2 * height
 
 

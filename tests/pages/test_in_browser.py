@@ -74,6 +74,6 @@ def test_the_rows_come_in_pages_and_follow_the_filters_after_back(visit, pages):
 
     page.goto((pages / "audit.html").as_uri())
     page.go_back()
-    count.filter(has_text=f" of {len(wanted)}").wait_for(timeout=5000)
+    assert count.inner_text() == f"51 to {min(len(wanted), 100)} of {len(wanted)}"
     assert page.input_value("[name=system]") == "dc+random"
     assert all("dc+random" in each and "hare" in each for each in rows.all_inner_texts())

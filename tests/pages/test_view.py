@@ -30,10 +30,14 @@ def test_it_names_the_bases_answer_and_gives_any_reason_as_text():
     assert "no rule covers <i>" in kept.tables()[0].title
 
 
-@pytest.mark.parametrize("architecture", ["dc", "sembert"])
-def test_it_draws_the_words_that_compare_words_aligned(architecture):
-    model, processor = tiny(architecture, parser="spacy", srl="rules", compare_words=True)
-    shown = syntaxbert.show(syntaxbert.SyntaxNliPipeline(model, processor=processor), *PAIR)
+@pytest.mark.parametrize(("architecture", "settings"), [("dc", {}), ("sembert", {"srl": "rules"})])
+def test_it_draws_the_words_that_compare_words_aligned(architecture, settings):
+    model, processor = tiny(architecture, parser="spacy", compare_words=True, **settings)
+    nli = syntaxbert.SyntaxNliPipeline(model, processor=processor)
+    shown = syntaxbert.show(nli, *PAIR, srl="rules")
+    assert "[V: chased]" in shown.html()
+    with pytest.raises(syntaxbert.InputError, match="Drop parser"):
+        syntaxbert.show(nli, *PAIR, parser="stanza")
     weights = model.syntaxbert(**processor(*PAIR)).alignment[0, 7:11, :7]
     assert torch.allclose(torch.tensor(shown.weights), weights, atol=1e-5)
     premise = shown.sentences["premise"]["words"]

@@ -5,6 +5,7 @@ The page draws the same panels and sweeps itself, so that they fit a phone and f
 
 import io
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import cycle
 from typing import TYPE_CHECKING, NamedTuple
@@ -204,10 +205,14 @@ def _draw_sweeps(found: list[Sweep]) -> "Figure":
     return figure
 
 
-def plot(comparison: Comparison, ending: str = "png") -> bytes:
+def pictures(comparison: Comparison, endings: Iterable[str]) -> dict[str, bytes]:
     """Draw the score against the shots if they were swept, and else each run's score by set."""
     found = sweeps(comparison)
     figure = _draw_sweeps(found) if found else _draw_panels(comparison)
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format=ending, dpi=130)
-    return buffer.getvalue()
+    files = {}
+    for ending in endings:
+        buffer = io.BytesIO()
+        figure.savefig(buffer, format=ending, dpi=130)
+        figure.set_layout_engine(None)  # Laying it out takes most of the time, and once is enough.
+        files[ending] = buffer.getvalue()
+    return files

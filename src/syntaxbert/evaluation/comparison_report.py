@@ -11,7 +11,7 @@ from syntaxbert.evaluation.comparison_figures import (
     BANDS,
     panels,
     panels_caption,
-    plot,
+    pictures,
     score_title,
     sweeps,
 )
@@ -208,8 +208,8 @@ def write_reports(comparison: Comparison, folder: Path, html: Path | None = None
         write_text(staging / "report.md", _markdown(comparison))
         write_text(staging / "report.tex", latex_tables(comparison_tables(comparison)))
         write_text(staging / "report.csv", _csv(comparison))
-        for ending in PICTURES:
-            (staging / f"report.{ending}").write_bytes(plot(comparison, ending))
+        for ending, picture in pictures(comparison, PICTURES).items():
+            (staging / f"report.{ending}").write_bytes(picture)
     if html:
         write_page(html, page_text)
     logger.info(f"Reports: {folder / 'report'}.html, .md, .tex, .json, .csv, .png, .pdf and .svg")

@@ -1,7 +1,7 @@
 """One prediction with its evidence, for a terminal, a file or a notebook."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from torch import Tensor
@@ -14,6 +14,7 @@ from syntaxbert.pages.render import page
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.bio import tags_to_spans
+from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.meaning.marks import Marks, mark_sentence
 from syntaxbert.preprocessing.rows import SIDES, Record, Row, Sentence, get_side, sides_of
 
@@ -174,16 +175,17 @@ class View:
         return self.html()
 
 
-def _annotated(pipeline: SyntaxNliPipeline, pair: Row | str | tuple, with_roles: bool) -> Row:
+def _annotated(pipeline: SyntaxNliPipeline, pair: Row | str | tuple, srl: str | None) -> Row:
     """Return the pair with the layers that the model reads. Raw text gets both of a parser's."""
     processor = pipeline.processor
-    layers = list(processor.annotation.layers)
-    if with_roles:
+    layers, options = list(processor.annotation.layers), processor.options
+    if srl and "frames" not in layers:
         layers.append("frames")
+        options = replace(options, srl=srl)
     if processor.config.uses_words and not isinstance(pair, dict):
         layers += ["dependencies", "tree"]
     records = as_records([pair], processor.config.text_columns)
-    ((_, row),) = Annotation(layers, processor.options)(records)
+    ((_, row),) = Annotation(layers, options)(records)
     return row
 
 
@@ -219,13 +221,15 @@ def show(
     names = [each.name for each in fields(AnnotationOptions) if each.name in options]
     annotation = AnnotationOptions(**{name: options.pop(name) for name in names})
     if isinstance(model, SyntaxNliPipeline):
+        if unused := sorted({*names, *options} - {"srl"}):
+            raise InputError(f"A pipeline has its own settings. Drop {unused[0]}, or set it there.")
         pipeline = model
     else:
         pipeline = load_pipeline(str(model), annotation, **options)
     config = pipeline.processor.config
     pair = premise if hypothesis is None else (premise, hypothesis)
     (scores,) = pipeline([pair], top_k=None, explain=bool(config.definition.explain))
-    row = _annotated(pipeline, pair, with_roles=bool(annotation.srl))
+    row = _annotated(pipeline, pair, annotation.srl)
     return View(
         scores,
         {side: get_side(row, side) for side in sides_of(row)},

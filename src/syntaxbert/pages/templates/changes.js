@@ -45,12 +45,20 @@ function show(wantedPage) {
   byId("count").textContent = found.length ? `${first} to ${last} of ${total}` : "No row matches.";
   byId("previous").disabled = page === 0;
   byId("next").disabled = page === lastPage;
+  history.replaceState({filters: Object.fromEntries(new FormData(form)), page}, "");
+}
+
+// After Back, a browser would fill the boxes in late and without an event, so that is done here.
+function restore() {
+  const saved = history.state ?? {filters: {}, page: 0};
+  for (const [name, value] of Object.entries(saved.filters)) form.elements[name].value = value;
+  show(saved.page);
 }
 
 form.addEventListener("input", () => show(0));
 form.addEventListener("submit", event => event.preventDefault());
 byId("previous").addEventListener("click", () => show(page - 1));
 byId("next").addEventListener("click", () => show(page + 1));
-// After Back, a browser fills the boxes in again once the page has loaded, and sends no input event.
-addEventListener("pageshow", () => setTimeout(() => show(page)));
-show(0);
+addEventListener("pageshow", restore);
+addEventListener("hashchange", () => show(page));
+restore();
