@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from syntaxbert.preprocessing.augmentation.deeds import Deed, deed_in
+from syntaxbert.preprocessing.augmentation.deeds import Deed
 from syntaxbert.preprocessing.augmentation.edits import COMMA
 from syntaxbert.preprocessing.augmentation.grammar import joined
 from syntaxbert.preprocessing.augmentation.material import (
@@ -13,6 +13,7 @@ from syntaxbert.preprocessing.augmentation.material import (
     Pair,
 )
 from syntaxbert.preprocessing.augmentation.phrases import Phrase
+from syntaxbert.preprocessing.augmentation.quantities import undated_deed
 from syntaxbert.preprocessing.augmentation.wording import after_preposition, names, words
 
 _OPPOSITES = (
@@ -32,7 +33,7 @@ def _compared(deed: Deed, doer: Phrase, manner: str, other: Phrase) -> Phrase:
 
 def converse(material: Material) -> Iterator[Pair]:
     """If she did it earlier than he did, he did it later, and not earlier."""
-    deed, (first, second) = deed_in(material), names(material, 2)
+    deed, (first, second) = undated_deed(material), names(material, 2)
     manner, opposite = material.generator.sample(material.pick(_OPPOSITES), 2)
     premise = _compared(deed, first, manner, second)
     yield Pair(premise, _compared(deed, second, opposite, first), ENTAILED, "converse")
@@ -41,7 +42,7 @@ def converse(material: Material) -> Iterator[Pair]:
 
 def chain(material: Material) -> Iterator[Pair]:
     """Two comparisons order their ends, unless both point at the one in the middle."""
-    deed, (first, middle, last) = deed_in(material), names(material, 3)
+    deed, (first, middle, last) = undated_deed(material), names(material, 3)
     manner = material.pick(material.pick(_OPPOSITES))
     opening = _compared(deed, first, manner, middle).append(COMMA)
     hypothesis = _compared(deed, first, manner, last)

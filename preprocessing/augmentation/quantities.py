@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from syntaxbert.preprocessing.augmentation.deeds import deed_in
+from syntaxbert.preprocessing.augmentation.deeds import Deed, deed_in
 from syntaxbert.preprocessing.augmentation.edits import COMMA
 from syntaxbert.preprocessing.augmentation.grammar import joined
 from syntaxbert.preprocessing.augmentation.material import (
@@ -12,11 +12,19 @@ from syntaxbert.preprocessing.augmentation.material import (
     Material,
     Pair,
 )
-from syntaxbert.preprocessing.augmentation.phrases import Phrase, word
+from syntaxbert.preprocessing.augmentation.phrases import Phrase, need, word
 from syntaxbert.preprocessing.augmentation.wording import after_preposition, names
+from syntaxbert.preprocessing.quantities.times import find_times
 
 # A unit, a smaller one, and how many of that it holds.
 _LENGTHS_OF_TIME = (("hours", "minutes", 60), ("days", "hours", 24), ("weeks", "days", 7))
+
+
+def undated_deed(material: Material) -> Deed:
+    """Return what someone does in the statement, if that has no date or clock time yet."""
+    deed = deed_in(material)
+    need(not find_times(" ".join(each.word for each in deed.act)))
+    return deed
 
 
 def _lasting(count: int, unit: str, bound: str = "") -> Phrase:
@@ -37,7 +45,7 @@ def _hour(preposition: str, hour: int) -> Phrase:
 
 def change_unit(material: Material) -> Iterator[Pair]:
     """Two hours is more than 90 minutes, and is not less."""
-    deed, (unit, smaller, size) = deed_in(material), material.pick(_LENGTHS_OF_TIME)
+    deed, (unit, smaller, size) = undated_deed(material), material.pick(_LENGTHS_OF_TIME)
     count, other = material.generator.sample(range(2, 9), 2)
     right, wrong = ("more", "less") if count > other else ("less", "more")
     premise = deed.plus(_lasting(count, unit)).past()
@@ -47,7 +55,7 @@ def change_unit(material: Material) -> Iterator[Pair]:
 
 def change_time(material: Material) -> Iterator[Pair]:
     """What happened in 1990 happened before 2000, and need not have happened after it."""
-    deed = deed_in(material)
+    deed = undated_deed(material)
     placed, preposition, times = material.pick(
         [(_year, "in", range(1980, 2024)), (_hour, "at", range(7, 23))]
     )
@@ -60,7 +68,7 @@ def change_time(material: Material) -> Iterator[Pair]:
 
 def swap_dates(material: Material) -> Iterator[Pair]:
     """Where two people have a date each, neither has the other's."""
-    deed, people = deed_in(material), names(material, 2)
+    deed, people = undated_deed(material), names(material, 2)
     years = material.generator.sample(range(1980, 2024), 2)
 
     def told(person: int, year: int) -> Phrase:

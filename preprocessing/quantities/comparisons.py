@@ -21,6 +21,7 @@ from syntaxbert.preprocessing.quantities.intervals import (
     Interval,
     Number,
     Quantity,
+    magnitude,
 )
 from syntaxbert.preprocessing.quantities.ordering import Gap, gap_between
 from syntaxbert.preprocessing.quantities.relations import (
@@ -181,9 +182,9 @@ def _known_ratio(
 
 def _is_near(known: Interval, claimed: Interval) -> bool:
     """Whether one value may be the other, rounded."""
-    distance = abs(known.low.value - claimed.low.value)
+    distance = magnitude(known.low.value - claimed.low.value)
     are_values = known.is_point and claimed.is_point
-    return are_values and 0 < distance <= abs(claimed.low.value) * _ROUNDED_RATIO
+    return are_values and 0 < distance <= magnitude(claimed.low.value) * _ROUNDED_RATIO
 
 
 def _judge_ratio(known: Gap | None, claimed: Interval | None, order: Verdict) -> Verdict | None:

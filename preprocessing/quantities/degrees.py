@@ -292,6 +292,7 @@ def _comparison(terms: Clause, marker: _Marker) -> Statement | None:
         left += standard[1:]
         is_plain = figure.bound == EXACT and not statement.margin and _is_plain(left)
         return statement._replace(left=_degree(left), figure=figure) if is_plain else None
+    degrees: tuple[Degree, tuple[Degree, ...]] | None
     if marker.start == marker.link and first_verb(standard) and standard[-1].key != "do":
         is_plain = _is_plain(left) and _is_plain(standard)  # "It opened before the war ended."
         degrees = (_degree(left), (_degree(standard),)) if is_plain else None

@@ -11,6 +11,11 @@ from typing import NamedTuple
 Number = Fraction | float  # A float is an infinity.
 
 
+def magnitude(value: Number) -> Number:
+    """Return `abs`, whose type mypy cannot tell for either of two kinds of number."""
+    return -value if value < 0 else value
+
+
 class End(NamedTuple):
     """An end of an interval. `nudge` is 1 just above the value, and -1 just below it."""
 
@@ -155,7 +160,7 @@ class Quantity:
 
     def _bounded(self, leeway: Fraction) -> Interval:
         named = self.named
-        near = named.widened(abs(named.high.value) * leeway)
+        near = named.widened(magnitude(named.high.value) * leeway)
         return {
             MORE: named.above(),
             LESS: named.below(),

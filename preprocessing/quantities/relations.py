@@ -27,6 +27,7 @@ from syntaxbert.preprocessing.quantities.intervals import (
     Interval,
     Number,
     Quantity,
+    magnitude,
 )
 from syntaxbert.preprocessing.quantities.times import (
     DAY_MINUTES,
@@ -55,7 +56,7 @@ class Comparison(NamedTuple):
 
 def say_number(value: Number) -> str:
     """Write a number with commas, and with "about" if it has to be rounded."""
-    digits = f"{float(value):,.{2 if abs(value) >= 1 else 4}f}".rstrip("0").rstrip(".")
+    digits = f"{float(value):,.{2 if magnitude(value) >= 1 else 4}f}".rstrip("0").rstrip(".")
     return digits if Fraction(digits.replace(",", "")) == value else f"about {digits}"
 
 
@@ -123,7 +124,7 @@ def _label_times(given: Quantity, claimed: Quantity) -> str | None:
             given = replace(given, named=Interval.point(Fraction(0)))
         elif claimed.named.low.value == DAY_MINUTES and given.named.low.value < NOON / 2:
             claimed = replace(claimed, named=Interval.point(Fraction(0)))
-    distance = abs(given.named.low.value - claimed.named.low.value)
+    distance = magnitude(given.named.low.value - claimed.named.low.value)
     is_ordered = (given.bound, claimed.bound) != (EXACT, EXACT)
     has_sunday = _SUNDAY in (given.named.low.value, claimed.named.low.value)
     if is_ordered and given.dimension == WEEKDAY and has_sunday and distance > 2:
@@ -139,8 +140,8 @@ def _label_figures(
     given: Quantity, claimed: Quantity, is_converted: bool, doubt: Number
 ) -> str | None:
     """Compare two exact figures, of which either may be rounded."""
-    distance = abs(given.named.low.value - claimed.named.low.value)
-    allowed = min(claimed.rounding, abs(claimed.named.low.value) * _CONVERTED_ROUNDING)
+    distance = magnitude(given.named.low.value - claimed.named.low.value)
+    allowed = min(claimed.rounding, magnitude(claimed.named.low.value) * _CONVERTED_ROUNDING)
     is_inexact = given.named.low.value * 100 % 1 != 0 or doubt > 0
     is_converted |= given.dimension == SHARE and not given.rounding  # A third is 33%.
     if distance == 0 or (is_converted and is_inexact and distance <= allowed):

@@ -91,11 +91,11 @@ def _downward(slot: Slot) -> Proof | None:
     if claimed.bound == EXACT and is_same(replace(given, bound=EXACT), claimed):
         found = compare(claimed, given) if given.bound in (AT_LEAST, AT_MOST) else None
     else:
-        limits = (
+        part, whole = (
             replace(each, bound=AT_MOST) if each.bound == UP_TO else each
             for each in (claimed, given)
         )
-        found = compare(*limits, is_count=slot.is_count)
+        found = compare(part, whole, is_count=slot.is_count)
     if not found or (is_threshold and found.label == ENTAILMENT):
         return None
     is_new_limit = (

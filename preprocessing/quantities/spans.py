@@ -31,6 +31,7 @@ from syntaxbert.preprocessing.quantities.intervals import (
     Interval,
     Number,
     Quantity,
+    magnitude,
 )
 from syntaxbert.preprocessing.quantities.relations import (
     CONTRADICTION,
@@ -232,12 +233,12 @@ def _changes(first: Quantity, second: Quantity) -> Iterator[Quantity]:
     before, after = first.named.low.value, second.named.low.value
     if first.dimension == SHARE:  # "By 2%" may then mean points, or a share of a share.
         points = replace(first, dimension="percentage points", unit="")
-        size = _exactly(abs(after - before) * 100, points)
+        size = _exactly(magnitude(after - before) * 100, points)
         yield replace(size, figure=f"{size.figure} percentage points")
         return
-    yield _exactly(abs(after - before), second)
+    yield _exactly(magnitude(after - before), second)
     if before > 0 and first.dimension != "temperature":
-        yield _exactly(abs(after - before) / before, replace(first, dimension=SHARE, unit=""))
+        yield _exactly(magnitude(after - before) / before, replace(first, dimension=SHARE, unit=""))
 
 
 def restatements(terms: Clause) -> Iterator[tuple[Clause, str]]:

@@ -6,7 +6,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from syntaxbert.preprocessing.errors import require
-from syntaxbert.preprocessing.quantities.intervals import DURATION, MONEY, SHARE, Number
+from syntaxbert.preprocessing.quantities.intervals import DURATION, MONEY, SHARE, Number, magnitude
 from syntaxbert.preprocessing.quantities.numbers import by_phrase
 
 TEMPERATURE, LENGTH, SPEED = "temperature", "length", "speed"
@@ -125,4 +125,4 @@ def conversion_doubt(value: Number, source: str, target: str) -> Number:
         for family, share in _UNSURE_FAMILIES.items()
         if (source in family) != (target in family)
     ]
-    return abs(value) * max(shares, default=Fraction(0))
+    return magnitude(value) * max(shares, default=Fraction(0))
