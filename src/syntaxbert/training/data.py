@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -151,7 +151,8 @@ class RunDataLoader(RowChooser):
 
         at_test = evaluation_config(config, data.eval_structure_control, data.eval_shuffle_words)
         featurizer = type(self.processor.featurizer)(self.processor.tokenizer, at_test)
-        annotators = {"the checkpoint": config.layer_sources or {}}
+        annotators: dict[str, Mapping[str, Iterable[str]]] = {}
+        annotators["the checkpoint"] = config.layer_sources or {}
         for name, source in self.sources.evaluation.items():
             places = self.choices[name].places
             rows = at_places(source, places)

@@ -5,7 +5,7 @@ An identity is one flat dictionary, without paths. Resume and `compare` both go 
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -73,7 +73,7 @@ def _contents(source: Iterable[Record], *columns: str) -> str:
     )
 
 
-def model_settings(settings: dict[str, Any], own: Iterable[str]) -> Identity:
+def model_settings(settings: Mapping[str, Any], own: Iterable[str]) -> Identity:
     """Return the config's fields that change a result. `own` are an architecture's own."""
     scalars = (name for name in own if isinstance(settings.get(name), str | int | float))
     return {name: settings[name] for name in (*_MODEL, *scalars) if name in settings}
