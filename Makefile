@@ -7,7 +7,7 @@ ALLENNLP_PYTHON ?= $(firstword $(wildcard $(HOME)/.pyenv/versions/3.10.*/bin/pyt
 # PyPI's torch 1.12 has no kernels for an A100.
 ALLENNLP_TORCH ?= torch==1.12.1+cu113 torchvision==0.13.1+cu113 --extra-index-url https://download.pytorch.org/whl/cu113
 # The public data that the benchmarks read. docs/results.md describes the folder.
-DATA ?= ../shared/data
+DATA ?= data
 
 .PHONY: install test test-slow lint demo bench results allennlp
 
@@ -35,6 +35,7 @@ lint: install
 
 demo: install
 	$(BIN)/python examples/demo.py
+	$(BIN)/python examples/verify.py
 
 bench: install
 	$(BIN)/python -m benchmarks --data $(DATA) $(FLAGS)
