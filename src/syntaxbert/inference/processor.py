@@ -74,7 +74,10 @@ class SyntaxBertProcessor(PublicPush, ProcessorMixin):
         self.options = with_checkpoint_annotators(options or AnnotationOptions(), config)
         layers = ("words", *config.layers) if config.uses_words else ()
         self.annotation = Annotation(
-            layers, self.options, self.featurizer.needs_layers, words_read=config.max_words
+            layers,
+            self.options,
+            self.featurizer.needs_layers,
+            words_read=config.max_words or config.max_length,
         )
         self._sources_seen: set[tuple[str, str]] = set()
 
