@@ -13,7 +13,7 @@ EXAMPLES = 5
 FEWEST_RANKED = 20  # With fewer pairs, a failure rate's interval may be over 40 points wide.
 # docs/audit.md has the method behind this figure.
 LABELS_NOTE = (
-    "The pairs and their labels are made by rules. In samples, a language model judged 97% to 99% "
+    "The pairs and their labels are made by rules. In samples, a language model judged over 96% "
     "of such labels to be right. So a few failures may be the rules' and not the model's."
 )
 GRAFT_NOTE = (

@@ -31,7 +31,8 @@ function matching() {
   const {words, ...chosen} = Object.fromEntries(new FormData(form));
   const wanted = words.toLowerCase().split(/\s+/).filter(Boolean);
   const isChosen = row => Object.entries(chosen).every(([key, value]) => !value || row[key] === value);
-  const hasWords = row => wanted.every(word => Object.values(row).join(" ").toLowerCase().includes(word));
+  const searched = row => [row.premise, row.hypothesis, row.groups, row.id].join(" ").toLowerCase();
+  const hasWords = row => wanted.every(word => searched(row).includes(word));
   return rows.filter(row => isChosen(row) && hasWords(row));
 }
 
