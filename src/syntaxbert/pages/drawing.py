@@ -111,10 +111,10 @@ def draw_constituents(sentence: Sentence) -> str:
     rows = [base - NODE_STEP * height for height in heights]
     lines = []
     for node in nodes:
-        start = f"M{places[node]} {rows[node] + 4}"
-        lines += [f"{start}v5H{places[child]}V{rows[child] - 11}" for child in children[node]]
+        stem = f"M{places[node]} {rows[node] + 4}"
+        lines += [f"{stem}v5H{places[child]}V{rows[child] - 11}" for child in children[node]]
         if not children[node]:
-            lines += [f"{start}L{x} {base - 13}" for x in spans[node]]
+            lines += [f"{stem}L{x} {base - 13}" for x in spans[node]]
     parts = [f'<path d="{"".join(lines)}"/>']
     parts += map(_label, places, rows, tree.labels)
     parts += [_word(x, base, word) for x, word in zip(centres, words, strict=True)]
