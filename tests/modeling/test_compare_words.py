@@ -109,6 +109,7 @@ def test_the_flag_is_saved_and_cannot_change_under_trained_weights(train):
     folder = train("--architecture", "dc", "--compare_words").folder
     model = AutoModelForSequenceClassification.from_pretrained(folder)
     assert model.config.compare_words
+    assert "departs from the paper" in (folder / "README.md").read_text()
     assert not hasattr(model.base_model.readout, "coattention")
     flags = ["--model_name_or_path", folder, "--compare_words", "false"]
     assert "compare_words" in train(*flags, name="other", status=2).err

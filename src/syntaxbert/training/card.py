@@ -93,8 +93,9 @@ def _description(config: SyntaxBertConfig) -> str:
     """Return the architecture's own card without its title, or a plain one."""
     text = config.definition.card
     if text is None and not config.definition.is_plugin:
-        path = files("syntaxbert.model_cards") / f"{config.architecture}.md"
-        text = path.read_text(encoding="utf-8")
+        cards = files("syntaxbert.model_cards")
+        names = [config.architecture, *(["compare_words"] if config.compare_words else [])]
+        text = "\n".join((cards / f"{name}.md").read_text(encoding="utf-8") for name in names)
     if text is None:
         reads = " and ".join(config.layers) or "no structure"
         text = f"The architecture is a plugin, which reads {reads}. It has no card of its own."
