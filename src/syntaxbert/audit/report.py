@@ -17,8 +17,8 @@ LABELS_NOTE = (
     "of such labels to be right. So a few failures may be the rules' and not the model's."
 )
 GRAFT_NOTE = (
-    "The graft was trained on pairs of these kinds, made from other sentences. Its gain here does "
-    "not show a gain on other constructions."
+    "The graft was designed or trained on pairs of these kinds, from other sentences. Its gain "
+    "here does not show a gain on other constructions."
 )
 METHOD = (
     "A pair is failed if the model is on the wrong side of 50% for entailment. Intervals are 95% "
