@@ -83,12 +83,12 @@ def test_a_wheel_grafts_verifies_and_trains(repository, project, encoder, tmp_pa
     shutil.rmtree(source)
     commands = [
         ["graft", saved(tmp_path / "base"), "grafted"],
-        ["predict", "grafted", "dev.jsonl", "--output", "predicted.jsonl"],
+        ["verify", "grafted", "dev.jsonl", "--html", "verified.html"],
         ["train", "sick_minilm", *training_flags(encoder, project), "--output_dir", "run"],
     ]
     (project / "commands.json").write_text(json.dumps(commands, default=str))
-    python("-c", SCRIPT, cwd=project, env=environment)
-    assert len(lines(project / "predicted.jsonl")) == 4
+    printed = python("-c", SCRIPT, cwd=project, env=environment).stdout
+    assert printed.count('"claims"') == 4 and (project / "verified.html").exists()
     assert "eval_accuracy" in (project / "run/all_results.json").read_text()
 
 

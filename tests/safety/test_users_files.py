@@ -76,6 +76,7 @@ def test_an_export_or_a_page_is_refused_before_the_model_is_loaded(cli, tmp_path
     for command in (
         ["show", "./absent", "a", "b"],
         ["audit", "./absent", rows],
+        ["verify", "./absent", rows],
     ):
         assert "not a page that syntaxbert wrote" in cli(*command, *page, status=2).err
     assert contents(tmp_path) == before
