@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon, Proof
+from syntaxbert.preprocessing.meaning.stretch import all_of
+from syntaxbert.preprocessing.phenomena.phenomenon import Contrast, Phenomenon, Proof
 from syntaxbert.preprocessing.quantities.clauses import (
     Clause,
     keys_of,
@@ -22,6 +23,7 @@ from syntaxbert.preprocessing.quantities.relations import CONTRADICTION, ENTAILM
 from syntaxbert.preprocessing.quantities.scales import SCALES, WORDS, direction
 from syntaxbert.preprocessing.quantities.vocabulary import has_own_words, stems
 
+UNSETTLED = "the pair turns on a denied comparison, which may allow a tie"
 _COMPARING = re.compile(
     r"(?<!rather )(?<!other )\bthan\b(?<!more than)(?<!less than)(?<!fewer than)"
     r"|\bthan (?![\d$€£])|\b(?:as|so|same) (?:\w+ ){1,3}as\b(?<!as well as)",
@@ -157,4 +159,11 @@ def prove(premise: Reading, hypothesis: Reading) -> Proof | None:
     return next(unsettled, Proof(ENTAILMENT, ", and ".join(proof.reason for proof in known)))
 
 
-PHENOMENON = Phenomenon(applies=applies, prove=prove)
+def _doubt(contrast: Contrast) -> str | None:
+    """Readers differ on whether "not taller than" leaves room for a tie."""
+    compares = all("than" in reading.parse.words for reading in contrast.readings)
+    is_denied = any(all_of(reading).negations for reading in contrast.readings)
+    return UNSETTLED if compares and is_denied and contrast.is_reordered else None
+
+
+PHENOMENON = Phenomenon(obstacles=(UNSETTLED,), applies=applies, prove=prove, doubt=_doubt)
