@@ -1,6 +1,6 @@
 """`pipeline("syntax-nli")`: pairs to labels."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from itertools import islice
@@ -30,7 +30,7 @@ _OPTIONS = (*_FOR_PAIRS, *_FOR_ZERO_SHOT, "skip_blank", "max_length")
 # Callers of stock pipelines pass these. They change no answer here.
 _WITHOUT_EFFECT = ("truncation", "padding", "num_workers", "local_files_only")
 _ANNOTATING = (*CHECKPOINT_ANNOTATORS, "reparse", "cache_dir")
-_FUNCTIONS = {
+_FUNCTIONS: dict[str, Callable[[torch.Tensor], torch.Tensor]] = {
     "none": torch.nn.Identity(),
     "sigmoid": torch.sigmoid,
     "softmax": torch.nn.Softmax(-1),
