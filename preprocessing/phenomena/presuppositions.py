@@ -51,10 +51,9 @@ def _is_subject(fact: Granted, subject: Stretch) -> bool:
         return names == set(subject.keys)
     if fact.subject.has_operator:
         return fact.subject.keys == subject.keys
+    is_its_start = fact.subject.keys[: len(subject.keys)] == subject.keys
     return fact.subject.includes(subject) or (
-        fact.is_nominal
-        and fact.verb == "be"
-        and fact.subject.keys[: len(subject.keys)] == subject.keys
+        is_its_start and fact.is_nominal and fact.verb == "be"
     )
 
 
@@ -72,9 +71,8 @@ def _is_predicate(fact: Granted, rest: Stretch, may_be_shorter: bool) -> bool:
         said, rest = said.without(said.places[:1]), rest.without(rest.places[:1])
         if not rest.keys:
             return may_be_shorter
-    return said.keys == rest.keys or (
-        may_be_shorter and not said.has_operator and said.includes(rest)
-    )
+    is_shorter = may_be_shorter and not said.has_operator and said.includes(rest)
+    return said.keys == rest.keys or is_shorter
 
 
 def _is_passive_of(fact: Granted, claim: Stretch) -> bool:

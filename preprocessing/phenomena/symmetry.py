@@ -38,15 +38,16 @@ _MUTUAL = re.compile(
 _PEER = re.compile(f"'s (?:{_PEERS})")
 _JOINERS = (["and"], ["or"], ["nor"], ["as", "well", "as"], ["versus"], ["vs."], ["vs"])
 _CONVERSES = [
-    pair.split("/")
-    for pair in """before/after, above/below, over/under, above/under, on top of/under, left/right,
-    north/south, east/west, in front of/behind, ahead of/behind, precede/follow, beat/lose to,
-    defeat/lose to, win against/lose to, own/belong to, contain/be in, contain/be inside,
-    include/be part of, employ/work for, parent/child, teacher/student, manage/report to,
-    upstream/downstream, predecessor/successor, ancestor/descendant""".replace("\n   ", "").split(
-        ", "
-    )
+    pair.strip().split("/")
+    for pair in """
+    before/after, above/below, over/under, above/under, on top of/under, left/right, north/south,
+    east/west, in front of/behind, ahead of/behind, precede/follow, beat/lose to, defeat/lose to,
+    win against/lose to, own/belong to, contain/be in, contain/be inside, include/be part of,
+    employ/work for, parent/child, teacher/student, manage/report to, upstream/downstream,
+    predecessor/successor, ancestor/descendant
+    """.split(",")
 ]
+_LOOSE_LINKS = frozenset("with as between together alias aka call name".split())
 _OF_A_PHRASE = ("NN", "PRP", "CD", "JJ", "$", "POS", "SYM", "FW", "HYPH")
 
 
@@ -151,16 +152,7 @@ def _may_be_mutual(swap: _Swap) -> bool:
     keys = swap.middle.keys
     is_identity = keys == ["be"] and not (swap.end.keys[:1] == ["'s"] or "'s" in swap.start.keys)
     is_distance = keys[:1] == ["be"] and keys[-1] == "from" and len(keys) > 2
-    is_loose = is_distance or {
-        "with",
-        "as",
-        "between",
-        "together",
-        "alias",
-        "aka",
-        "call",
-        "name",
-    } & set(keys)
+    is_loose = is_distance or not _LOOSE_LINKS.isdisjoint(keys)
     has_mutual = re.search(rf"\b(?:{_MUTUAL.pattern})\b", " ".join(keys))
     return not keys or is_identity or bool(is_loose or has_mutual) or _is_list(swap)
 
