@@ -58,6 +58,7 @@ def test_a_workbook_gives_those_of_the_chosen_sheet(tmp_path):
         ("a.csv", "Export\nid,review\n1,It ran.\n2,It hid.", "--text_columns"),
         ("a.csv", "text,context\nIt ran.,It hid.", "has the columns text, context"),
         ("a.txt", "\n \n", "is empty"),
+        ("a.csv", "id,text\n", "is empty"),
     ],
 )
 def test_an_unclear_file_is_refused_with_the_fix(tmp_path, name, text, message):

@@ -67,7 +67,9 @@ def _column_names(path: Path, options: ReadOptions) -> list[str]:
 def _finding_text(path: Path, options: ReadOptions) -> ReadOptions:
     """Return the options that read a table's pairs, or else its one column of text."""
     names = _column_names(path, options)
-    if not names or is_header(names, options):
+    if not names:
+        raise InputError(f"{path} is empty. Give a table with at least one row.")
+    if is_header(names, options):
         return options
     found = names if len(names) == 1 else _text_columns(names)
     if len(found) != 1:
