@@ -17,6 +17,8 @@ FAULTS = [
     ("The mayor did not sign the bill.", "The mayor signed the bill.", "negative", "The mayor never signed the bill."),
     ("The storm may close the port.", "The storm will close the port.", "“may”", "The storm might close the port."),
     ("The port will close if the wind rises.", "The port will close.", "if the wind", "If the wind rises, the port will close."),
+    ("Staff get a bonus only when sales rise.", "Staff get a bonus.", "only when", "Staff get a bonus when sales rise."),
+    ("The bank agreed to buy the farm.", "The bank bought the farm.", "“agreed”", "The bank will buy the farm."),
     ("Most trains stop at Leeds.", "All trains stop at Leeds.", "“most”", "Some trains stop at Leeds."),
     ("Prices fell after the bank failed.", "Prices fell before the bank failed.", "order", "The bank failed before prices fell."),
     ("Ann: I will book the hall.\nBob: Good.", "Bob will book the hall.", "of Ann", "Ann will book the hall."),

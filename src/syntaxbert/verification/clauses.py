@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from syntaxbert.preprocessing.meaning.lexicon import CONDITIONALS, HEDGES
@@ -14,7 +15,9 @@ REPORTS = frozenset("say tell state report announce add note explain write warn 
 DOUBTS = NON_FACTIVES - REPORTS - {"ask", "feel"}
 DOUBTS |= set("accuse propose predict forecast aim seek consider rumour rumor allegation".split())
 WEAKENERS = HEDGES - {"almost", "nearly"} | {"may", "might", "could", "potentially"}
+COMMITMENTS = frozenset("agree vow pledge schedule due prepare recommend".split())
 CONDITIONS = CONDITIONALS | {"except"}
+_CONDITION_OPENINGS = (["as", "long"], ["so", "long"], ["only", "when"], ["only", "after"])
 
 
 class Clause(NamedTuple):
@@ -105,7 +108,9 @@ def find_hedge(clause: Clause) -> int | None:
         for word in parse.children(head, "aux", "advmod"):
             if parse.words[word] in WEAKENERS:
                 return word
-    for head in heads[1:]:
+    for below, head in pairwise(heads):
+        if parse.lemmas[head] in COMMITMENTS and not parse.is_finite(below):
+            return head
         is_hearsay = parse.lemmas[head] == "report" and not parse.is_verb(head)
         is_own_view = parse.spelled(head, "nsubj") & {"i", "we"}
         if is_hearsay or (parse.lemmas[head] in DOUBTS and not is_own_view):
@@ -117,10 +122,11 @@ def find_condition(clause: Clause) -> list[int]:
     """Return the words of the condition that the clause depends on, if any."""
     parse = clause.reading.parse
     for head in _embedding(clause):
-        for word in parse.children(head, "advcl", "obl"):
+        for word in parse.children(head, "advcl", "obl", "advmod"):
             words = subtree(clause.reading, word)
-            opening = {parse.words[each] for each in words[:2]}
-            is_condition = (parse.introducers(word) | opening) & CONDITIONS
-            if is_condition and "even" not in opening and not {"as", "if"} <= opening:
+            opening = [parse.words[each] for each in words[:2]]
+            is_condition = CONDITIONS & {*parse.introducers(word), *opening}
+            is_concession = "even" in opening or opening == ["as", "if"]
+            if (is_condition and not is_concession) or opening in _CONDITION_OPENINGS:
                 return words
     return []

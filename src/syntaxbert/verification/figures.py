@@ -10,6 +10,8 @@ from syntaxbert.preprocessing.quantities.relations import CONTRADICTION, ENTAILM
 from syntaxbert.verification.terms import terms
 
 _JOINT = re.compile(r"[,;] | (?:and|but|while|whereas|compared) ")
+_NEGATION = re.compile(r"\b(?:no|not|never|cannot)\b|n't", re.IGNORECASE)
+_MAX_FIGURES = 12  # A sentence with more is a table, whose words do not say which is which.
 _NEAR = 0.6  # The share of the terms around a claimed figure that must be around its rival.
 
 Figure = tuple[Quantity, set[str]]  # With the terms of its part of the sentence.
@@ -18,6 +20,8 @@ Figure = tuple[Quantity, set[str]]  # With the terms of its part of the sentence
 def _figures(text: str) -> list[Figure]:
     """Cut a sentence at the last joint between each two of its quantities."""
     quantities = find_quantities(text)
+    if len(quantities) > _MAX_FIGURES:
+        return []
     cuts = [0, len(text)]
     for first, second in pairwise(quantities):
         cuts += [joint.start() for joint in _JOINT.finditer(text, first.end, second.start)][-1:]
@@ -26,7 +30,9 @@ def _figures(text: str) -> list[Figure]:
         start = max(cut for cut in cuts if cut <= quantity.start)
         end = min(cut for cut in cuts if cut >= quantity.end)
         around = f"{text[start : quantity.start]} {text[quantity.end : end]}"
-        figures.append((quantity, set(terms(around))))
+        # "Not more than four" and "not for those under 16" turn their bounds round.
+        if quantity.bound == EXACT or not _NEGATION.search(around):
+            figures.append((quantity, set(terms(around))))
     return figures
 
 

@@ -70,7 +70,8 @@ def plain(text: str) -> str:
 
 def _continues(previous: str, line: str, width: int) -> bool:
     """Whether the break between two lines is only there because the page ended."""
-    stands_alone = previous.startswith("#") or previous.count("|") > 1 or line.count("|") > 1
+    is_row = previous.count("|") > 1 or line.count("|") > 1
+    stands_alone = is_row or previous.startswith(("#", "```")) or line.startswith("```")
     if stands_alone or any(_MARKER.match(line).groups()) or _SPEAKER.match(line):
         return False
     is_full = width <= 130 and len(previous) + len(line.split()[0]) >= max(0.8 * width, 30)

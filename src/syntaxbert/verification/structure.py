@@ -11,6 +11,7 @@ from syntaxbert.preprocessing.meaning import lexicon
 from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.meaning.stance import ASSERTED, DENIED
 from syntaxbert.verification.clauses import (
+    COMMITMENTS,
     CONDITIONS,
     DOUBTS,
     REPORTS,
@@ -79,8 +80,11 @@ def _dropped_hedge(own: Clause, other: Clause) -> str | None:
     cautious = _CAUTIOUS | ({"risk", "chance", "potential"} - set(other.reading.parse.lemmas))
     if hedge is None or _uses(own.reading, cautious):
         return None
-    is_attitude = other.reading.parse.lemmas[hedge] not in WEAKENERS
-    if is_attitude and _uses(own.reading, REPORTS | {"according"}):
+    word = other.reading.parse.lemmas[hedge]
+    is_future = word in COMMITMENTS and not own.reading.parse.xpos[own.head].endswith(("D", "N"))
+    if is_future or _uses(own.reading, COMMITMENTS):
+        return None
+    if word not in WEAKENERS and _uses(own.reading, REPORTS | {"according"}):
         return None
     return f"The source qualifies this with {_quoted(other, [hedge])}."
 
