@@ -23,6 +23,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.sampled_from([" ", "\n"]), max_siz
             "Sure! Here is a summary:\n\nOwls hunt [1][2]. Let me know if that helps.",
             ["Owls hunt."],
         ),
+        ("Hi Sam,\n\nHello again, thanks for writing!", []),
         ("Sorry, the shop closed for good.", ["The shop closed for good."]),
         ("Feel free to return it within 90 days.", ["Feel free to return it within 90 days."]),
         ("Based on the passages, **owls** hunt (passage 2).", ["Owls hunt."]),

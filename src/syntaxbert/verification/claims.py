@@ -18,15 +18,16 @@ _PREFACE = re.compile(
     rf"(?:(?:based on|according to|as (?:\w+ed|per) (?:in|by)|from|in) {_SOURCE}[,:] "
     rf"|{_SOURCE} {_TELLS}(?: that|:) "
     r"|(?:(?:i'm )?sorry|thanks(?! to)|thank you|great question)[^,]{0,30}, (?:but )?(?=\S+ \S+ )"
+    r"|(?:hello|hi|hey)(?: \w+)?, "
     r"|(?:sure|certainly|of course|yes|no|okay|however|additionally|also|furthermore|moreover"
     r"|therefore|overall|finally|lastly|in (?:summary|short|conclusion|addition)|to summari[sz]e"
     r"|note|answer|summary|step \d+)[,:] |(?:please )?note that )+",
     re.IGNORECASE,
 )
 _TALK = re.compile(
-    r"(?:sure|certainly|of course|absolutely|ok|okay|yes|no|hello|hi|hey|enjoy|cheers"
+    r"(?:sure|certainly|of course|absolutely|ok|okay|yes|no|enjoy|(?:hello|hi|hey|dear)(?: \w+)?"
     r"|good (?:morning|afternoon|evening)|(?:that's a |what a )?(?:great|good|excellent) question"
-    r"|you're welcome|(?:best |kind )?regards)(?: there| thing)?\W*$"
+    r"|cheers|you're welcome|(?:best |kind )?regards)(?: there| thing)?\W*$"
     r"|(?:thanks(?! to)|thank you|(?:i )?hope (?:this|that|it|you)|good luck|have a \w+ day"
     r"|(?:please )?(?:let me|let us know|feel free|don't hesitate)|i apologi[sz]e|i can help"
     r"|(?:i'm |i am |i'd be |i would be )?(?:sorry|happy to|glad)|unable to"
@@ -76,7 +77,7 @@ def _statement(sentence: Sentence) -> str:
     if sentence.speaker and len(text.split()) <= _FRAGMENT_WORDS:
         text = _without_preface(f"{sentence.speaker}: {text}")
     elif is_fragment and " " in lead and not _TALK.match(lead):
-        text = f"{lead.rstrip(':')} {text}"
+        text = f"{lead.rstrip(':')} {sentence.text}"
     text = text.rstrip(":;,")
     return text + "." if text[-1].isalnum() else text
 
