@@ -85,7 +85,7 @@ def _swaps(given: Stretch, claim: Stretch) -> Iterator[_Swap]:
                 cuts = (0, same_start, same_start + first, stop - second, stop, len(ours))
                 parts = [_between(given, cuts[n], cuts[n + 1]) for n in range(5)]
                 new_middle = _between(claim, same_start + second, same_start + len(new) - first)
-                yield _Swap(*parts, new_middle=new_middle)
+                yield _Swap._make([*parts, new_middle])
 
 
 def _is_name_or_thing(phrase: Stretch) -> bool:
