@@ -54,7 +54,7 @@ class Backbone:
 
     def measure(self, batch: dict[str, Tensor], config: "SyntaxBertConfig") -> dict[str, Tensor]:
         """Return the `LAYOUT_INPUTS` that the collator adds to a batch."""
-        layout = {}
+        layout: dict[str, Tensor] = {}
         if config.pack_rows and not self.is_frozen and "attention_mask" in batch:
             layout |= measure_packing(batch, config.encoder_config)
         if "word_sides" in batch and "word_ids" in batch:

@@ -101,7 +101,7 @@ def upload(public: Path, repo_id: str, **options: Any) -> CommitInfo:
 
 def _with_tags(card: str, tags: Sequence[str]) -> str:
     tagged = ModelCard(card)
-    tagged.data.tags = list(dict.fromkeys([*(tagged.data.tags or []), *tags]))
+    tagged.data["tags"] = list(dict.fromkeys([*(tagged.data.get("tags") or []), *tags]))
     return str(tagged)
 
 

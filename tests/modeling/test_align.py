@@ -8,8 +8,8 @@ from transformers import TrainingArguments
 
 import syntaxbert
 from syntaxbert.modeling_syntaxbert.align_layers import NEEDS
-from syntaxbert.training.grid import list_systems
 from syntaxbert.training.optimization import TwoRateTrainer
+from syntaxbert.training.systems import list_systems
 from tests.helpers import ENCODERS, pairs, parsed, random_rows, row_of, tiny
 
 ACTIVE = parsed("the/DT/2/det owl/NN/3/nsubj chased/VBD/0/root the/DT/5/det fox/NN/3/obj")
@@ -125,9 +125,10 @@ def test_the_random_control_replaces_the_links():
     assert true["link_governors"].tolist() != random["link_governors"].tolist()
     with pytest.raises(ValueError, match="no graph layers"):
         tiny("align", num_graph_layers=0)
-    assert list_systems(["bert", "dc", "align"], ["no-graph", "no-augment"])[3:] == [
-        ("dc", "no-graph"),
-        *((name, "no-augment") for name in ("bert", "dc", "align")),
+    controlled = list_systems(["bert", "dc", "align"], ["no-graph", "no-augment"])[3:]
+    assert [system.name for system in controlled] == [
+        "dc+no-graph",
+        *(f"{name}+no-augment" for name in ("bert", "dc", "align")),
     ]
 
 

@@ -56,8 +56,12 @@ def _misfit(config: SyntaxBertConfig) -> str | None:
     """Say why the shipped weights cannot go into a head with these settings."""
     shipped, _ = read_head(SHIPPED_HEAD)
     for name in _FITTING:
-        if (own := getattr(config, name)) != shipped[name]:
-            return f"The shipped head has {name} {shipped[name]!s:.20}, and this one {own!s:.20}"
+        own = getattr(config, name)
+        if own == shipped[name]:
+            continue
+        if isinstance(own, list):
+            return f"The shipped head has another {name}"
+        return f"The shipped head has {name} {shipped[name]}, and this one {own}"
     return None
 
 

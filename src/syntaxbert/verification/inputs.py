@@ -20,7 +20,7 @@ def check_threshold(threshold: float) -> None:
         raise InputError(f"--threshold must be from 0 to 1, and is {threshold!r}.")
 
 
-def _check_texts(texts: Sequence[object], name: str, limit: int) -> None:
+def _checked_texts(texts: Sequence[object], name: str, limit: int) -> tuple[str, ...]:
     for text in texts:
         if not isinstance(text, str):
             raise InputError(f"the {name} is of type {type(text).__name__}. It must be text.")
@@ -31,19 +31,20 @@ def _check_texts(texts: Sequence[object], name: str, limit: int) -> None:
         )
     if re.search("[\ud800-\udfff]", whole):
         raise InputError(f"the {name} holds half of a surrogate pair. Save it again as UTF-8.")
+    return tuple(map(str, texts))
 
 
 def checked(pair: Sequence[object]) -> tuple[tuple[str, ...], str]:
     """Return a pair's documents as texts, and its answer. A record is written as JSON."""
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InputError("this is no pair. Give (documents, answer).")
-    given, answer = ("" if side is None else side for side in pair)
-    documents = tuple(
+    given, said = ("" if side is None else side for side in pair)
+    written = tuple(
         json.dumps(each, ensure_ascii=False, default=str) if isinstance(each, dict) else each
         for each in (given if isinstance(given, tuple | list) else [given])
     )
-    _check_texts(documents, "source", MAX_SOURCES)
-    _check_texts([answer], "answer", MAX_ANSWER)
+    documents = _checked_texts(written, "source", MAX_SOURCES)
+    (answer,) = _checked_texts([said], "answer", MAX_ANSWER)
     if not any(re.search(r"[^\W_]", document) for document in documents):
         raise InputError("the source is empty. Give the text that the answer should rest on.")
     if is_blank(answer):

@@ -68,11 +68,19 @@ def plain(text: str) -> str:
     return _EMPHASIS.sub("", _LINK.sub(r"\1", _CITATION.sub("", text))).strip()
 
 
+def _marker(text: str, start: int, end: int) -> tuple[str, int]:
+    """Return the kind of block that a stretch opens with, and where its words begin."""
+    marker = _PASSAGE.match(text, start, end) or _MARKER.match(text, start, end)
+    if not marker:
+        return "prose", start
+    return {1: "heading", 2: "item"}.get(marker.lastindex or 0, "prose"), marker.end()
+
+
 def _continues(previous: str, line: str, width: int) -> bool:
     """Whether the break between two lines is only there because the page ended."""
     is_row = previous.count("|") > 1 or line.count("|") > 1
     stands_alone = is_row or previous.startswith(("#", "```")) or line.startswith("```")
-    if stands_alone or any(_MARKER.match(line).groups()) or _SPEAKER.match(line):
+    if stands_alone or _marker(line, 0, len(line))[0] != "prose" or _SPEAKER.match(line):
         return False
     is_full = width <= 130 and len(previous) + len(line.split()[0]) >= max(0.8 * width, 30)
     return is_full or line[0].islower() or previous.endswith((",", "-"))
@@ -135,13 +143,12 @@ def read_sentences(text: str) -> list[Sentence]:
         if len(header) == len(_cells(block)) > 1 and len(block) <= _MAX_ROW:
             found.append(Sentence(start, end, _row_text(header, _cells(block)), "row"))
             continue
-        marker = _PASSAGE.match(text, start, end) or _MARKER.match(text, start, end)
-        kind = {1: "heading", 2: "item"}.get(marker.lastindex or 0, "prose")
+        kind, opening = _marker(text, start, end)
         if re.fullmatch(r"\*\*[^*.]+\*\*", block):
             kind = "heading"
-        turn = _SPEAKER.match(text, marker.end(), end)
+        turn = _SPEAKER.match(text, opening, end)
         lead = lead if kind == "item" else ""
-        for span in sentence_spans(text, (turn or marker).end(), end):
+        for span in sentence_spans(text, turn.end() if turn else opening, end):
             if said := plain(text[slice(*span)]):
                 found.append(Sentence(*span, said, kind, lead, turn[1] if turn else ""))
         if found and found[-1].text.endswith(":") and found[-1].end == end:

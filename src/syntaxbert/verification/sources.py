@@ -1,8 +1,8 @@
 """Documents, indexed so that the few sentences that bear on a claim are quick to find."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from heapq import nlargest
 from itertools import pairwise
 from math import log
 from typing import NamedTuple
@@ -74,7 +74,8 @@ class Sources:
             for number in chosen:  # A pronoun's referent is likely in the sentence before.
                 if number - 1 in gains and _REFERS_BACK.search(self.passages[number].text):
                     gains[number - 1] *= 2
-            shortlist = dict(Counter(dict(sorted(gains.items()))).most_common(_SHORTLIST))
+            best = nlargest(_SHORTLIST, sorted(gains), key=gains.__getitem__)
+            shortlist = {number: gains[number] for number in best}
             for number in shortlist:
                 own = self.passages[number].terms
                 shortlist[number] += len(phrases & set(pairwise(own))) / 2 - min(len(own), 40) / 100

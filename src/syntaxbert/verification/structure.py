@@ -166,7 +166,8 @@ def compare_clauses(claim: Reading, evidence: Sequence[Reading]) -> list[str]:
         if most and most >= _SHARED * len(wanted - {"say"}):
             closest = [other for other in same if len(wanted & other.terms()) == most]
             found = [[check(own, other) for check in _CHECKS] for other in closest]
-            faults += min((list(filter(None, each)) for each in found), key=len)
+            reasons = [list(filter(None, each)) for each in found]
+            faults.extend(sorted(reasons, key=len)[0])
     return faults
 
 
