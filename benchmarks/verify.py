@@ -83,7 +83,8 @@ def scorer(verifier: Verifier, system: str) -> Scorer:
 
 def score(verifier: Verifier, flags: argparse.Namespace) -> None:
     """Print a line of JSON for each set and system."""
-    verifier.base = Remembered(verifier, flags.model, flags.answers)  # type: ignore[assignment]
+    base_name = f"{flags.model} {flags.dtype}"
+    verifier.base = Remembered(verifier, base_name, flags.answers)  # type: ignore[assignment]
     for name in flags.sets:
         rows = sample(flags.data, name, flags.size)
         gold = [row["label"] == "entailment" for row in rows]
@@ -133,6 +134,7 @@ def main() -> None:
     parser.add_argument("job", choices=("score", "speed", "fit"))
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="cross-encoder/nli-deberta-v3-xsmall")
+    parser.add_argument("--dtype", default="float32")
     parser.add_argument("--sets", nargs="+", default=[f"{name}_test" for name in SETS])
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS)
     parser.add_argument("--size", type=int, default=400, help="Rows from each set.")
@@ -142,7 +144,7 @@ def main() -> None:
         fit(flags)
     else:
         job = score if flags.job == "score" else speed
-        job(Verifier(flags.model, dtype="float32"), flags)
+        job(Verifier(flags.model, dtype=flags.dtype), flags)
 
 
 if __name__ == "__main__":

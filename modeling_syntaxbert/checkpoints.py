@@ -1,5 +1,6 @@
 """Loading that refuses a damaged checkpoint, and saving that leaves nothing behind."""
 
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,8 @@ from syntaxbert.preprocessing.ownership import (
     replacing,
 )
 
-from .architectures import ARCHITECTURES
+from .architectures import ARCHITECTURES, Architecture
+from .backbone import Backbone
 from .base_code import register_base_code
 from .bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint, plugin_digest
 from .configuration_syntaxbert import SyntaxBertConfig
@@ -40,6 +42,13 @@ HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token"
 _PUSH_OPTIONS = ("repo_id", "private", "token", "commit_message", "create_pr")
 
 
+def _with_current_defaults(carried: Architecture) -> Architecture:
+    """Add the fields and methods that the carried copies of our classes may be too old to have."""
+    backbone, own = copy(carried.backbone), type(carried.backbone)
+    backbone.__class__ = type(own.__name__, (own, Backbone), {"__module__": own.__module__})
+    return Architecture(*carried)._replace(backbone=backbone)
+
+
 def register_carried(name: Any, options: dict[str, Any]) -> None:
     """Register the plugin that a checkpoint carries, if `options` say to trust its code."""
     if IS_REMOTE_CODE or name is None or not options.get("trust_remote_code"):
@@ -50,7 +59,7 @@ def register_carried(name: Any, options: dict[str, Any]) -> None:
         carried = get_class_from_dynamic_module(f"{ENTRY}.ARCHITECTURES", name, **hub)
         if wanted not in carried:
             raise ValueError(f'{name} does not carry the code of "{wanted}". Import its file.')
-        ARCHITECTURES[wanted] = carried[wanted]
+        ARCHITECTURES[wanted] = _with_current_defaults(carried[wanted])
 
 
 class SyntaxBertPreTrainedModel(PreTrainedModel):

@@ -161,7 +161,7 @@ class Featurizer:
             for group in config.input_groups:
                 if group in builders:
                     builders[group](features, notes, sentence, offset)
-        features |= self._derived(*read)
+        features |= self._derived(read)
         return features, notes
 
     def _pieces(self, words: list[str], text: str) -> list[list[int]]:
@@ -223,11 +223,12 @@ class Featurizer:
                 read["frames"] = [control_tags(control, tags, generator) for tags in read["frames"]]
         return read
 
-    def _derived(self, premise: Sentence, hypothesis: Sentence) -> dict[str, list[Any]]:
+    def _derived(self, sentences: Sequence[Sentence]) -> dict[str, list[Any]]:
         """Return the architecture's own inputs, checked against what it declared."""
         definition = self.config.definition
         if definition.derive is None:
             return {}
+        premise, hypothesis = sentences
         derived = definition.derive(premise, hypothesis, self.config)
         culprit = f'`derive` of "{self.config.architecture}"'
         if set(derived) != set(definition.inputs):

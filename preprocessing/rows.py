@@ -12,9 +12,8 @@ Row = dict[str, Any]
 Sentence = dict[str, Any]  # One side of a row: `text`, and its columns without their prefix.
 
 FORMAT_VERSION = 1
-# Each version of the linguistic rules, and the version of the parser conversion that it reads.
-CONVERSIONS = {1: 1, 2: 2, 3: 3}
-MEANING_VERSIONS = tuple(CONVERSIONS)
+# Each version of the linguistic rules has its own parser conversion.
+MEANING_VERSIONS = (1, 2, 3)
 TRAINING_VERSION = 1  # What a new model has, unless its architecture names another.
 SIDES = ("premise", "hypothesis")
 LABELS = ("entailment", "neutral", "contradiction", "non-entailment")

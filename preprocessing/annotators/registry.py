@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from syntaxbert.preprocessing.annotators.base import RoleLabeller
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.rows import CONVERSIONS, check_version
+from syntaxbert.preprocessing.rows import check_version
 
 if TYPE_CHECKING:
     from syntaxbert.preprocessing.annotators.parser import Parser
@@ -34,7 +34,7 @@ def get_parser(name: str | None, model: str | None, meaning_version: int) -> "Pa
     if name not in PARSERS:
         raise InputError(f'--parser "{name}" is not one of {", ".join(PARSERS)}.')
     check_version(meaning_version)
-    return PARSERS[name](model, CONVERSIONS[meaning_version])
+    return PARSERS[name](model, meaning_version)
 
 
 def get_labeller(srl: str | None) -> RoleLabeller:

@@ -4,6 +4,8 @@ Importing this package registers its models, processor and pipeline with Transfo
 docs/api.md describes the names below.
 """
 
+from typing import TYPE_CHECKING
+
 from syntaxbert import architectures as architectures
 from syntaxbert.evaluation.modules import metric_path
 from syntaxbert.grafting.attach import graft
@@ -20,8 +22,10 @@ from syntaxbert.portable import (
     register_architecture,
     word_states,
 )
-from syntaxbert.verification.verifier import Verifier
 from syntaxbert.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from syntaxbert.verification.verifier import Verifier
 
 __all__ = [
     "CrossEncoder",
@@ -39,3 +43,12 @@ __all__ = [
     "show",
     "word_states",
 ]
+
+
+def __getattr__(name: str) -> "type[Verifier]":
+    """Import `Verifier` at its first use, since nothing else here needs its libraries."""
+    if name != "Verifier":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from syntaxbert.verification.verifier import Verifier
+
+    return Verifier

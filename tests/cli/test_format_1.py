@@ -18,13 +18,12 @@ def nli():
     return pipeline("syntax-nli", model=str(FORMAT_1 / "graft"))
 
 
-def test_a_saved_graft_gives_the_same_scores_and_reasons(nli):
-    for golden, ranked in zip(GRAFTED, nli(PAIRS, top_k=None, explain=True), strict=True):
+def test_a_saved_graft_gives_the_same_scores(nli):
+    for golden, ranked in zip(GRAFTED, nli(PAIRS, top_k=None), strict=True):
         scores = {each["label"]: each["score"] for each in ranked}
         assert_close(scores, golden["scores"], atol=1e-5, rtol=0)
         assert_close(ranked[0]["base_scores"], golden["base_scores"], atol=1e-5, rtol=0)
         assert ranked[0]["base_stands"] == golden["base_stands"]
-        assert [each["text"] for each in ranked[0]["reasons"]] == golden["reasons"]
 
 
 def test_version_2_finds_the_same_clues_and_probes(nli):

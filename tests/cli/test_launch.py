@@ -170,4 +170,4 @@ def test_check_runs_on_the_three_core_packages_and_others_name_what_is_missing(t
     ]
     assert [each[:7] for each in verdicts] == ["ok |"] * 12 + ["skipped"] * 4, result.stdout
     assert result.returncode == 2 and "Traceback" not in result.stderr
-    assert result.stderr.splitlines()[-1].endswith("pip install chardet")
+    assert result.stderr.splitlines()[-1].endswith("pip install conllu")

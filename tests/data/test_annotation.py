@@ -53,10 +53,8 @@ def parsed(monkeypatch):
 
 def annotate(rows, layers=("dependencies", "tree"), **options):
     records = (Record(f"row {number}", row) for number, row in enumerate(rows, 1))
-    return [
-        row
-        for _, row in Annotation(layers, AnnotationOptions(parser="listing", **options))(records)
-    ]
+    options = {"parser": "listing", "meaning_version": 2, **options}  # It tidies no text.
+    return [row for _, row in Annotation(layers, AnnotationOptions(**options))(records)]
 
 
 def test_each_sentence_is_parsed_once_per_model(parsed):

@@ -2,7 +2,6 @@ import pickle
 
 import pytest
 
-from syntaxbert.preprocessing.annotators.registry import get_parser
 from syntaxbert.preprocessing.errors import InputError, located, naming_flags
 
 
@@ -32,7 +31,3 @@ def test_both_wordings_outlast_a_place_and_a_worker():
     assert str(error) == "row 3: Rename the label."
     with naming_flags():
         assert str(error) == "row 3: Pass --label_map."
-
-
-def test_versions_2_and_3_share_their_parses():
-    assert get_parser("spacy", None, 3).signature == get_parser("spacy", None, 2).signature

@@ -155,21 +155,24 @@ def test_a_grafts_reason_is_measured_and_absent_where_the_base_stood():
     )  # Always entailment.
     nli = syntaxbert.SyntaxNliPipeline(syntaxbert.graft(model, tokenizer))
     swapped, same, far = nli([SWAP, SWAP[:1] * 2, (SWAP[0], "It was a sunny day.")], explain=True)
-    assert swapped["label"] != "entailment" and same["reasons"] == far["reasons"] == []
-    reason = swapped["reasons"][0]
-    assert reason["text"].startswith(
-        "'owl' is the subject of 'chased' in the premise and its object"
-    )
-    (features,) = nli.preprocess(
-        [Record("", dict(zip(("premise", "hypothesis"), SWAP, strict=True)))]
-    )
+    assert swapped["label"] != "entailment" and far["reasons"] == []
+    assert [each["text"] for each in same["reasons"]] == ["the two sentences have the same words"]
+    (reason,) = swapped["reasons"]
+    assert reason["text"] == "'owl' and 'fox' change places around 'chased'"
+    assert reason["score_without"] == pytest.approx(swapped["base_scores"][swapped["label"]])
+    assert "change places" in syntaxbert.show(nli, *SWAP).html()
+
+    premise, hypothesis = "No grey owl slept.", "No owl slept."
+    weighed = nli(premise, hypothesis, explain=True)
+    (reason,) = weighed["reasons"]
+    (features,) = nli.preprocess([Record("", {"premise": premise, "hypothesis": hypothesis})])
     features["clues"] = features["clues"][: nli.model.config.clue_width]  # The summary alone.
     scores = nli.postprocess(next(nli.outputs([features])), top_k=None)
-    without = next(each["score"] for each in scores if each["label"] == swapped["label"])
+    without = next(each["score"] for each in scores if each["label"] == weighed["label"])
+    assert "'grey'" in reason["text"]
     assert (reason["score_without"], reason["effect"]) == pytest.approx(
-        (without, swapped["score"] - without), abs=1e-5
+        (without, weighed["score"] - without), abs=1e-5
     )
-    assert "is the subject of" in syntaxbert.show(nli, *SWAP).html()
 
 
 def test_aligns_reasons_vanish_with_the_evidence_and_other_models_refuse(monkeypatch):

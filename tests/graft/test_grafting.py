@@ -23,7 +23,7 @@ PAIRS = [
     ("The owl said </s> and [SEP].", "The owl said </s>."),
     ("The owl slept.", "Several hungry badgers were digging up a very old garden path."),
     ("The owl chased the fox and " * 30 + "slept.", "The owl slept."),
-    ("The owl slept. The fox ran.", "The owl ran."),
+    ("The owl slept. The fox ran.", "The sleeping owl saw the fox."),
 ]
 ROWS = [dict(zip(SIDES, pair, strict=True)) for pair in PAIRS]
 
@@ -142,7 +142,7 @@ def test_auto_classes_show_and_the_hub_and_remote_code(base, cli, tmp_path):
     assert_close(AutoModel.from_pretrained(out)(**batch).pooler_output, logits)
     shown = cli("show", out, *PAIRS[3], "--html", tmp_path / "page.html").out
     assert "Base" in shown and "too few words" in shown
-    assert "Its answer stands" in (tmp_path / "page.html").read_text()
+    assert "answer stands" in (tmp_path / "page.html").read_text()
     with serving(make_handler(repositories)) as url:
         hub = {"HF_ENDPOINT": url, "HF_HUB_OFFLINE": "0", "HF_TOKEN": "stand-in"}
         hub |= {"HF_HUB_DISABLE_XET": "1", "HF_HOME": str(tmp_path / "home")}

@@ -39,13 +39,15 @@ def test_the_head_learns_and_the_base_is_asked_once(retrain, base, cli, tmp_path
     regrafted = pipeline("syntax-nli", model=syntaxbert.graft(base, head=run.folder))
     assert [e["label"] for e in regrafted(plain(pairs(48, seed=1)))] == [e["label"] for e in found]
 
-    monkeypatch.setattr(base_scores, "batched_logits", None)
     blind = retrain(*flags, "--use_evidence", False, name="blind")
     assert accuracy(run) > 0.8 > accuracy(blind)
     report = json.loads(
         cli("compare", run.folder, blind.folder, "--json", "--output_dir", tmp_path).out
     )
     assert list(report["systems"]) == ["graft use_evidence=True", "graft use_evidence=False"]
+
+    monkeypatch.setattr(base_scores, "batched_logits", None)
+    assert accuracy(retrain(*flags, name="again")) == accuracy(run)
 
 
 def test_cached_base_scores_follow_the_bases_config(base, tmp_path):
@@ -59,6 +61,7 @@ def test_cached_base_scores_follow_the_bases_config(base, tmp_path):
 def test_an_untrained_head_is_the_base(base):
     model = syntaxbert.SyntaxBertForSequenceClassification.from_encoder(base, architecture="graft")
     batch = syntaxbert.graft(base).processor(plain(pairs(4)))
+    batch["proof"].zero_()
     stock = AutoModelForSequenceClassification.from_pretrained(base)
     expected = stock(**{k: batch[k] for k in ("input_ids", "attention_mask", "token_type_ids")})
     assert_close(
@@ -96,6 +99,7 @@ def test_pairs_that_the_base_decides_are_counted(retrain, tmp_path):
         "hypothesis": "Rain fell on seven hills.",
         "label": "neutral",
     }
-    run = retrain("--train_file", write(tmp_path / "mixed.jsonl", [*plain(pairs(8))[:1], far]))
+    near = far | {"premise": "No grey owl slept.", "hypothesis": "No owl slept."}
+    run = retrain("--train_file", write(tmp_path / "mixed.jsonl", [near, far]))
     assert "1 of 2 given pairs are left out" in run.err
     assert "meaning_version 2" in retrain("--meaning_version", 1, name="old", status=2).err

@@ -100,7 +100,8 @@ def test_nan_is_never_printed(cli, gold, tmp_path):
 def test_one_text_against_a_list_means_every_pair(checkpoint):
     nli, others = pipeline("syntax-nli", model=str(checkpoint)), ["No", "The fox ran."]
     assert nli([P, P], "No") == nli([(P, "No")] * 2)
-    assert nli(P, others) == nli(P, np.array(others)) == nli([(P, each) for each in others])
+    expected = nli([(P, each) for each in others])
+    assert nli(P, hypothesis=others) == nli(P, hypothesis=np.array(others)) == expected
     assert nli.processor(P, others)["input_ids"].equal(nli.processor([P, P], others)["input_ids"])
     for wrong in (
         [None],

@@ -7,6 +7,7 @@ from http.client import HTTPConnection
 
 import pytest
 import uvicorn
+from transformers import pipeline
 
 from tests.helpers import ROOT
 from tests.serving.conftest import PAIRS, P
@@ -44,10 +45,11 @@ def post(folder):
         thread.join()
 
 
-def test_a_bad_request_gets_its_cause_and_spoils_no_other(post, nli):
+def test_a_bad_request_gets_its_cause_and_spoils_no_other(post, folder):
     good = json.dumps({"pairs": PAIRS[:4], "explain": True})
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(post, [body for bad in BAD for body in (bad, good)]))
     for (status, reply), cause in zip(replies[::2], BAD.values(), strict=True):
         assert status in (400, 422) and cause in reply["detail"]
+    nli = pipeline("syntax-nli", model=str(folder))
     assert replies[1::2] == [(200, nli(PAIRS[:4], explain=True))] * len(BAD)
