@@ -13,7 +13,9 @@ max_augmented_samples: 46800
 augment_seed: 0  # Every seed then shares the base's cached answers.
 num_train_epochs: 3
 per_device_train_batch_size: 128
-head_learning_rate: 3.0e-3
+fidelity_loss: 0.3
+margin: 0.6
+head_learning_rate: 1.0e-3
 head_schedule: encoder
 weight_decay: 0.01
 save_strategy: no

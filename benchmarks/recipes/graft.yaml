@@ -1,12 +1,11 @@
 # The shipped head's recipe, on the local copies that docs/results.md was measured on.
 extends: graft
-start_from_zero: true
 train_file:
-  - data/text/snli_train_part.jsonl.gz@15000
+  - data/text/snli_train_part.jsonl.gz
   - data/text/mnli_train_part.jsonl.gz
-  - data/text/mnli_train_more.jsonl.gz@12000
-  - data/text/lingnli_train.jsonl.gz@15000
-  - data/text/new_protocols_train.jsonl.gz@15000
+  - data/text/mnli_train_more.jsonl.gz
+  - data/text/lingnli_train.jsonl.gz
+  - data/text/new_protocols_train.jsonl.gz
 eval_sets:
   - hans=data/parsed/hans.jsonl.gz
   - med=data/original/MED.tsv
@@ -23,8 +22,6 @@ eval_sets:
   - data/dev/mnli_dev_mismatched_hard.jsonl.gz
   - data/dev/wanli_test.jsonl.gz
   - data/dev/paws_dev.jsonl.gz
-  - data/dev/qags_cnndm.jsonl.gz
-  - data/dev/qags_xsum.jsonl.gz
   - data/dev/everyday.jsonl.gz
   - data/dev/cad.jsonl.gz
   - data/dev/comparisons.jsonl.gz

@@ -6,7 +6,6 @@ parser: spacy
 dataset_name: hans
 few_shot: 5
 num_train_epochs: 5
-per_device_train_batch_size: 16
 head_schedule: encoder
 eval_sets: [hans_in_domain=hans]
 max_eval_samples: 1500
