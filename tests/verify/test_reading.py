@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from syntaxbert.verification.claims import find_claims
+from syntaxbert.verification.figures import compare_figures
 from syntaxbert.verification.sources import MAX_EVIDENCE, Sources
 from syntaxbert.verification.terms import terms
 
@@ -83,3 +84,9 @@ def test_the_cover_holds_every_term_that_the_sources_have(sentences, claim):
     available = {word for each in sentences for word in each if word in claim}
     assert set(terms(" ".join(available))) <= {term for each in cover for term in each.terms}
     assert len({each.source for each in cover}) == len(cover) <= MAX_EVIDENCE
+
+
+@pytest.mark.parametrize("number", ["235,000", "102.5"])
+def test_a_number_that_a_tokeniser_split_is_no_fault(number):
+    source = f"The ship carried {number.replace(',', ', ').replace('.', '. ')} kg."
+    assert compare_figures(f"The ship carried {number} kg.", [source]) == (f"{number} kg", [])

@@ -36,6 +36,13 @@ def _figures(text: str) -> list[Figure]:
     return figures
 
 
+def _mended(text: str, claim: str) -> str:
+    """Join a number that tokenised text has split, as in "235, 000", if the claim has it whole."""
+    for number in re.findall(r"\d+(?:[.,]\d+)+", claim):
+        text = text.replace(number.replace(",", ", ").replace(".", ". "), number)
+    return text
+
+
 def _is_rival(given: Quantity, claimed: Quantity) -> bool:
     """Whether a source that gives the one figure cannot support the other."""
     comparison = compare(given, claimed)
@@ -56,7 +63,7 @@ def _is_misplaced(around: set[str], own: set[str], rival: set[str]) -> bool:
 def compare_figures(claim: str, evidence: Sequence[str]) -> tuple[str, list[str]]:
     """Return the claim's quantities that follow from its evidence, and the faults of the rest."""
     restated, faults = [], []
-    figures = [figure for text in evidence for figure in _figures(text)]
+    figures = [figure for text in evidence for figure in _figures(_mended(text, claim))]
     for claimed, around in _figures(claim):
         rivals, agreeing = [], []
         for given, context in figures:
