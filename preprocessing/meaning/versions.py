@@ -13,6 +13,7 @@ from syntaxbert.preprocessing.meaning.parse import Parse, lemma
 from syntaxbert.preprocessing.meaning.polarity import Polarity
 from syntaxbert.preprocessing.meaning.stance import mark_stance
 from syntaxbert.preprocessing.meaning.version_2 import RespeltParse, TolerantPolarity, lemmas
+from syntaxbert.preprocessing.meaning.version_3 import CarefulPolarity
 from syntaxbert.preprocessing.rows import check_version
 
 
@@ -34,7 +35,7 @@ class Rules(NamedTuple):
 _VERSIONS = {
     1: Rules(),
     2: Rules(RespeltParse, TolerantPolarity, links=find_steady_links, lemmas=lemmas),
-    3: Rules(RespeltParse, TolerantPolarity, links=find_steady_links, lemmas=lemmas, tidy=tidy),
+    3: Rules(RespeltParse, CarefulPolarity, links=find_steady_links, lemmas=lemmas, tidy=tidy),
 }
 
 

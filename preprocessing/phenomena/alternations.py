@@ -112,7 +112,10 @@ def _prove_frames(premise: Reading, hypothesis: Reading) -> Proof | None:
         return None
     for role, phrase in claimed.items():
         others = [name for name in _ROLE_NAMES if name in given and given[name].entails(phrase)]
-        if role in _ROLE_NAMES and role in given and others and role not in others:
+        is_exchanged = role in given and any(
+            given[role].entails(claimed[name]) for name in claimed.keys() & _ROLE_NAMES
+        )
+        if role in _ROLE_NAMES and is_exchanged and others and role not in others:
             was, now = _ROLE_NAMES[others[0]], _ROLE_NAMES[role]
             reason = f"for {first.verb.quoted}, {phrase.quoted} is {was}, and not {now}"
             return Proof(NON_ENTAILMENT, reason)
@@ -125,6 +128,10 @@ def _prove_frames(premise: Reading, hypothesis: Reading) -> Proof | None:
     return None
 
 
+def _plurals(whole: Stretch) -> int:
+    return sum(whole.parse.xpos[place] == "NNS" for place in whole.places)
+
+
 def _prove_existence(given: Stretch, claim: Stretch) -> Proof | None:
     """Compare "there is a cat on the mat" with "a cat is on the mat", either way round."""
     for existential, plain in ((given, claim), (claim, given)):
@@ -132,6 +139,7 @@ def _prove_existence(given: Stretch, claim: Stretch) -> Proof | None:
         if not parts or len(given.negations) != len(claim.negations) or "there" in plain.words:
             continue
         is_same = parts["rest"].keys == [key for key in plain.keys if key != "be"]
+        is_same &= _plurals(given) == _plurals(claim)
         if is_same and given.fits_tense(claim) and not given.negations:
             return Proof(ENTAILMENT, f"'there is' only introduces {parts['rest'].quoted}")
     return None

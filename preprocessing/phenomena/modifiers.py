@@ -23,6 +23,8 @@ from syntaxbert.preprocessing.rows import SIDES
 
 # In a longer sentence, "last" or "largest" more often describes a thing than picks it out.
 LONGEST_WITH_SUPERLATIVE = 13
+# "Shall" is often "will", and "his own home" is "his home".
+_SLIGHT = {"shall", "own"}
 _OPEN_CLASS = ("noun", "verb", "adjective", "adverb")
 _QUANTIFIERS = "some all every each most many several few no both only".split()
 _CLAUSES = ("ccomp", "xcomp", "csubj", "advcl", "acl", "parataxis")
@@ -128,9 +130,21 @@ def _is_open_class(difference: Difference) -> bool:
     return difference.clue["type"] == "phrase" and difference.clue["kind"] in _OPEN_CLASS
 
 
+def _follows_but(reading: Reading, word: int) -> bool:
+    return "but" in reading.parse.spelled(word, "cc")
+
+
 def _understands(difference: Difference, contrast: Contrast) -> bool:
     """Polarity tells what a phrase does, but only the base knows how two phrases compare."""
-    clue, premise = difference.clue, contrast.premise
+    clue, premise, (dropped, added) = difference.clue, contrast.premise, difference.words
+    if premise.is_question:  # Its "not" expects a yes, and denies nothing.
+        return False
+    if clue["role"] == "and" and any(_follows_but(contrast.hypothesis, word) for word in added):
+        return False  # "No children, but many pets" asserts the pets.
+    if dropped and {premise.parse.words[word] for word in dropped} <= _SLIGHT:
+        return False
+    if clue["need"] == "neither" and any(premise.parse.xpos[word] == "CD" for word in dropped):
+        return False  # Parsers hang the date of "met at his first show in 1952" on the show.
     if clue["need"] == "neither" and len(premise.keys) > LONGEST_WITH_SUPERLATIVE:
         return any(NEITHER in each[1:] for each in premise.polarity.quantifiers.values())
     if clue["replaced"] == PROBED or not _is_open_class(difference):

@@ -79,8 +79,9 @@ def _is_parallel(first: Stretch, second: Stretch) -> bool:
     """Whether the second half is a clause of its own, or repeats the pattern of the first's end."""
     parse = first.parse
     if _subject(second):
-        is_relative = any(parse.xpos[place].startswith("W") for place in second.places)
-        return bool(_subject(first)) and any(map(parse.is_finite, first.places)) and not is_relative
+        is_relative = any(parse.xpos[place][0] == "W" for place in (first + second).places)
+        are_finite = all(any(map(parse.is_finite, half.places)) for half in (first, second))
+        return bool(_subject(first)) and are_finite and not is_relative
     markers = [
         [key for place, key in half.keyed.items() if parse.xpos[place] in ("IN", "TO")]
         for half in (first, second)

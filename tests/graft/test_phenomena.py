@@ -115,6 +115,10 @@ NEAR_MISSES = table("""
     The pump failed? | The pump failed.
     She flew to Iran. | She flew to Iraq.
     The pump will fail. | The pump failed.
+    A girl who is wearing boots and gloves is running on a track. | A girl is running on a track.
+    The shop sells maps and globes dating from 1900. | The shop dates from 1900.
+    They weigh ten pounds. | They are weighed at ten pounds.
+    The owl is sitting on the roof. | There are owls sitting on the roof.
 """)
 
 
@@ -135,6 +139,15 @@ def test_a_near_miss_is_not_proved(premise, hypothesis):
         ("Ada went home with Ben.", "Ben went home with Ada.", symmetry.MAY_BE_MUTUAL),
         ("The log indicates that the pump failed.", "The pump failed.", reports.UNKNOWN_STANCE),
         ("Ada mended the sail.", "Ada repaired the sail.", coverage.UNCLAIMED["phrase"]),
+        ("Aren't there trams?", "Aren't there night trams?", coverage.UNCLAIMED["phrase"]),
+        ("Ada had no pets.", "Ada had no pets, but many plants.", coverage.UNCLAIMED["phrase"]),
+        ("Ada wasn't in her own room.", "Ada wasn't in her room.", coverage.UNCLAIMED["phrase"]),
+        ("We shall find Ada.", "We will find Ada.", coverage.UNCLAIMED["phrase"]),
+        (
+            "He met Ada at his first gallery show in 1952.",
+            "He met Ada at his first gallery show.",
+            coverage.UNCLAIMED["phrase"],
+        ),
     ],
 )
 def test_the_base_stands_where_no_rule_accounts_for_a_difference(premise, hypothesis, reason):
@@ -144,6 +157,11 @@ def test_the_base_stands_where_no_rule_accounts_for_a_difference(premise, hypoth
 def test_an_or_between_clauses_reaches_the_head():
     case = examine("The pump failed, or the fuse blew.", "The fuse blew.")
     assert any(clue.get("former_stance") == "alternative" for clue in case.evidence.clues)
+
+
+def test_a_bar_of_soap_is_no_ban():
+    case = examine("Ada bought a bar.", "Ada bought a bar of soap.")
+    assert set(case.evidence.contrast.hypothesis.marks.polarities) == {"upward"}
 
 
 SPELLINGS = [
