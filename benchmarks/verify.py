@@ -1,6 +1,6 @@
 """The verifier and its controls: `python -m benchmarks.verify score|speed|fit DATA`.
 
-DATA holds the files that docs/verify.md names, as NAME.jsonl.gz, at any depth.
+DATA holds the files that docs/results-verify.md names, as NAME.jsonl.gz, at any depth.
 """
 
 import argparse
