@@ -6,6 +6,7 @@ from copy import deepcopy
 from functools import partial
 from math import ceil
 from pathlib import Path
+from tempfile import mkdtemp
 
 import torch
 from datasets import Dataset
@@ -130,7 +131,7 @@ def benchmark(
     rows = rows[:count] + [rows[number] for number in grouped]
     in_random_order, in_groups = torch.arange(2 * count).view(2, rounds, -1).tolist()
 
-    file = folder / "rows.jsonl"
+    file = Path(mkdtemp(dir=folder), "rows.jsonl")  # A file that was read is never replaced.
     write_jsonl(file, rows)
     systems = dict.fromkeys(("bert", *architectures))
     ours = {system: our_trainer(encoder, system, file, batch_size) for system in systems}
