@@ -72,5 +72,5 @@ def test_a_claim_is_chosen_by_keyboard(page, visit, tmp_path):  # noqa: F811
     assert "qualifies this with “may”" in shown.locator(".finding:visible").inner_text()
     shown.keyboard.press("Tab")
     shown.keyboard.press("Enter")
-    assert shown.locator("mark:visible").all_inner_texts() == ["The owl ran."]
+    assert shown.locator("mark:visible").all_inner_texts() == [f"The owl ran. {MARKUP}"]
     assert shown.locator("[aria-current=true]").inner_text() == "The owl ran."
