@@ -1,4 +1,4 @@
-# The papers' layers, set up to use their trees: about 10 minutes on one CPU core. They need both
+# The papers' layers, set up to use their trees: 5 to 10 minutes on one CPU core. They need both
 # the readout and pairs in which roles matter. See docs/results-layers.md.
 model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
 architecture: dc
