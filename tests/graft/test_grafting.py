@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from html import unescape
 
 import pytest
 import torch
@@ -144,7 +145,7 @@ def test_auto_classes_show_and_the_hub_and_remote_code(base, cli, tmp_path):
     assert_close(AutoModel.from_pretrained(out)(**batch).pooler_output, logits)
     shown = cli("show", out, *PAIRS[3], "--html", tmp_path / "page.html").out
     assert "Base" in shown and "too few words" in shown
-    assert "answer stands" in (tmp_path / "page.html").read_text()
+    assert "The base's answer stands" in unescape((tmp_path / "page.html").read_text())
     with serving(make_handler(repositories)) as url:
         hub = {"HF_ENDPOINT": url, "HF_HUB_OFFLINE": "0", "HF_TOKEN": "stand-in"}
         hub |= {"HF_HUB_DISABLE_XET": "1", "HF_HOME": str(tmp_path / "home")}

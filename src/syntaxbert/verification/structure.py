@@ -167,7 +167,8 @@ def compare_clauses(claim: Reading, evidence: Sequence[Reading]) -> list[str]:
             closest = [other for other in same if len(wanted & other.terms()) == most]
             found = [[check(own, other) for check in _CHECKS] for other in closest]
             reasons = [list(filter(None, each)) for each in found]
-            faults.extend(sorted(reasons, key=len)[0])
+            fewest = min(reasons, key=len)
+            faults += fewest
     return faults
 
 
