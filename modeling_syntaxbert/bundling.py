@@ -24,6 +24,10 @@ logger = logging.get_logger("transformers.syntaxbert")
 IS_REMOTE_CODE = __name__.startswith("transformers_modules.")
 # Every Auto class loads this one module, so that they all share one copy of the code.
 ENTRY = "syntaxbert_checkpoint"
+_ENTRY_NOTE = (
+    "The code of this checkpoint.\n\nAfter a download that was cut short, Transformers fetches "
+    "only the files that are listed here."
+)
 _PORTABLE = "syntaxbert.portable"
 _FOLDERS = ("modeling_syntaxbert", "data_collators", "preprocessing")
 _TYPE_CHECKING = ("TYPE_CHECKING", "typing.TYPE_CHECKING")
@@ -43,14 +47,11 @@ class _Copy(NamedTuple):
 
     Attributes:
         needs: the modules that it imports.
-        unlisted: the names of those that Transformers would miss, since it looks only for lines
-            that start `from .name import`.
         spec: of the import of a plugin's file that ran this text.
     """
 
     text: str
     needs: list[_Module]
-    unlisted: list[str]
     spec: ModuleSpec | None
 
 
@@ -145,7 +146,7 @@ def _read(module: _Module) -> _Copy:
     nodes = list(ast.walk(ast.parse(text)))
     never_run = [each for node in nodes if _is_for_types(node) for each in node.body]
     imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
-    needs, unlisted = [], []
+    needs = []
     for node in sorted(imports, key=lambda node: (node.lineno, node.col_offset), reverse=True):
         found = list(_flattened(node, module))
         if not any(needed for _, needed in found):
@@ -156,16 +157,11 @@ def _read(module: _Module) -> _Copy:
         if node in never_run:
             lines[first:last] = [before + b"pass" + after]
             continue
-        starts_line = not before.strip()
-        for statement, needed in found:
-            if needed:
-                needs.append(needed)
-                if not (starts_line and getattr(statement, "module", None)):
-                    unlisted.append(needed.flat)
-        between = b"\n" + before if starts_line else b"; "
+        needs += [needed for _, needed in found if needed]
+        between = b"; " if before.strip() else b"\n" + before
         statements = between.join(ast.unparse(statement).encode() for statement, _ in found)
         lines[first:last] = [before + statements + after]
-    return _Copy(b"".join(lines).decode(), needs, unlisted, _spec_of(module))
+    return _Copy(b"".join(lines).decode(), needs, _spec_of(module))
 
 
 def _collect(roots: Iterable[_Module], plugin_only: bool = False) -> dict[str, _Copy]:
@@ -228,12 +224,11 @@ def checkpoint_code(architecture: "Architecture") -> dict[str, str]:
     """Return the files that a checkpoint of this architecture needs, by their flat names."""
     portable, *own = _roots(architecture)
     copies = _collect([portable, *own])
-    unlisted = {name for copy in copies.values() for name in copy.unlisted}
     # The portable names come last, so that nothing hides them.
-    listed = [*(root.flat for root in own), *sorted(unlisted), portable.flat]
-    imports = "".join(f"from .{name} import *\n" for name in listed)
+    imports = "".join(f"from .{root.flat} import *\n" for root in (*own, portable))
+    every_file = "".join(f"from .{name} import *\n" for name in sorted(copies))
     texts = {name: copy.text for name, copy in copies.items()}
-    return {**texts, ENTRY: f'"""The code of this checkpoint."""\n\n{imports}'}
+    return {**texts, ENTRY: f'"""{_ENTRY_NOTE}\n\n{every_file}"""\n\n{imports}'}
 
 
 def bundle_checkpoint(config: "SyntaxBertConfig", folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Loading that refuses a damaged checkpoint, and saving that leaves nothing behind."""
 
+import filecmp
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -22,9 +23,13 @@ from transformers.utils.hub import create_and_tag_model_card
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.ownership import (
     CARD,
+    SCORE_FILES,
+    SEEN_FILE,
     TOKENIZER_FILES,
     WEIGHT_FILES,
+    matching,
     our_files,
+    read_object,
     replacing,
 )
 
@@ -47,6 +52,21 @@ def _with_current_defaults(carried: Architecture) -> Architecture:
     backbone, own = copy(carried.backbone), type(carried.backbone)
     backbone.__class__ = type(own.__name__, (own, Backbone), {"__module__": own.__module__})
     return Architecture(*carried)._replace(backbone=backbone)
+
+
+def read_seen(name: str | Path) -> bytes | None:
+    """Return a local model's record of the pairs that it trained on."""
+    path = Path(name, SEEN_FILE)
+    return path.read_bytes() if path.is_file() else None
+
+
+def _holds_same_model(new: Path, old: Path) -> bool:
+    """Whether a save left the weights, and the settings that both have, as they were."""
+    before, now = read_object(old / "config.json"), read_object(new / "config.json")
+    shared = before.keys() & now.keys() - {"transformers_version"}
+    weights = matching((path.name for path in new.iterdir()), WEIGHT_FILES)
+    same_weights, *_ = filecmp.cmpfiles(new, old, weights, shallow=False)
+    return len(same_weights) == len(weights) and all(before[key] == now[key] for key in shared)
 
 
 def register_carried(name: Any, options: dict[str, Any]) -> None:
@@ -76,6 +96,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
     # A model that was made in memory may hold them itself.
     processor: Any = None
     card: str | None = None
+    seen: bytes | None = None  # The record of the pairs that it trained on, as its run wrote it.
     # The size that the caller gave the embeddings, for a tokenizer that we have not seen.
     _token_count: int | None = None
 
@@ -164,6 +185,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         if name is not None:
             source = str(Path(name).resolve()) if Path(name).is_dir() else str(name)
             model.origin = source, {key: kwargs[key] for key in HUB_OPTIONS if key in kwargs}
+            model.seen = read_seen(name)
         model.config.definition.backbone.after_loading(model)
         return (model, report) if wants_report else model
 
@@ -198,7 +220,8 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
             )
         processor = self._own_processor(folder)
         obsolete = self._outdated_by_saving(folder, processor, kwargs.get("variant"))
-        with replacing(folder, obsolete=obsolete) as into:
+        scores = SCORE_FILES if (folder / SCORE_FILES[0]).exists() else ()
+        with replacing(folder, earlier=scores, obsolete=obsolete) as into:
             bundle_checkpoint(self.config, into)
             self.config.definition.backbone.save_files(self, into)
             super().save_pretrained(into, is_main_process, weights, **kwargs)
@@ -206,6 +229,10 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
                 processor.save_pretrained(into)
             elif self._token_count is not None:
                 logger.warning(f"The tokens have changed, so save your processor to {folder} too.")
+            if self.seen:
+                (into / SEEN_FILE).write_bytes(self.seen)
+            if obsolete and not _holds_same_model(into, folder):
+                obsolete += [*SCORE_FILES, "predictions*.jsonl", "trainer_state.json", CARD]
             is_users_card = (folder / CARD).exists() and CARD not in our_files(folder)
             if self.card and not is_users_card:
                 (into / CARD).write_text(self.card, encoding="utf-8", newline="\n")
@@ -231,7 +258,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
             saved = AutoTokenizer.from_pretrained(folder, config=self.config.encoder_config)
             if saved.get_vocab() == processor.tokenizer.get_vocab():
                 outdated += TOKENIZER_FILES
-        return [*outdated, CARD]
+        return [*outdated, CARD, SEEN_FILE]
 
     def _origin_file(self, name: str) -> str | None:
         if self.origin is None:

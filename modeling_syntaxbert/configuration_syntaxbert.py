@@ -5,9 +5,12 @@ from typing import Any, ClassVar, Self
 
 from transformers import CONFIG_MAPPING, AutoConfig, BertConfig, PreTrainedConfig
 
+from syntaxbert.preprocessing.errors import check_names
+
 from .architectures import ARCHITECTURES, Architecture
 from .bundling import ENTRY, IS_REMOTE_CODE
 from .publishing import PublicPush
+from .stock_labels import read_base_labels
 from .vocabularies import (
     LABEL_SETS,
     LABELS,
@@ -42,6 +45,7 @@ MINIMA = {
     "meaning_version": 1,
 }
 _FILLED_IN = ("max_words", "graph_order", "carry")  # Their defaults depend on other settings.
+_STOCK_SETTINGS = ("attn_implementation", "model_type", "name_or_path", "torch_dtype")
 AUTO_MAP = {
     "AutoConfig": f"{ENTRY}.SyntaxBertConfig",
     "AutoModel": f"{ENTRY}.SyntaxBertModel",
@@ -169,6 +173,9 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
             return  # The file holds every setting. The model's loader asks for the code.
         self._fill_defaults()
         self.check_settings()
+        if "auto_map" not in kwargs:  # A saved config may hold anything.
+            known = [*dir(type(self)), *_STOCK_SETTINGS, *self.definition.settings]
+            check_names(kwargs, known, f"setting of {self.architecture}")
 
     def _choose_labels(self, count: int | None) -> dict[Any, str]:
         named = self.id2label or {n: label for label, n in (self.label2id or {}).items()}
@@ -290,6 +297,16 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     def labels(self) -> tuple[str, ...]:
         """The labels, in the order of the logits."""
         return tuple(label for _, label in sorted(self.id2label.items()))
+
+    @property
+    def unclear_ids(self) -> tuple[int, ...]:
+        """The class numbers that the NLI classifier which it started from reads otherwise."""
+        try:
+            theirs = read_base_labels(self.encoder_config, getattr(self, "base_labels", None))
+        except ValueError:  # It started from no such classifier.
+            return ()
+        both = enumerate(zip(theirs, self.labels, strict=False))
+        return tuple(number for number, (their, own) in both if their != own)
 
     @property
     def is_nli(self) -> bool:

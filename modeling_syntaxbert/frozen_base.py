@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification, PreTrainedConfig, PreTrainedModel
 from transformers.utils import cached_file
+from transformers.utils.import_utils import is_torchdynamo_exporting
 
 from .backbone import Backbone
 from .base_code import reference_to, save_base_code, trusted_code
@@ -201,7 +202,7 @@ class FrozenBase(Backbone):
 
     def run(self, encoder: Any, batch: dict[str, Any], config: "SyntaxBertConfig") -> Tensor:
         """Ask the base, unless the batch holds its answers already."""
-        if torch.compiler.is_exporting() or torch.jit.is_tracing():
+        if is_torchdynamo_exporting() or torch.jit.is_tracing():
             raise ValueError(
                 "This model decides in Python what to ask its base, so it cannot be traced whole. "
                 "`syntaxbert export MODEL OUT` saves it with its base in ONNX."

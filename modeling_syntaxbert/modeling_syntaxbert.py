@@ -7,7 +7,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 from transformers.modeling_outputs import SequenceClassifierOutput
-from transformers.utils import ModelOutput, can_return_tuple, logging
+from transformers.utils import ModelOutput, can_return_tuple
 
 from .architectures import ARCHITECTURES, LAYER_INPUTS
 from .backbone import Backbone
@@ -17,8 +17,6 @@ from .first_token import KeptClassifier
 from .layout import LAYOUT_INPUTS
 from .losses import task_loss
 from .words import ZeroLinear
-
-logger = logging.get_logger("transformers.syntaxbert")
 
 # What a readout returns under these names is a field of the output. The rest is in its `details`.
 _READOUT_FIELDS = (
@@ -307,14 +305,17 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         if labels is not None:
             loss = task_loss(logits, labels, self.config, self.label_smoothing)
         if self.training and definition.extra_loss:
-            if loss is None:
-                logger.warning_once(
-                    f"Without labels, the extra loss of {self.config.architecture} is left out. "
-                    "The stock Trainer withholds them under label_smoothing_factor: set "
+            is_collated = definition.backbone.is_frozen or not derived.keys().isdisjoint(
+                LAYOUT_INPUTS
+            )
+            if loss is not None:
+                loss = loss + definition.extra_loss(self, output, {**batch, "labels": labels})
+            elif is_collated and torch.is_grad_enabled():
+                raise ValueError(
+                    f"{self.config.architecture} has an extra loss, which needs the labels. The "
+                    "stock Trainer withholds them under label_smoothing_factor: set "
                     "model.label_smoothing in its place."
                 )
-            else:
-                loss = loss + definition.extra_loss(self, output, {**batch, "labels": labels})
         return SyntaxBertClassifierOutput(
             loss=loss,
             logits=logits,

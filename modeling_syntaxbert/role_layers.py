@@ -74,7 +74,7 @@ def read_frames(gru: nn.GRU, embedded: Tensor, tags: Tensor, words: Words) -> Te
     sequences = grid.view(steps, -1, grid.shape[-1])
     # Autocast on a GPU gives cuDNN's GRU fp16, even where it was asked for bf16.
     with _full_precision(sequences.device):
-        read, _ = gru(sequences.to(next(gru.parameters()).dtype))
+        read, _ = gru(sequences.to(gru.all_weights[0][0].dtype))
     read = read.reshape(*grid.shape[:2], 2 * size)
     forward = read[..., :size].index_select(0, left)
     backward = read[..., size:].index_select(0, right)

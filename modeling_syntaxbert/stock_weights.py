@@ -184,10 +184,13 @@ def start_from(
     meanings = []
     if keeps:
         meanings = _kept_task(stock_config, base_labels, settings)
+        if base_labels:
+            encoder_config.id2label = dict(enumerate(meanings))
         settings.setdefault("two_way", is_ours and stock_config.two_way)
         config = model_class.config_class(
             encoder_config=encoder_config, keep_classifier=True, **settings
         )
     model = model_class(config)
+    model.seen = stock.seen if is_ours else None
     copy_stock_weights(stock, missing, model, meanings)
     return model

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
+from syntaxbert.preprocessing.escaping import normalized
+
 # Tokenisers respell quotes, dashes and ellipses, and some drop invisible characters.
 _RESPELLED = {"``": '"', "''": '"', "`": "'", "--": "-", "\\/": "/", "\\*": "*"}
 _PUNCTUATION = str.maketrans("\u201c\u201d\u2018\u2019\u2013\u2014", "\"\"''--")
@@ -15,7 +17,7 @@ def spelling(word: str) -> str:
     """Reduce a word to the characters that every tokeniser keeps."""
     for written, plain in _RESPELLED.items():
         word = word.replace(written, plain)
-    word = unicodedata.normalize("NFKC", word).translate(_PUNCTUATION).casefold()
+    word = normalized("NFKC", word).translate(_PUNCTUATION).casefold()
     return "".join(each for each in word if unicodedata.category(each)[0] not in "CZ")
 
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, compress, islice
+from itertools import chain, compress
 from typing import Self
 
 from tqdm.auto import tqdm
@@ -19,11 +19,11 @@ from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.provenance import (
     PARSED_COLUMNS,
     check_shape,
-    is_of_other_text,
+    has_outdated_parse,
     parser_of,
     stale_layers,
-    take_words_from_tree,
     text_digest,
+    with_resources,
     without_layers,
 )
 from syntaxbert.preprocessing.rows import (
@@ -34,6 +34,7 @@ from syntaxbert.preprocessing.rows import (
     Sentence,
     check_lists,
     get_side,
+    in_chunks,
     missing_layers,
     set_side,
     sides_of,
@@ -101,22 +102,29 @@ class AnnotationOptions:
             options = replace(options, srl="rules")
         return options
 
-    def as_stored(self) -> dict[str, str | None]:
-        """Return the annotators as a checkpoint records them."""
+    def as_stored(self, sources: Iterable[str] = ()) -> dict[str, str | None]:
+        """Return the annotators as a checkpoint records them, given those that made its rows."""
         model = self.parser_model
+        if self.parser == "stanza":
+            model = with_resources(model, sources)
         if model and self.parser in PARSERS:
             model = get_parser(self.parser, model, MEANING_VERSIONS[-1]).stored_model()
         return {"parser": self.parser, "parser_model": model, "srl": self.srl}
 
 
-def warn_if_mixed(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> None:
-    """Warn about each layer that has several sources. `sources` maps set to layer to annotators."""
+def mixed_sources(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> Iterator[str]:
+    """Tell of each layer that has several sources. `sources` maps set to layer to annotators."""
     for layer in sorted({layer for layers in sources.values() for layer in layers}):
         found = {name: sorted(each[layer]) for name, each in sources.items() if each.get(layer)}
         if len({source for names in found.values() for source in names}) > 1:
             detail = "; ".join(f"{name}: {', '.join(names)}" for name, names in found.items())
-            message = f"Mixed parsers or labellers for the {layer} layer ({detail})."
-            logger.warning(worded(f"{message} Pass --reparse to use one throughout."))
+            yield f"Mixed parsers or labellers for the {layer} layer ({detail})."
+
+
+def warn_if_mixed(sources: Mapping[str, Mapping[str, Iterable[str]]]) -> None:
+    """Log what `mixed_sources` finds."""
+    for message in mixed_sources(sources):
+        logger.warning(worded(f"{message} Pass --reparse to use one throughout."))
 
 
 @dataclass
@@ -159,6 +167,7 @@ class Annotation:
             raise InputError(f"--num_proc must be 1 or more, and is {options.num_proc}.")
         self.layers, self.options = layers, options
         self.wanted, self.words_read = wanted, words_read
+        self.device: str | None = None
         self.parsed_layers = ["words", *(layer for layer in layers if layer != "frames")]
         self.cache = AnnotationCache(options.cache_dir)
         if layers or PARSERS:  # The checkpoint of a model that reads no layer carries no parser.
@@ -169,7 +178,16 @@ class Annotation:
     @cached_property
     def labeller(self) -> RoleLabeller:
         """The role labeller. It need not exist unless some row lacks frames."""
-        return get_labeller(self.options.srl)
+        labeller = get_labeller(self.options.srl)
+        labeller.device = self.device
+        return labeller
+
+    def place(self, device: str | None) -> Self:
+        """Have the annotators that are yet to load take the device that the user chose, if any."""
+        self.device = device or self.device
+        for annotator in filter(None, map(vars(self).get, ("parser", "labeller"))):
+            annotator.device = self.device
+        return self
 
     def is_renamed(self, source: str, earlier: Sequence[str]) -> bool:
         """Whether `source` is the parser in use, which `earlier` holds under a former name."""
@@ -180,15 +198,14 @@ class Annotation:
         self, records: Iterable[Record], total: int | None = None, name: str | None = None
     ) -> Iterator[Record]:
         """Yield annotated copies of the rows, in order. With a `name`, show a progress bar."""
-        stream = iter(records)
         if not self.layers:
-            yield from stream
+            yield from records
             return
         bar = tqdm(total=total, desc=printable(name), unit=" rows", delay=0.2) if name else None
         runner = BatchRunner(self.cache, self.options.num_proc, bar)
         faults: dict[str, list[str]] = {}
         try:
-            while chunk := list(islice(stream, ROWS_PER_CHUNK * self.options.num_proc)):
+            for chunk in in_chunks(records, ROWS_PER_CHUNK * self.options.num_proc):
                 yield from self._annotate_chunk(chunk, runner, faults)
         finally:
             runner.close()
@@ -232,10 +249,7 @@ class Annotation:
         if self.options.reparse:
             return _Job(place, bare, framed=None if self.options.srl else framed)
         check_shape(given, place + "_")
-        if "tree" in given and "words" not in given:
-            check_lists(given, place + "_")
-            take_words_from_tree(given, place + "_")
-        if is_of_other_text(given):
+        if has_outdated_parse(given, place):
             return _Job(place, bare, _OTHER_TEXT)
         if "sources" not in given or self.options.meaning_version is None:
             return _Job(place, given)

@@ -2,8 +2,9 @@
 
 import importlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from types import ModuleType
 
 # The flags that are also arguments in Python, under the same names.
@@ -72,6 +73,16 @@ def located(place: str) -> Iterator[None]:
     except InputError as error:
         python = error.python and f"{place}: {error.python}"
         raise InputError(f"{place}: {error.message}", python) from None
+
+
+def check_names(given: Iterable[str], known: Iterable[str], kind: str = "setting") -> None:
+    """Refuse a name that nothing uses, and offer the nearest that something does."""
+    by_letters = {name.casefold(): name for name in known}
+    for name in given:
+        if name not in by_letters.values():
+            close = get_close_matches(name.casefold(), by_letters, n=1)
+            advice = f"Did you mean {by_letters[close[0]]}?" if close else "Drop it."
+            raise InputError(f'"{name}" is no {kind}. {advice}')
 
 
 def require(module: str, requirement: str | None = None) -> ModuleType:

@@ -1,10 +1,13 @@
 """Keep users' text from acting as anything but text."""
 
 import re
+import unicodedata
+from typing import Literal
 
 # Control characters, and those that reorder or break the text around them.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_LONG_RUN = re.compile(r"([^\w\x00-\x7f]{200})")
 
 
 def printable(text: str) -> str:
@@ -31,3 +34,10 @@ def spreadsheet_text(text: str) -> str:
 def from_spreadsheet(cell: str) -> str:
     """Undo `spreadsheet_text`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """Normalise text in linear time. Python's own takes the square of a run of combining marks."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize(form, part) for part in _LONG_RUN.split(text))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from syntaxbert.preprocessing.controls import control_dependencies, control_tags, control_tree
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.provenance import has_multiword_tokens
 from syntaxbert.preprocessing.rows import (
     LABELS,
     SIDES,
@@ -18,6 +19,7 @@ from syntaxbert.preprocessing.rows import (
     get_side,
     missing_layers,
     read_tree,
+    source_of,
 )
 from syntaxbert.preprocessing.tasks import NO_LABEL, Task
 from syntaxbert.preprocessing.trees import cut_tree
@@ -136,7 +138,7 @@ class Featurizer:
         for side, sentence in zip(self.sides, sentences, strict=True):
             words = self._as_read(self._words(sentence, side), sentence)
             whole.append(len(words))
-            pieces.append(self._pieces(words, sentence["text"]))
+            pieces.append(self._pieces(words, sentence))
         special = self.tokenizer.count_special(len(pieces))
         kept = fit_pair(pieces, config.max_length - special)
         lengths = [len(side) for side in kept]
@@ -164,10 +166,12 @@ class Featurizer:
         features |= self._derived(read)
         return features, notes
 
-    def _pieces(self, words: list[str], text: str) -> list[list[int]]:
+    def _pieces(self, words: list[str], sentence: Sentence) -> list[list[int]]:
         """Return the pieces of each word that is read. A kept classifier gets those it knows."""
-        config = self.config
+        config, text = self.config, sentence["text"]
         if config.keep_classifier and not config.shuffle_words:
+            if source_of(sentence, "words") == "file" and has_multiword_tokens(words, text):
+                text = " ".join(words)  # The text has no place for such words.
             return self.tokenizer.share(words, text)[: config.max_words]
         follows_text = config.uses_words and not config.shuffle_words
         return self.tokenizer.split(words[: config.max_words], text if follows_text else " ")

@@ -21,6 +21,7 @@ from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.features import NOTES, Featurizer, report_notes
 from syntaxbert.preprocessing.rows import STRUCTURE_COLUMNS, Record, Row, get_side, source_of
 
+FEWEST_WITH_A_FRAME = 200  # Sentences. Among fewer, all may lack a verb.
 ROWS_PER_BATCH = 1000
 # Real sentences have fewer constituents or links than this. A set with more is padded to fit.
 NODES_PER_WORD = 3
@@ -150,6 +151,8 @@ def prepare(
         features = run(features, _pad, "Padding", collator=pad_with, widths=widths)
     counted = [*NOTES, *(["frameless"] if "frames" in config.layers else [])]
     notes = Counter({note: int(features.data[note].to_numpy().sum()) for note in counted})
+    if notes["frameless"] == len(featurizer.sides) * len(features) >= FEWEST_WITH_A_FRAME:
+        raise InputError(f"No sentence of {name} has a role frame. Check the labeller, --srl.")
     report_notes(name, notes, len(features), len(featurizer.sides))
     truncated = features.data["truncated"].to_numpy().astype(bool)
     features = features.remove_columns([*NOTES, "frameless"])

@@ -43,6 +43,22 @@ TOKENIZER_FILES = (
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
     *("vocab.txt", "vocab.json", "merges.txt", "bpe.codes", "*.model", "chat_template.jinja"),
 )
+SEEN_FILE = "_seen.npz"
+# What a run says of its weights. It no longer holds once they change.
+SCORE_FILES = ("outcomes.json.gz", "_rows.jsonl.gz", "all_results.json", "breakdowns.json")
+_PARTS_OF_A_MODEL = (
+    *(*MODEL_FILES, *WEIGHT_FILES, *TOKENIZER_FILES, CARD, RECORD, SEEN_FILE),
+    *(
+        "*config.json",
+        "*.safetensors*",
+        "*.bin",
+        "*.pt",
+        "*.pth",
+        "*.onnx*",
+        "*.py",
+        "*_state.json",
+    ),
+)
 _MODEL_TYPES = ("syntaxbert", "syntaxbert-srl")
 _CODE_ENTRY = "syntaxbert_checkpoint.py"
 _IN_EVERY_CARD = b"imported, `trust_remote_code` is not needed."
@@ -79,6 +95,12 @@ def _recorded(folder: Path) -> dict[str, str]:
 def holds_our_model(folder: Path) -> bool:
     """Whether the folder's config is that of one of our models."""
     return read_object(folder / "config.json").get("model_type") in _MODEL_TYPES
+
+
+def is_model_file(path: Path) -> bool:
+    """Whether a file lies in the folder of any model, under a name that loading it may read."""
+    is_beside_a_model = "model_type" in read_object(path.parent / "config.json")
+    return is_beside_a_model and bool(matching([path.name], _PARTS_OF_A_MODEL))
 
 
 def carried_code(folder: Path) -> set[str]:
@@ -146,6 +168,7 @@ def replacing(
     folder: str | Path,
     *,
     earlier: Iterable[str] = (),
+    claimed: Iterable[str] = (),
     obsolete: Iterable[str] = (),
     last: str | None = None,
 ) -> Iterator[Path]:
@@ -153,6 +176,7 @@ def replacing(
 
     Args:
         earlier: as in `our_files`.
+        claimed: the names that the caller has found it may replace.
         obsolete: shell patterns. The files of ours that fit one are deleted, unless written again.
         last: the file that marks the whole as complete. It goes first, and arrives last.
 
@@ -164,15 +188,20 @@ def replacing(
     with made_folder(folder), scratch(folder) as staging:
         yield staging
         with locked(folder, ".written.lock", wait=True):
-            _move_all(staging, folder, earlier, obsolete, last)
+            _move_all(staging, folder, earlier, claimed, obsolete, last)
 
 
 def _move_all(
-    staging: Path, folder: Path, earlier: list[str], obsolete: Iterable[str], last: str | None
+    staging: Path,
+    folder: Path,
+    earlier: list[str],
+    claimed: Iterable[str],
+    obsolete: Iterable[str],
+    last: str | None,
 ) -> None:
     names = {path.name for path in staging.iterdir()} - {RECORD}
     changed = {name for name in names if not _is_unchanged(staging / name, folder / name)}
-    refuse_clashes(folder, changed, earlier)
+    refuse_clashes(folder, changed.difference(claimed), earlier)
     ours = our_files(folder, earlier) - {RECORD}
     stale = matching(ours, obsolete) - names
     record = _recorded(folder)

@@ -4,8 +4,8 @@ import base64
 import hashlib
 import json
 import re
-import unicodedata
 
+from syntaxbert.preprocessing.escaping import normalized
 from syntaxbert.preprocessing.rows import Row, sides_of
 
 
@@ -17,7 +17,7 @@ def _as_text(side: object) -> str:
 
 
 def _texts(row: Row) -> list[str]:
-    return [unicodedata.normalize("NFC", _as_text(row[side])) for side in sides_of(row)]
+    return [normalized("NFC", _as_text(row[side])) for side in sides_of(row)]
 
 
 def _hashed(texts: list[str]) -> bytes:

@@ -7,10 +7,12 @@ which text it is for.
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from syntaxbert.preprocessing.alignment import align_words, spelling
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.escaping import normalized
 from syntaxbert.preprocessing.rows import Sentence, check_lists, read_tree, source_of
 from syntaxbert.preprocessing.trees import unescape
 
@@ -22,11 +24,12 @@ PARSED_COLUMNS = {
 }
 # Stanza's signature names no conversion where it is the first.
 _OUR_PARSER = re.compile(r"stanza \S+ \S+ [0-9a-f]{12}$|. rules (\d+)$")
-_NAMED_PARSER = re.compile(r"\b(?:spacy (?P<spacy>\S+)|stanza \S+ (?P<stanza>\S+)) ")
+_NAMED_PARSER = re.compile(r"\b(?:spacy (?P<spacy>\S+)|stanza (?P<release>\S+) (?P<stanza>\S+)) ")
 # Stored scores come from version 1's models on version 2's parses, so those must stay as they are.
 _READ_BY_EVERY_MODEL = 2
 # Tokenisers respell most punctuation. These marks they keep, and an edit to one changes the sense.
 _MEANINGFUL = re.compile(r"[^\W_]|[?%<>+]|[-.,:](?=\d)")
+_TOKEN = re.compile(r"[^\W_]+|[?%<>+]")
 _WORD = re.compile(r"\w+(?:['-]\w+)*|\S")
 # A user's own parse may cover only the start of a long text, but no fewer words than this.
 LEAST_WORDS_OF_A_CUT_PARSE = 100
@@ -54,6 +57,21 @@ def parser_of(source: str) -> tuple[str, str | None] | None:
     return None if model == "folder" else (parser, None if model == "default" else model)
 
 
+def resources_of(stanza_release: str) -> str:
+    """Return the version of the resources that a signature leaves unsaid."""
+    return ".".join([*stanza_release.split(".")[:2], "0"])
+
+
+def with_resources(package: str | None, sources: Iterable[str]) -> str | None:
+    """Give a Stanza package the version of the resources that some layers came from."""
+    for source in sorted(sources, reverse=True):
+        found = _NAMED_PARSER.search(source)
+        name, _, version = (found["stanza"] or "" if found else "").partition("@")
+        if found and name == (package or "default"):
+            return f"{name}@{version or resources_of(found['release'])}"
+    return package
+
+
 def _visible(text: str) -> str:
     return "".join(filter(str.isprintable, "".join(text.split())))
 
@@ -65,6 +83,35 @@ def _essence(words: Sequence[str]) -> str:
 
 def _words_spell(words: Sequence[str], text: str) -> bool:
     return "".join(words) == "".join(text.split()) or _essence(words) == _essence(text.split())
+
+
+def _tokens(words: Sequence[str]) -> list[str]:
+    return [token for word in words for token in _TOKEN.findall(spelling(unescape(word)))]
+
+
+def _contracts(token: str, parts: Sequence[str]) -> bool:
+    """Whether a token may stand for some words, as "im" does for "in dem"."""
+    whole = "".join(parts)
+    is_alike = (
+        not set(token).isdisjoint(normalized("NFKD", whole)) and 0 <= len(whole) - len(token) <= 4
+    )
+    return is_alike and (token + whole).isalpha() and token not in parts
+
+
+def has_multiword_tokens(words: Sequence[str], text: str) -> bool:
+    """Whether the words differ from the text, and only by spelling out its contractions."""
+    if _words_spell(words, text):
+        return False
+    parts, reached = _tokens(words), {0}
+    for token in _tokens(text.split()):
+        spans = [
+            slice(start, start + size) for start in sorted(reached)[:9] for size in (1, 2, 3, 4)
+        ]
+        spans = [span for span in spans if span.stop <= len(parts)]
+        spelt = {span.stop for span in spans if "".join(parts[span]) == token}
+        longer = (span for span in spans if span.stop - span.start > 1)
+        reached = spelt or {span.stop for span in longer if _contracts(token, parts[span])}
+    return len(parts) in reached
 
 
 def take_words_from_tree(sentence: Sentence, prefix: str) -> None:
@@ -89,8 +136,37 @@ def is_of_other_text(sentence: Sentence) -> bool:
         return _visible("".join(words)) != _visible(text)  # Those rules respell nothing.
     if _words_spell(words, text):
         return False
-    may_be_cut = len(words) >= LEAST_WORDS_OF_A_CUT_PARSE and source_of(sentence, "words") == "file"
-    return not (may_be_cut and _essence(text.split()).startswith(_essence(words)))
+    if source_of(sentence, "words") != "file":
+        return True
+    is_long = len(words) >= LEAST_WORDS_OF_A_CUT_PARSE
+    is_cut = is_long and _essence(text.split()).startswith(_essence(words))
+    return not (is_cut or has_multiword_tokens(words, text))
+
+
+def has_outdated_parse(sentence: Sentence, place: str) -> bool:
+    """Whether our own parse is of another text. One that we did not make is then refused."""
+    if "tree" in sentence and "words" not in sentence:
+        check_lists(sentence, place + "_")
+        take_words_from_tree(sentence, place + "_")
+    if not is_of_other_text(sentence):
+        return False
+    present = [layer for layer, names in PARSED_COLUMNS.items() if names[0] in sentence]
+    is_ours = all(conversion_of(str(source_of(sentence, layer))) for layer in present)
+    if is_ours and ("frames" not in sentence or source_of(sentence, "frames") != "file"):
+        return True
+    words = " ".join(sentence.get("words", ()))[:80]
+    raise InputError(
+        f'{place} has a parse of another text: its words read "{words}". '
+        "Correct one of the two. To replace the parse pass --reparse, with --srl for any frames."
+    )
+
+
+def check_side(sentence: Sentence, place: str) -> None:
+    """Refuse whatever annotating or featurising would, of the layers that a side came with."""
+    check_lists(sentence, place + "_")
+    if "tree" in sentence and "words" in sentence:
+        read_tree(sentence, place + "_")
+    has_outdated_parse(sentence, place)
 
 
 def check_shape(sentence: Sentence, prefix: str) -> None:

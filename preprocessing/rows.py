@@ -1,13 +1,16 @@
 """The row format: its labels, its layers, and the checks that a row must pass."""
 
+import math
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from syntaxbert.preprocessing.alignment import resembles
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.trees import Tree, fit_tree, parse_tree
 
+Item = TypeVar("Item")
 Row = dict[str, Any]
 Sentence = dict[str, Any]  # One side of a row: `text`, and its columns without their prefix.
 
@@ -39,6 +42,14 @@ class Record(NamedTuple):
 
     place: str
     row: Row
+
+
+def in_chunks(items: Iterable[Item], most: int, first: int = 512) -> Iterator[list[Item]]:
+    """Yield lists that double in length up to `most`, so that the first results come soon."""
+    stream, size = iter(items), min(first, most)
+    while chunk := list(islice(stream, size)):
+        yield chunk
+        size = min(2 * size, most)
 
 
 def sides_of(row: Row) -> tuple[str, ...]:
@@ -78,6 +89,15 @@ def source_of(sentence: Sentence, layer: str) -> str:
 def is_blank(text: str) -> bool:
     """Whether a text holds nothing but spaces and zero-width characters."""
     return not text.strip() or (not text.isascii() and not text.strip(_INVISIBLE))
+
+
+def is_missing(cell: object) -> bool:
+    """Whether a cell is blank, or lists only blanks. pandas gives an empty one as NaN."""
+    if isinstance(cell, list):
+        return all(not isinstance(each, list) and is_missing(each) for each in cell)
+    if isinstance(cell, str):
+        return is_blank(cell)
+    return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
 def check_text(text: Any, side: str) -> None:

@@ -2,13 +2,13 @@
 
 import math
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.escaping import normalized
 from syntaxbert.preprocessing.numerals import decimal_mark, is_numeral
 from syntaxbert.preprocessing.numerals import number as number
 from syntaxbert.preprocessing.rows import LABELS
@@ -31,7 +31,7 @@ def class_key(value: Any) -> str:
 
     Other digits count as written, so 007 is not 7, and 1.10 is not 1.1.
     """
-    composed = unicodedata.normalize("NFC", str(value))
+    composed = normalized("NFC", str(value))
     text = " ".join(composed.casefold().split())
     whole = _WHOLE_NUMBER.fullmatch(text)
     return whole[1] if whole else text
@@ -73,7 +73,12 @@ class _Fields(NamedTuple):
 
 
 class Task(_Fields):
-    """A kind of labels. `labels` are the classes, in the order of a model's logits."""
+    """A kind of labels. `labels` are the classes, in the order of a model's logits.
+
+    `unclear_ids` mean another label to the classifier that the model started from.
+    """
+
+    unclear_ids: tuple[int, ...] = ()
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
@@ -91,7 +96,9 @@ class Task(_Fields):
     def of(cls, config: "SyntaxBertConfig") -> Self:
         """Return a model's task."""
         if config.is_nli:
-            return cls()
+            task = cls()
+            task.unclear_ids = config.unclear_ids
+            return task
         return cls(
             REGRESSION if config.is_regression else config.problem_type or CLASSES, config.labels
         )
@@ -139,13 +146,32 @@ class Task(_Fields):
         cause = f'label "{str(value)[:60]}" is not one of {", ".join(self.labels[:20])}.'
         raise InputError(f"{cause} Correct it, or map it with --label_map.", f"{cause} Correct it.")
 
-    def target(self, value: Any) -> Any:
-        """Return what the loss takes. A whole number is a class's place, as in stock models."""
+    def _named(self, value: Any, names: Sequence[str]) -> Any:
+        """Return a class number's name. Names that the task shares none of say nothing about it."""
+        is_shared = self.kind == NLI or any(class_key(name) in self._by_key for name in names)
+        if not (is_shared and isinstance(value, Integral) and 0 <= int(value) < len(names)):
+            return value
+        name = names[int(value)]
+        return int(name) if self.kind == NLI and name.isdecimal() else name
+
+    def target(self, value: Any, names: Sequence[str] = ()) -> Any:
+        """Return what the loss takes. A whole number is a class's place, as in stock models.
+
+        Args:
+            names: those of the `ClassLabel` that the value comes from.
+        """
+        value = self._named(value, names)
         if self.kind not in (NLI, CLASSES) and isinstance(value, list | tuple):
             return list(map(float, value))
         if self.kind not in (NLI, CLASSES, REGRESSION) and value is not None:
             raise InputError(f"The label must be a list of {len(self.labels)} zeros and ones.")
         is_place = isinstance(value, Integral) and self._has_names
+        if is_place and value in self.unclear_ids:
+            raise InputError(
+                f"The label {value} means one thing to this model, and another to the classifier "
+                "that it started from. Give the labels by name, or name the numbers with "
+                'dataset.cast_column("label", ClassLabel(names=[...])).'
+            )
         if self.kind != REGRESSION and is_place and 0 <= int(value) < len(self.labels):
             return int(value)
         label = self.spell(value)

@@ -80,6 +80,12 @@ def made_folder(folder: Path) -> Iterator[None]:
                 each.rmdir()
 
 
+def check_writable(folder: Path) -> None:
+    """Refuse a folder that takes no new file, or that cannot be made."""
+    with _reported(folder), made_folder(folder), scratch(folder):
+        pass
+
+
 def _mode_of_new_files(folder: Path) -> int:
     """Return what the umask allows a file, as shown by a folder that was just made."""
     return folder.stat().st_mode & 0o666
@@ -121,6 +127,7 @@ def check_new_folder(path: str | Path) -> None:
     """Refuse a path that `atomic_folder` cannot take. Call it early too."""
     if Path(path).is_file() or any(Path(path).glob("*")):
         raise InputError(f"{path} exists and is not an empty folder. Name a new one.")
+    check_writable(Path(path).resolve().parent)
 
 
 @contextmanager
@@ -174,9 +181,9 @@ class FolderInUseError(InputError):
     """Another process holds a folder's lock."""
 
 
-def check_jsonl_name(path: str) -> None:
+def check_jsonl_name(path: str | None) -> None:
     """Refuse a name under which JSON Lines would be read back as another format."""
-    if not path.removesuffix(".gz").endswith((".jsonl", ".json", ".ndjson")):
+    if path and not path.removesuffix(".gz").endswith((".jsonl", ".json", ".ndjson")):
         raise InputError(f"{path} would hold JSON Lines. End its name in .jsonl or .jsonl.gz.")
 
 
@@ -184,6 +191,12 @@ def write_jsonl(path: str | Path, rows: Iterable[Any]) -> None:
     """Write one line per row."""
     with atomic_text(path) as stream:
         stream.writelines(map(to_line, rows))
+
+
+def print_lines(rows: Iterable[Any]) -> None:
+    """Print one line per row, as soon as the row is there."""
+    for row in rows:
+        print(to_line(row), end="", flush=True)
 
 
 def write_text(path: str | Path, text: str) -> None:

@@ -17,7 +17,7 @@ RENAMED_ON_THE_HUB = ("bert-base-uncased", "bert-base-cased", "bert-large-uncase
 class SrlBert:
     """The archive's network, with AllenNLP's own way of splitting words."""
 
-    def __init__(self, source: str | None) -> None:
+    def __init__(self, source: str | None, device: str = "cpu") -> None:
         import torch
         from tokenizers.models import WordPiece
         from transformers import AutoTokenizer, BertConfig, BertModel
@@ -54,7 +54,7 @@ class SrlBert:
                 f"{path} has damaged or foreign weights ({type(error).__name__}). Only plain "
                 "tensors of an srl_bert model are loaded. Download the archive again."
             ) from None
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.device = device
         self.network.eval().to(self.device)
 
     def split(self, words: Sequence[str]) -> list[list[int]]:
@@ -99,7 +99,7 @@ class NativeAllenNlpLabeller(RoleLabeller):
 
     def load(self) -> SrlBert:
         """Read the archive."""
-        return SrlBert(self.model)
+        return SrlBert(self.model, self.torch_device())
 
     def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:
         """Decode as AllenNLP does: over all pieces, summing probabilities."""

@@ -23,7 +23,7 @@ DEFAULT_PYTHON = ".venv-allennlp/bin/python"
 class Worker:
     """The subprocess. It answers each line of JSON with one line of JSON."""
 
-    def __init__(self, archive: Path) -> None:
+    def __init__(self, archive: Path, device: str) -> None:
         python = os.environ.get(PYTHON_VARIABLE, DEFAULT_PYTHON)
         if not Path(python).is_file():
             raise InputError(
@@ -31,8 +31,8 @@ class Worker:
                 f"`make allennlp`, then set {PYTHON_VARIABLE} to its Python. Or pass "
                 "--srl allennlp, which needs no environment."
             )
-        cuda = require("torch").cuda
-        gpu = cuda.current_device() if cuda.is_available() else 0
+        kind, _, number = device.partition(":")
+        gpu = (number or require("torch").cuda.current_device()) if kind == "cuda" else -1
         self.log = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         self.process: Any = subprocess.Popen(
             [python, "-I", SCRIPT, str(archive)],
@@ -73,7 +73,7 @@ class AllenNlpProcessLabeller(RoleLabeller):
     def load(self) -> Worker:
         """Check the archive, and start the subprocess."""
         read_archive(locate(self.model))
-        return Worker(locate(self.model))
+        return Worker(locate(self.model), self.torch_device())
 
     def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:
         """Send the words with their predicates, so that AllenNLP needs no spaCy model."""

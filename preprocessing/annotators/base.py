@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.rows import Sentence, check_frames
 
 SEGMENT_WORDS = 200
@@ -41,6 +41,7 @@ class Annotator(ABC):
     """Adds layers to sentences. Creating one is cheap: its model loads on first use."""
 
     batch_size = 256
+    device: str | None = None  # The one that the user chose. Without one, a GPU if there is one.
 
     def __init__(self, model: str | None = None) -> None:
         self.model = model
@@ -69,6 +70,10 @@ class Annotator(ABC):
     def signature(self) -> str:
         """The name that keys the cache and is recorded in rows."""
         return self.identify()
+
+    def torch_device(self) -> str:
+        """Return where a neural model runs."""
+        return self.device or ("cuda" if require("torch").cuda.is_available() else "cpu")
 
     def answers_to(self, signature: str) -> bool:
         """Whether a signature that a run has stored names this annotator and this model."""

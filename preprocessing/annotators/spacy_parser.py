@@ -5,15 +5,29 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.preprocessing.annotators.base import fingerprint
+from syntaxbert.preprocessing.annotators.base import fingerprint, segments
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
-from syntaxbert.preprocessing.annotators.parser import Parser, Piece
+from syntaxbert.preprocessing.annotators.parser import Parser, Piece, join
 from syntaxbert.preprocessing.annotators.to_universal import to_universal
 from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.trees import check_penn_tags
 
 DEFAULT_MODEL = "en_core_web_sm"
+_TREE_COLUMNS = ("words", "xpos", "heads", "deprels")
+
+
+def _tree_of(sentence: Sentence) -> str:
+    """Derive the tree of given arcs, in the segments that the parser is given."""
+    trees = []
+    for part in segments(sentence["words"]):
+        piece = {name: sentence[name][part] for name in _TREE_COLUMNS}
+        piece["heads"] = [
+            h - part.start if part.start < h <= part.stop else 0 for h in piece["heads"]
+        ]
+        with_one_root = join([piece | {"tree": ""}])
+        trees.append(derive_tree(*(with_one_root[name] for name in _TREE_COLUMNS)))
+    return f"(ROOT {' '.join(trees)})"
 
 
 class SpacyParser(Parser):
@@ -48,6 +62,19 @@ class SpacyParser(Parser):
             raise InputError(f"{name} lacks a tagger or a parser. Use one like {DEFAULT_MODEL}.")
         check_penn_tags(pipeline.get_pipe("tagger").labels, name)
         return pipeline
+
+    def request(self, sentence: Sentence) -> Sentence:
+        """Add the tags and arcs that a side has, if its tree is to be derived."""
+        given = () if "tree" in sentence else _TREE_COLUMNS
+        return super().request(sentence) | {key: sentence[key] for key in given if key in sentence}
+
+    def annotate(self, requests: Sequence[Sentence]) -> list[Sentence]:
+        """Have each tree agree with the tags and arcs that were given."""
+        results = super().annotate(requests)
+        for request, result in zip(requests, results, strict=True):
+            if len(request) > 1:
+                result["tree"] = _tree_of(result | request)
+        return results
 
     def parse(self, pieces: Sequence[Piece]) -> list[list[Sentence]]:
         """Parse, convert and derive."""

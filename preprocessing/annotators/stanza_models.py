@@ -36,13 +36,22 @@ class StanzaModels:
 
     Args:
         choice: an English package, or a folder that holds resources.json. A checkpoint stores a
-            folder as its packages and their files' digest: `tokenize=gum,pos=gum,...@DIGEST`.
+            folder as its packages and their files' digest: `tokenize=gum,pos=gum,...@DIGEST`. It
+            stores a package with the version of Stanza's resources: `default@1.15.0`.
     """
 
     def __init__(self, choice: str | None) -> None:
         self.choice = choice or "default"
         stored = _STORED.fullmatch(self.choice)
         self.stored = stored.groupdict() if stored else None
+        self._pinned = None
+        if not (stored or Path(self.choice).exists()):
+            self.choice, _, self._pinned = self.choice.partition("@")
+
+    @property
+    def version(self) -> str:
+        """That of the resources. What a package's name stands for changes with it."""
+        return self._pinned or _library().DEFAULT_RESOURCES_VERSION
 
     @cached_property
     def folder(self) -> Path | None:
@@ -64,7 +73,9 @@ class StanzaModels:
     @property
     def resources_file(self) -> Path:
         """Where resources.json is, which lists the models. Loading downloads it."""
-        return Path(self.folder or _library().DEFAULT_MODEL_DIR, "resources.json")
+        is_current = self.version == _library().DEFAULT_RESOURCES_VERSION
+        home = Path(_library().DEFAULT_MODEL_DIR, "" if is_current else self.version)
+        return (self.folder or home) / "resources.json"
 
     def _resources(self) -> dict[str, Any]:
         return json.loads(self.resources_file.read_bytes())

@@ -12,6 +12,7 @@ from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.annotators.parser import Parser, Piece
 from syntaxbert.preprocessing.annotators.stanza_models import PROCESSORS, StanzaModels
 from syntaxbert.preprocessing.errors import InputError, first_line, require
+from syntaxbert.preprocessing.provenance import resources_of
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.trees import check_penn_tags, escape
 
@@ -67,6 +68,8 @@ class StanzaParser(Parser):
         except metadata.PackageNotFoundError:
             version = require("stanza").__version__
         name = "folder" if models.folder or models.stored else models.choice
+        if name != "folder" and models.version != resources_of(version):
+            name += f"@{models.version}"
         return f"stanza {version} {name} {models.digest}"
 
     def answers_to(self, signature: str) -> bool:
@@ -82,17 +85,21 @@ class StanzaParser(Parser):
         return self.models.stored_name() if is_folder else self.model
 
     def load(self) -> Any:
-        """Build the pipeline, on a GPU if there is one, downloading only what is not on disk."""
+        """Build the pipeline, downloading only what is not on disk."""
         stanza, models = require("stanza"), self.models
         download = not (models.folder or is_offline_mode())
         try:
             if download and not models.resources_file.exists():
-                require("stanza.resources.common", "stanza").download_resources_json()
+                require("stanza.resources.common", "stanza").download_resources_json(
+                    str(models.resources_file.parent), resources_version=models.version
+                )
             pipeline = stanza.Pipeline(
                 "en",
                 dir=str(models.resources_file.parent),
                 processors=models.packages(),
                 package=None,
+                resources_version=models.version,
+                device=self.device,
                 tokenize_no_ssplit=True,
                 download_method=stanza.DownloadMethod.REUSE_RESOURCES if download else None,
                 logging_level="ERROR",

@@ -26,8 +26,7 @@ class TrainedLabeller(RoleLabeller):
         return f"train-srl {fingerprint(weights)}"
 
     def load(self) -> Any:
-        """Load the network and its tokenizer, on a GPU if there is one."""
-        import torch
+        """Load the network and its tokenizer."""
         from transformers import AutoTokenizer
 
         from syntaxbert.preprocessing.annotators.tagger_model import RoleTagger, RoleTaggerConfig
@@ -49,7 +48,7 @@ class TrainedLabeller(RoleLabeller):
                 f"{self.model} is not a sound role labeller ({first_line(error)}). "
                 "Give --srl a folder that `syntaxbert train-srl` wrote."
             ) from None
-        return model.to("cuda" if torch.cuda.is_available() else "cpu"), WordTokenizer(tokenizer)
+        return model.to(self.torch_device()), WordTokenizer(tokenizer)
 
     def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:
         """Find the predicates, and tag their arguments."""

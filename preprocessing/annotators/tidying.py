@@ -1,11 +1,11 @@
 """From `meaning_version` 3: one spelling for a sentence, however it was typed or pasted."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from syntaxbert.preprocessing.annotators.spelling import respell
 from syntaxbert.preprocessing.errors import require
+from syntaxbert.preprocessing.escaping import normalized
 
 # The dictionary holds nouns, verbs, adjectives and adverbs alone.
 CLOSED_CLASS = frozenset(
@@ -75,7 +75,7 @@ def tidy(text: str) -> str:
     """Return the clean sentence: plain characters, usual case, no list or citation mark, a stop."""
     if not text.isascii():
         parts = _KEPT_FORMS.split(text.translate(_MARKS))
-        parts[::2] = [unicodedata.normalize("NFKC", part) for part in parts[::2]]
+        parts[::2] = [normalized("NFKC", part) for part in parts[::2]]
         text = "".join(parts)
     spaced = " ".join(text.split())
     text = _CITATION.sub("", _BULLET.sub("", spaced)).strip() or spaced

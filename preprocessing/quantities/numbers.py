@@ -23,6 +23,7 @@ PARTS |= {"tenth": 10}
 _TOKEN = re.compile(r"(?<![\w.])\.\d+|\d+(?:[,.:]\d+)*|[^\W\d_]+|\S")
 _DECIMAL = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3}){1,6}|[1-9]\d{0,20}|0)(?:\.\d{1,20})?|\.\d{1,20}")
 _LONGEST_PHRASE, _LONGEST_NUMERAL = 4, 16
+_LARGEST = 10**60  # Products of such numbers still fit a float.
 _MOST_ROUNDING = Fraction(1, 20)
 
 
@@ -181,6 +182,8 @@ def read_number(tokens: Tokens, at: int) -> Figure | None:
     while tokens[end] in MULTIPLIERS:
         figure = figure.times(MULTIPLIERS[tokens[end]], end + 1)
         end += 1
+        if abs(figure.value) > _LARGEST:
+            return None
     return figure
 
 

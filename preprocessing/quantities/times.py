@@ -91,7 +91,9 @@ def _read_date(text: str, has_year: bool, unit: str) -> _Reading | None:
         return None
     if len(days) > 1:
         return None
-    return DATE if has_year else DAY_OF_YEAR, unit, _days(days.pop(), **{f"{unit}s": 1})
+    first = days.pop()
+    day = Interval.period(first.toordinal(), first.toordinal() + 1)  # 9999-12-31 has no next day.
+    return DATE if has_year else DAY_OF_YEAR, unit, day if unit == "day" else _days(first, months=1)
 
 
 def read_hour(hour: int, minutes: int = 0) -> tuple[str, Interval]:
@@ -112,6 +114,8 @@ def is_half_unsure(*times: Quantity) -> bool:
 def _read_clock(match: re.Match[str], before: str) -> _Reading | None:
     is_marked = any(match[part] for part in ("offset", "minute", "oclock", "half"))
     is_placed = before in ("at", "before", "after", "until", "till")
+    if not match["hour"].isascii():  # Where case is ignored, a long s passes for an "s".
+        return None
     if not is_marked and not (is_placed and re.match(_NO_NOUN, match.string[match.end() :])):
         return None
     in_words = read_number(Tokens(match["hour"]), 0) if match["hour"].isalpha() else None

@@ -33,10 +33,15 @@ _DOCUMENT_ALIASES = {
     "sources",
     "hypothesis": "hypothesis response actualoutput answer claim summary output",
 }
-_VAGUE = ("context", "text", "evidence")
+# In documents, a column may also hold a side if its name ends in one of these words.
+_SIDE_WORDS = {
+    "premise": "context|document|doc|source|passage|chunk|content|article|knowledge|evidence",
+    "hypothesis": "answer|response|output|summary|claim|prediction|completion|generation|result"
+    "|generatedtext",
+}
+_NO_SIDE = re.compile("^(expected|reference|gold|ground|true|correct)|(file|name|path)$")
+_VAGUE = ("context", "text", "evidence", "claim")
 _UNNAMED = "unnamed_"
-_LABEL_LIKE = re.compile("label|judge?ment|^(gold|class|target|verdict|relation|answer|truth|y)$")
-_LABEL_WORD = re.compile("(non|not)?entailment|neutral|contradiction|supports|refutes")
 # Columns of public sets, which keep one spelling however a header writes them.
 _FAMILIAR = """
     index promptID captionID genre heuristic subcase template category relatedness_score
@@ -107,30 +112,34 @@ def match_columns(names: Iterable[str], options: ReadOptions) -> dict[str, str]:
     return mapping
 
 
-def refuse_rival_premises(names: Sequence[str], options: ReadOptions) -> None:
-    """Refuse a header in which only vague names, and two of them, offer a premise."""
-    if options.premise_column or options.text_columns:
-        return
-    keys = {_key(name): name for name in names}
-    found = [key for key in _wanted("premise", options, keys)[1] if key in keys]
-    hypothesis = squash(options.hypothesis_column or "")
-    rivals = [keys[key] for key in found if key in _VAGUE and key != hypothesis]
-    if len(rivals) > 1 and found[0] in _VAGUE:
-        raise InputError(
-            f'the premise may be the column "{rivals[0]}" or the column "{rivals[1]}". '
-            "Choose with --premise_column."
-        )
+def _may_hold(side: str, key: str, cell: object) -> bool:
+    """Whether a column of a row of documents is named like a side, as `generated_summary` is."""
+    is_prose = isinstance(cell, str) and cell.count(" ") > 1
+    ending = "" if is_prose else "s?$"
+    return bool(re.search(f"(?:{_SIDE_WORDS[side]}){ending}", key)) and not _NO_SIDE.search(key)
 
 
-def unused_labels(raw: Mapping[str, Any], mapping: Mapping[str, str]) -> list[str]:
-    """Return the columns of a row that look like its labels, but were not taken for them."""
-    return [
-        name
-        for name, role in mapping.items()
-        if role not in ALIASES
-        and (squash(name) not in SPELLINGS or "label" not in mapping.values())
-        and (_LABEL_LIKE.search(squash(name)) or _LABEL_WORD.fullmatch(squash(str(raw[name])[:40])))
-    ]
+def refuse_rivals(raw: Mapping[str, Any], mapping: Mapping[str, str], options: ReadOptions) -> None:
+    """Refuse two columns that could be one side, unless a flag or the row format's name decides."""
+    keys = {_key(name): name for name in raw}
+    unused = {key: name for key, name in keys.items() if mapping[name] not in ALIASES}
+    for name, side in mapping.items():
+        is_named, aliases = _wanted(side, options, keys) if side in SIDES else (True, [])
+        if is_named or _key(name) == side:
+            continue
+        if isinstance(options, DocumentOptions):
+            rivals = [k for k in unused if k in aliases or _may_hold(side, k, raw[unused[k]])]
+            # DeepEval's `context` is the ideal one, and serves only where nothing was retrieved.
+            rivals = [key for key in rivals if (_key(name), key) != ("retrievalcontext", "context")]
+        else:
+            rivals = [
+                k for k in unused if k in aliases and (_key(name) in _VAGUE or k not in _VAGUE)
+            ]
+        if rivals:
+            raise InputError(
+                f'the {side} may be the column "{name}" or the column "{unused[rivals[0]]}". '
+                f"Choose with --{side}_column."
+            )
 
 
 def is_header(cells: Sequence[str], options: ReadOptions) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 import conllu
 
 from syntaxbert.preprocessing.errors import InputError, first_line, located
+from syntaxbert.preprocessing.provenance import text_digest
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import SIDES, Row, Sentence, set_side
@@ -14,18 +15,31 @@ from syntaxbert.preprocessing.trees import are_penn_tags
 _OWN_COMMENTS = ("text", "sent_id", "constituency", "newdoc", "newpar")
 
 
+def _as_written(tokens: conllu.TokenList) -> Iterator[str]:
+    """Yield the tokens of the text, such as "im" for the words "in" and "dem"."""
+    covered = 0
+    for token in tokens:
+        first, mark, last = token["id"] if isinstance(token["id"], tuple) else (token["id"], "-", 0)
+        if mark == "-" and (first or 0) > covered:
+            covered = last or first
+            yield token["form"]
+
+
 def _sentence(tokens: conllu.TokenList) -> Sentence:
     """Take the columns from the words, since a multi-word token has none."""
     words = [token for token in tokens if isinstance(token["id"], int)]
     if not words or any(word.get("head") is None for word in words):
         raise InputError("has a word with no head. Give a parsed file.")
     forms = [word["form"] for word in words]
-    sentence = {
-        "text": tokens.metadata.get("text") or " ".join(forms),
+    written = list(_as_written(tokens))
+    sentence: Sentence = {
+        "text": tokens.metadata.get("text") or " ".join(written),
         "words": forms,
         "heads": [word["head"] for word in words],
         "deprels": [word.get("deprel") for word in words],
     }
+    if written != forms and text_key("".join(written)) == text_key(sentence["text"]):
+        sentence["sources"] = {"text": text_digest(sentence["text"])}  # The words cannot show it.
     tags = [word.get("xpos") for word in words]
     if all(tags) and are_penn_tags(tags):  # Otherwise the parser tags these words.
         sentence["xpos"] = tags

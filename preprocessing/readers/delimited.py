@@ -5,7 +5,6 @@ following rows without a word, while spreadsheets' files need their quotes undon
 """
 
 import csv
-import logging
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -28,8 +27,6 @@ from syntaxbert.preprocessing.readers.options import DocumentOptions, ReadOption
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import Row
 
-logger = logging.getLogger("syntaxbert")
-
 SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\0"  # Of a CSV with one column, whose bare commas are text.
 HEADER_SEARCH_LINES = 50
@@ -37,6 +34,9 @@ MAX_LINES_PER_ROW, MAX_LINES_PER_DOCUMENT = 500, 100_000
 MAX_HEADER, MAX_COLUMNS = 100_000, 16_384  # Characters, and as many columns as a spreadsheet has.
 _NO_ROW, _ROW, _LABELLED_ROW = range(3)  # How much a line looks like a whole row.
 _QUOTED = r' *"((?:[^"]|"")*+)" *'
+_OPEN = r' *"(?:[^"]|"")*+\Z'
+
+RowTest = Callable[[str], int]
 
 
 def split(line: str, separator: str) -> list[tuple[str, bool]]:
@@ -103,7 +103,7 @@ def given_names(options: ReadOptions) -> list[str]:
     return name_cells(names)
 
 
-def _row_test(names: list[str], separator: str, options: ReadOptions) -> Callable[[str], int]:
+def _row_test(names: list[str], separator: str, options: ReadOptions) -> RowTest:
     """Return a test of how much a line looks like a whole row by itself."""
     roles = match_columns(names, options)
     label = next((number for number, name in enumerate(names) if roles[name] == "label"), None)
@@ -140,8 +140,8 @@ def uses_quoting(path: Path, header_line: int, separator: str, options: ReadOpti
             cells = split(line, separator) if '"' in line else []
             if line.strip():
                 every_row_is_quoted &= bool(cells) and all(quoted for _, quoted in cells)
-            if is_open(cells):
-                needed |= bool(lines.complete(line, separator, is_row))
+            if cells and is_open(line, separator):
+                needed |= bool(lines.complete(line, separator, is_row, len(names)))
             elif any('"' in cell and not quoted for cell, quoted in cells):
                 return False
             needed |= any(quoted and ('"' in cell or "\t" in cell) for cell, quoted in cells)
@@ -172,29 +172,37 @@ class Lines:
             size += len(item[1])
             yield item[1]
 
-    def complete(self, line: str, separator: str, is_row: Callable[[str], int]) -> list[str] | None:
-        """Join the following lines to one that leaves a quoted cell open, if they close it."""
+    def complete(self, line: str, separator: str, is_row: RowTest, width: int) -> list[str] | None:
+        """Join the following lines to one that leaves a quoted cell open, if they close it.
+
+        Args:
+            width: the cells in a row. No more can close, so that no line is read often.
+        """
         parts = [line]
         for following in self._following():
             parts.append(following)
             if '"' not in following.replace('""', ""):
                 continue
-            cells = split("\n".join(parts), separator)
-            if is_open(cells) or any("\n" in cell and not quoted for cell, quoted in cells):
+            width -= 1
+            if width and is_open(f'"\n{following}', separator):
                 continue
+            cells = split("\n".join(parts), separator)
             grades = [is_row(part) for part in parts if part.strip()]
-            # A cell's first line that ends in a comma only looks like a row, one without a label.
-            if all(grades) and grades[0] >= grades[-1]:
-                return None  # Two stray quotes enclose whole rows, which must stay rows.
+            # Two stray quotes may enclose whole rows, which must stay rows. A cell's first line
+            # that ends in a comma only looks like a row, one without a label.
+            are_rows = all(grades) and grades[0] >= grades[-1]
+            if are_rows or any("\n" in cell and not quoted for cell, quoted in cells):
+                return None
             for _ in parts[1:]:
                 self.ahead.popleft()
             return [cell for cell, _ in cells]
         return None
 
 
-def is_open(cells: list[tuple[str, bool]]) -> bool:
-    """Whether a cell begins with a quote that does not close."""
-    return any(cell.lstrip()[:1] == '"' and not quoted for cell, quoted in cells)
+def is_open(line: str, separator: str) -> bool:
+    """Whether a line ends within a cell that opened with a quote."""
+    edge = re.escape(separator)
+    return bool(re.match(rf"(?:(?:{_QUOTED}|(?!{_OPEN})[^{edge}]*){edge})*+{_OPEN}", line))
 
 
 def fit(cells: list[str], names: list[str]) -> list[str]:
@@ -215,18 +223,11 @@ def fit(cells: list[str], names: list[str]) -> list[str]:
     return cells
 
 
-def _looks_like_rows(cells: list[str], separator: str) -> bool:
-    """Whether each line of one row holds as many separators as the row should."""
-    lines = separator.join(cells).split("\n")
-    return all(line.count(separator) == len(cells) - 1 for line in lines if line.strip())
-
-
 def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]]:
     """Yield each row's line number and its cells, as text."""
     header_line, separator, names = find_header(path, options)
     quoting = uses_quoting(path, header_line, separator, options)
     is_row = _row_test(names, separator, options)
-    has_label = "label" in match_columns(names, options).values()
     count = 0
     with open_text(path) as stream:
         lines = Lines(islice(enumerate(stream, 1), header_line, None), options)
@@ -234,12 +235,9 @@ def read_delimited(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]
             cells = line.split(separator)
             if quoting and '"' in line:
                 parsed = split(line, separator)
-                joined = lines.complete(line, separator, is_row) if is_open(parsed) else None
-                if joined and not has_label and _looks_like_rows(joined, separator):
-                    logger.warning(
-                        f"{path}, line {number}: quotes enclose lines that look like rows, and "
-                        "make them one cell. If they are rows, remove the quotes."
-                    )
+                joined = None
+                if is_open(line, separator):
+                    joined = lines.complete(line, separator, is_row, len(names))
                 if joined or len(parsed) >= len(names) or len(cells) != len(names):
                     cells = joined or [cell for cell, _ in parsed]
             if not "".join(cells).strip():

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.numerals import decimal_mark, is_numeral
-from syntaxbert.preprocessing.readers.columns import squash
-from syntaxbert.preprocessing.rows import LABELS
+from syntaxbert.preprocessing.readers.columns import ALIASES, SPELLINGS, squash
+from syntaxbert.preprocessing.readers.label_maps import pairs_of
+from syntaxbert.preprocessing.rows import LABELS, Row
 from syntaxbert.preprocessing.tasks import (
     MISSING_NUMBERS,
     MISSING_WORDS,
@@ -29,10 +30,11 @@ NAMES = {
 UNLABELLED = ("", "-1", "hidden", "nan", *MISSING_WORDS)
 MIN_TWO_WAY_ROWS = 10  # Fewer may lack a contradiction by chance.
 _CODE = re.compile("[A-Z]{2,5}")  # Beside EU and APAC, NA may be a region.
-
-
-def _plain(value: Any) -> str:
-    return re.sub(r"^(-?\d+)\.0$", r"\1", str(value).strip().casefold())
+_LABEL_LIKE = re.compile(
+    "label|judge?ment|gold|truth|^y?true|^(class|target|verdict|relation|answer|actual|expected|y)$"
+)
+_NOT_GOLD = re.compile("pred|model|^original")  # The last is a column that a flag has set aside.
+_SHORT_CODE = re.compile(r"\d{0,2}|true|false|yes|no|none")
 
 
 class LabelReader:
@@ -41,14 +43,13 @@ class LabelReader:
     def __init__(self, label_map: Sequence[str] | None = None) -> None:
         self.mapping: dict[str, str | None] = dict.fromkeys(UNLABELLED)
         self.seen: dict[str, str | None] = {}
-        for pair in (pair for entry in label_map or () for pair in entry.split(",")):
-            written, equals, meant = pair.rpartition("=")
-            if not equals or squash(meant) not in (*NAMES, "none"):
+        for written, meant in pairs_of(label_map).items():
+            if squash(meant) not in (*NAMES, "none"):
                 raise InputError(
-                    f'--label_map "{pair}" must be VALUE=LABEL, where LABEL is one of '
+                    f'--label_map "{written}={meant}" must be VALUE=LABEL, where LABEL is one of '
                     f"{', '.join(LABELS)} or none."
                 )
-            self.mapping[_plain(written)] = NAMES.get(squash(meant))
+            self.mapping[written] = NAMES.get(squash(meant))
 
     def __call__(self, value: Any) -> str | None:
         """Return the label, or raise an error that gives the flag to map it."""
@@ -59,7 +60,7 @@ class LabelReader:
         return self.seen.setdefault(str(value), self._read(value))
 
     def _read(self, value: Any) -> str | None:
-        plain = _plain(value)
+        plain = class_key(value)
         if plain in self.mapping:
             return self.mapping[plain]
         if squash(plain) in NAMES:
@@ -67,7 +68,8 @@ class LabelReader:
         if plain.lstrip("-").isdigit():
             raise InputError(
                 f"label {plain} is a bare number, and data sets number their labels differently. "
-                "Map the numbers, as in --label_map 0=entailment 1=neutral 2=contradiction."
+                "Map the numbers, as in --label_map 0=entailment 1=neutral 2=contradiction. "
+                "For a public set, or one of several, put its name first: dev:0=entailment."
             )
         shown = repr(str(value)[:60])[1:-1]  # On one line, whatever it holds.
         raise InputError(
@@ -82,20 +84,42 @@ def may_be_two_way(labels: Iterable[str | None]) -> bool:
     return counts.keys() == {"entailment", "neutral"} and counts.total() >= MIN_TWO_WAY_ROWS
 
 
-def says_three_way(label_map: Sequence[str] | None) -> bool:
-    """Whether a label map shows that neutral is one of three labels."""
-    mapping = LabelReader(label_map).mapping
-    return mapping.get("neutral") == "neutral" or "contradiction" in mapping.values()
+def other_label_columns(raw: Row, mapping: Mapping[str, str], kind: str) -> list[str]:
+    """Return the columns of a row that may be its gold labels, but were not taken for them."""
+    found = []
+    for name, role in mapping.items():
+        key, cell = squash(name), squash(str(raw[name])[:40])
+        is_familiar = key in SPELLINGS and "label" in mapping.values()
+        if role in ALIASES or is_familiar or _NOT_GOLD.search(key):
+            continue
+        may_hold_labels = kind != NLI or cell in NAMES or _SHORT_CODE.fullmatch(cell)
+        if (_LABEL_LIKE.search(key) and may_hold_labels) or (len(cell) > 1 and cell in NAMES):
+            found.append(name)
+    return found
+
+
+def check_same_labels(raw: Row, used: str, other: str, partners: dict[object, str]) -> None:
+    """Refuse a second column of labels, unless it only spells the first another way.
+
+    Args:
+        partners: what each cell of either column has stood beside so far.
+    """
+    ours, theirs = class_key(raw[used]), class_key(raw[other])
+    meanings = {NAMES.get(squash(each)) for each in (ours, theirs)} - {None}
+    if theirs in (*UNLABELLED, "none"):
+        return
+    is_steady = partners.setdefault((used, ours, other), theirs) == theirs
+    is_steady &= partners.setdefault((other, theirs), ours) == ours
+    if len(meanings) > 1 or not is_steady:
+        raise InputError(
+            f'the gold label may be the column "{used}" or the column "{other}", and they differ. '
+            "Choose with --label_column."
+        )
 
 
 def _mapping(label_map: Sequence[str] | None) -> dict[str, str | None]:
-    mapping: dict[str, str | None] = {}
-    for pair in (pair for entry in label_map or () for pair in entry.split(",")):
-        written, equals, meant = pair.rpartition("=")
-        if not equals:
-            raise InputError(f'--label_map "{pair}" must be VALUE=LABEL, or VALUE=none.')
-        mapping[class_key(written)] = None if meant.casefold() == "none" else meant
-    return mapping
+    pairs = pairs_of(label_map).items()
+    return {key: None if meant.casefold() == "none" else meant for key, meant in pairs}
 
 
 def _means_missing(label: str, others: Collection[str]) -> bool | None:

@@ -1,59 +1,49 @@
 """Any input to rows in the project's format."""
 
-import ast
 import json
 import logging
-import pickle
 import re
-import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from syntaxbert.preprocessing.bio import move_frames, roles_of
 from syntaxbert.preprocessing.dataset_registry import DATASETS, NamedSet, find_set
 from syntaxbert.preprocessing.errors import InputError, located
-from syntaxbert.preprocessing.limits import MAX_LINE
 from syntaxbert.preprocessing.numerals import decimal_mark
+from syntaxbert.preprocessing.provenance import check_side, text_digest
 from syntaxbert.preprocessing.readers.allennlp_json import read_prediction
 from syntaxbert.preprocessing.readers.columns import (
-    match_columns,
     no_columns,
-    refuse_rival_premises,
-    squash,
-    unused_labels,
 )
 from syntaxbert.preprocessing.readers.conllu_files import index_parses, text_key
 from syntaxbert.preprocessing.readers.data_sets import read_dataset
 from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, readable
+from syntaxbert.preprocessing.readers.label_maps import LabelMap, check_label_maps
 from syntaxbert.preprocessing.readers.labels import (
     may_be_two_way,
-    says_three_way,
     task_reader,
     without_missing,
 )
+from syntaxbert.preprocessing.readers.layouts import Layout
 from syntaxbert.preprocessing.readers.options import DocumentOptions, ModelColumns, ReadOptions
 from syntaxbert.preprocessing.rows import (
     FORMAT_VERSION,
-    MAX_CHARACTERS,
+    LABELS,
     SIDES,
     STRUCTURE_COLUMNS,
     Record,
     Row,
     Sentence,
-    check_lists,
     check_text,
     get_side,
-    is_blank,
-    read_tree,
+    is_missing,
     set_side,
 )
 from syntaxbert.preprocessing.sampling import at_places, fair_sample, split_sample_size
-from syntaxbert.preprocessing.tasks import NLI, Task
+from syntaxbert.preprocessing.tasks import NLI, Task, class_key
 from syntaxbert.preprocessing.writing import note_input
 
 logger = logging.getLogger("syntaxbert")
@@ -68,7 +58,13 @@ class Source:
         use: train, validation, test or any. It picks the split when `spec` names none.
         documents: read claims against documents. Each side stays as it is given, at any length,
             and the premise may be a list of sources or a record.
+
+    Attributes:
+        is_alone: False where a command has other sets, and checks --label_map against them all.
+        has_text: tells the rows that --skip_blank keeps.
     """
+
+    is_alone = True
 
     def __init__(
         self,
@@ -103,9 +99,14 @@ class Source:
                 f"owner/name, or one of {', '.join(DATASETS)}."
             )
         self.skipped: list[str] = []
+        self.has_text: Callable[[Row], bool] = self._has_both_sides
+        self.is_augmented = False
+        self._columns: dict[str, str] = {}
         self._unused: set[str] = set()
-        self._is_augmented = False
         note_input(self.location, *(self.options.conllu or ()))
+
+    def _has_both_sides(self, row: Row) -> bool:
+        return not any(is_missing(row.get(side)) for side in self.options.sides)
 
     def _refuse_if_also_a_set(self, path: str) -> None:
         if key := find_set(path):
@@ -153,6 +154,13 @@ class Source:
         return ((n, {k: v for k, v in row.items() if k not in known.unused}) for n, row in rows)
 
     @cached_property
+    def label_map(self) -> LabelMap:
+        """The part of --label_map that serves this set."""
+        names = [self.name, f"{self.name}_{self.split}", self.use]
+        is_copy = self.is_file or bool(self.options.text_columns and self.options.label_column)
+        return LabelMap(self.options.label_map, names, self.known, is_copy)
+
+    @cached_property
     def parses(self) -> dict[str, Sentence]:
         """The parses that --conllu gives."""
         with readable("--conllu"):
@@ -173,7 +181,7 @@ class Source:
         """Return every label, as it is written or mapped, but none that stands for no label."""
         labels = {row["label"] for _, row in self._read(None)} - {None}
         with located(self.title):
-            return without_missing(labels, self.options.label_map)
+            return without_missing(labels, self.label_map.entries)
 
     def _values(self) -> set[str]:
         """Return the labels of a regression, unless they leave their decimal mark unclear."""
@@ -195,17 +203,14 @@ class Source:
         return at_places(self.whole(), self._sampled) if self.sample_size else self.whole()
 
     def _read(self, task: Task | None) -> Iterator[Record]:
-        known, options, sides = self.known or NamedSet(""), self.options, self.options.sides
-        is_nli = bool(task and task.kind == NLI)
-        is_own = self.known and not self.is_file and (is_nli or not options.label_column)
-        own_labels = known.label_map if is_own else ()
-        read_label = task_reader(task, [*own_labels, *(options.label_map or ())], self._values)
+        known, options = self.known or NamedSet(""), self.options
+        read_label = task_reader(task, self.label_map.entries, self._values)
         if known.numbered and not self.is_file:
             options = replace(options, id_column=options.id_column or "none")
-        layouts: dict[tuple[str, ...], tuple[dict[str, str], bool]] = {}
+        layouts: dict[tuple[str, ...], Layout] = {}
         swapped = known.swapped and not (self.is_file or options.text_columns)
+        is_nli = bool(task and task.kind == NLI)
         self.skipped = []
-        listing: set[str] = set()  # The side whose cells may spell a list of sentences.
         count = 0
         for count, (line, raw) in enumerate(self.raw_rows(), 1):
             place = f"{self.title}, row {count}"
@@ -213,28 +218,22 @@ class Source:
                 place += f" (line {line})"
             try:
                 if (names := tuple(raw)) not in layouts:
-                    layouts[names] = self._layout(names, options, first=count == 1)
-                    self._warn_of_unused_labels(raw, layouts[names][0])
-                    listing |= {
-                        role for k, role in layouts[names][0].items() if squash(k) == "evidence"
-                    }
-                mapping, two_way = layouts[names]
-                row = {mapping[name]: value for name, value in raw.items()}
-                if self.documents:
-                    row = _as_document(row)
-                for side in () if self.documents else sides:
-                    if isinstance(row.get(side), list) or side in listing:
-                        row[side] = _joined(row.get(side))
+                    layouts[names] = self._layout(raw, options, task, first=count == 1)
+                row = layouts[names].row(raw)
                 if swapped:
                     row["premise"], row["hypothesis"] = row["hypothesis"], row["premise"]
-                if options.skip_blank and any(is_blank(str(row.get(s) or "")) for s in sides):
+                if options.skip_blank and not self.has_text(row):
                     self.skipped.append(str(count))
                     continue
                 label = read_label(row.get("label"))
                 # MED and HELP write "neutral" for non-entailment.
-                two_way = two_way or "_monotone" in str(row.get("genre"))
-                if is_nli and two_way and label == "neutral":
+                two_way = "orisentence" in layouts[names].keys or "_monotone" in str(
+                    row.get("genre")
+                )
+                if is_nli and (two_way or known.two_way) and label in LABELS[1:]:
                     label = "non-entailment"
+                if options.label_map:
+                    self.label_map.read[class_key(row.get("label"))] = label
                 row = self._finish(row, count, label)
             except InputError as error:
                 raise InputError(f"{place}: {error}") from None
@@ -244,31 +243,23 @@ class Source:
                 f"{self.title} is empty: it has no rows to read. Give at least one pair."
             )
 
-    def _warn_of_unused_labels(self, raw: Row, mapping: dict[str, str]) -> None:
-        if self.options.label_column:
-            return
-        used = next((name for name, role in mapping.items() if role == "label"), None)
-        for name in sorted(set(unused_labels(raw, mapping)) - self._unused):
-            self._unused.add(name)
-            instead = f'"{used}" was used' if used else "the rows are read as unlabelled"
-            logger.warning(
-                f'{self.title}: the column "{name}" looks like labels, but {instead}. To use it, '
-                "name it with --label_column."
-            )
-
-    def _layout(
-        self, names: tuple[str, ...], options: ReadOptions, first: bool
-    ) -> tuple[dict[str, str], bool]:
-        mapping = match_columns(names, options)
+    def _layout(self, raw: Row, options: ReadOptions, task: Task | None, first: bool) -> Layout:
+        is_public = self.known and not self.is_file
+        is_label_clear = options.label_column or is_public or "format_version" in raw
+        kind = task.kind if task and not is_label_clear else None
+        layout = Layout(raw, options, self.documents, kind)
         named = {"label": options.label_column, "id": options.id_column}
         wanted = [role for role, column in named.items() if column and column != "none"]
-        absent = [role for role in (*options.sides, *wanted) if role not in mapping.values()]
+        absent = [role for role in (*options.sides, *wanted) if role not in layout.columns]
         if first and absent:
-            raise no_columns(names, " and ".join(absent), options)
-        refuse_rival_premises(names, options)
-        self._is_augmented |= {"transform", "rule", "format_version"} <= set(names)
-        is_help = "orisentence" in map(squash, names)
-        return mapping, is_help or bool(self.known and self.known.two_way)
+            raise no_columns(raw, " and ".join(absent), options)
+        self.is_augmented |= {"transform", "rule", "format_version"} <= raw.keys()
+        for role in (*options.sides, "label", "id"):
+            if role in layout.columns:
+                self._columns[layout.columns[role]] = role
+        if "label" not in layout.columns:
+            self._unused.update(layout.other_labels)
+        return layout
 
     def _finish(self, row: Row, count: int, label: str | None) -> Row:
         """Check the text, decode the structure columns, and put the four main columns first."""
@@ -310,11 +301,13 @@ class Source:
                 )
             sentence.pop("xpos", None)
             sources = sentence.pop("sources", None)
-            sentence |= parse
+            sentence |= {name: layer for name, layer in parse.items() if name != "sources"}
             # What the file gives is the user's own, whoever made the layers that it replaces.
             staying = {"frames", "tree"} - parse.keys()
             if isinstance(sources, dict):
                 sentence["sources"] = {k: v for k, v in sources.items() if k in staying}
+            if "sources" in parse:
+                sentence.setdefault("sources", {})["text"] = text_digest(row[side])
         if "frames" in roles:
             same = roles["words"] == sentence["words"]
             sentence["frames"] = roles["frames"] if same else move_frames(roles, sentence["words"])
@@ -322,21 +315,35 @@ class Source:
 
     def check_neutral_is_clear(self, labels: Iterable[str | None]) -> None:
         """Refuse to train or score on a set whose neutral may mean non-entailment."""
-        is_three_way = self.known or self._is_augmented or says_three_way(self.options.label_map)
+        is_three_way = self.known or self.is_augmented or self.label_map.says_three_way
         if is_three_way or not may_be_two_way(labels):
             return
+        read = self.label_map.read
+        written = next((value for value in read if read[value] == "neutral"), "neutral")
         raise InputError(
             f"{self.title} has entailment and neutral, and no contradiction. Does its neutral mean "
-            "non-entailment? If so, pass --label_map neutral=non-entailment, or if other sets are "
-            "three-way, convert this one with `syntaxbert read` and that flag. If an answer of "
-            "contradiction is wrong there, pass --label_map neutral=neutral."
+            f"non-entailment? If so, pass --label_map {written}=non-entailment. If an answer of "
+            "contradiction is wrong there, add --label_map neutral=neutral. Beside other sets, "
+            f"put {self.name}: before the entry."
         )
 
     def report(self, labels: Counter[str | None]) -> None:
-        """Log the label counts of a finished pass, and the rows that it skipped."""
-        rows, unlabelled = labels.total(), labels[None]
-        logger.info(f"{self.title}: {rows:,} rows, of which {unlabelled:,} are unlabelled.")
+        """Log the columns and the label counts of a finished pass, and the rows that it skipped."""
+        if self.is_alone and self.task:
+            check_label_maps([self])
+        columns = ", ".join(f'"{name}" as the {role}' for name, role in self._columns.items())
+        logger.info(
+            f"{self.title}: {labels.total():,} rows, of which {labels[None]:,} are unlabelled. "
+            f"Read {columns}."
+        )
+        for name in sorted(self._unused):
+            logger.warning(
+                f'{self.title}: the column "{name}" looks like labels, but the rows are read as '
+                "unlabelled. To use it, name it with --label_column."
+            )
         if self.use == "train":
+            if self.task and not self.is_alone and labels.total() == labels[None]:
+                raise InputError(f"{self.title} has no labels to train on. Name --label_column.")
             self.check_neutral_is_clear(labels.elements())
         if self.skipped:
             logger.warning(
@@ -351,59 +358,15 @@ class Source:
             labels[row["label"]] += 1
             has_structure = check_structure and STRUCTURE_COLUMNS.intersection(row)
             for side in self.options.sides if has_structure else ():
-                if len(sentence := get_side(row, side)) > 1:
-                    check_lists(sentence, f"{place}: {side}_")
-                if "tree" in sentence:
-                    read_tree(sentence, f"{place}: {side}_")
+                check_side(get_side(row, side), f"{place}: {side}")
         self.report(labels)
         return labels.total()
-
-    @contextmanager
-    def checked(self) -> Iterator[tuple[Iterator[Record], list[Any]]]:
-        """Read and check the input once. Give its rows, from a temporary file, and their ids."""
-        ids, labels = [], Counter[str | None]()
-        with tempfile.TemporaryFile() as spool:
-            for record in self:
-                pickle.dump(record, spool)
-                ids.append(record.row["id"])
-                labels[record.row["label"]] += 1
-            self.report(labels)
-            spool.seek(0)
-            yield (pickle.load(spool) for _ in ids), ids
 
     def rows(self) -> list[Row]:
         """Read every row into memory."""
         rows = [row for _, row in self]
         self.report(Counter(row["label"] for row in rows))
         return rows
-
-
-def _listed(text: Any, longest: int) -> Any:
-    """Return the list of strings that a table's cell spells, or else the cell itself."""
-    if isinstance(text, str) and re.fullmatch(r"""\[\s*(["'].*["']\s*)?\]""", text, re.DOTALL):
-        for read in (json.loads, ast.literal_eval) if len(text) <= longest else ():
-            with suppress(ValueError, SyntaxError, RecursionError):
-                return read(text)
-    return text
-
-
-def _as_document(row: Row) -> Row:
-    """Strip every cell but the two sides, and undo the spelling of a list of sources."""
-    others = {k: v.strip() for k, v in row.items() if isinstance(v, str) and k not in SIDES}
-    return row | others | {SIDES[0]: _listed(row.get(SIDES[0]), MAX_LINE)}
-
-
-def _joined(text: Any) -> Any:
-    """Join evidence that is given as a list of sentences, or as such a list in a table's cell."""
-    sentences = _listed(text, 2 * MAX_CHARACTERS)
-    if not isinstance(sentences, list):
-        return text
-    if not all(isinstance(each, str) for each in sentences):
-        raise InputError(
-            "its text is a list that holds more than sentences, such as FEVER's pointers to pages. "
-            "Give the sentences themselves."
-        )
-    return " ".join(each.strip() for each in sentences if each.strip())
 
 
 def _is_hub_id(location: str) -> bool:

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import logging
 import shutil
 from functools import lru_cache
 from pathlib import Path
@@ -12,8 +11,6 @@ import chardet
 
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.limits import MAX_EMPTY_LINES, MAX_LINE, check_expansion
-
-logger = logging.getLogger("syntaxbert")
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "cp1252"),
@@ -106,10 +103,6 @@ def _encoding(path: Path, version: tuple[int, ...]) -> str:
             f"{path} is not text, or is full of control characters. Give CSV, TSV, JSON, JSON "
             "Lines or CoNLL-U in UTF-8, or Parquet or .xlsx. Pickles are never loaded."
         )
-    if encoding == "cp1252":
-        if not data.decode("utf-8", "ignore").isascii():
-            raise InputError(f"{path} mixes UTF-8 with another encoding. Save it again as UTF-8.")
-        logger.warning(f"{path} is read as Windows-1252.")
     return encoding
 
 

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import re
@@ -63,6 +64,8 @@ def _reporting() -> Iterator[None]:
     handler.setFormatter(_Formatter())
     logger.addHandler(handler)
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would encode a pipe in its code page.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with unwinding(), guarding_inputs():
             yield

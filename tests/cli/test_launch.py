@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -171,3 +172,33 @@ def test_check_runs_on_the_three_core_packages_and_others_name_what_is_missing(t
     assert [each[:7] for each in verdicts] == ["ok |"] * 12 + ["skipped"] * 4, result.stdout
     assert result.returncode == 2 and "Traceback" not in result.stderr
     assert result.stderr.splitlines()[-1].endswith("pip install conllu")
+
+
+# Each process is the first of its own machine, and one prepares for longer than the usual timeout.
+TWO_MACHINES = """
+import sys, time
+from datetime import timedelta
+from pathlib import Path
+from types import SimpleNamespace
+from torch import distributed
+from syntaxbert.training import launch
+
+rank, folder = int(sys.argv[1]), Path(sys.argv[2])
+(folder / str(rank)).mkdir()
+while not (folder / str(1 - rank)).exists():
+    time.sleep(0.01)
+store = (folder / "store").as_uri()
+distributed.init_process_group("gloo", store, timedelta(seconds=2), world_size=2, rank=rank)
+launch.gather_object = lambda own: [folder / "0", folder / "1"]
+training = SimpleNamespace(world_size=2, process_index=rank, local_process_index=0)
+launch.once_per_machine(training, folder / str(rank), lambda: time.sleep(3 * rank))
+distributed.barrier()
+"""
+
+
+def test_a_machine_waits_for_anothers_parsing_past_the_usual_timeout(tmp_path):
+    (script := tmp_path / "machine.py").write_text(TWO_MACHINES)
+    environment = os.environ | {"GLOO_SOCKET_IFNAME": socket.if_indextoname(1)}
+    with ThreadPoolExecutor(2) as pool:
+        ends = pool.map(lambda rank: python(script, rank, tmp_path, env=environment), (0, 1))
+        assert [each.returncode for each in ends] == [0, 0]

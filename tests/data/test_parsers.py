@@ -5,9 +5,11 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler
 
 import pytest
+import stanza
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from syntaxbert import SyntaxBertProcessor
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.annotators.role_rules import Frames
@@ -17,7 +19,18 @@ from syntaxbert.preprocessing.annotators.to_universal import to_universal
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import check_frames, check_heads, check_lists
 from syntaxbert.preprocessing.trees import parse_tree
-from tests.helpers import ROOT, lines, pairs, plain, python, sentences, serving, write
+from tests.helpers import (
+    ROOT,
+    lines,
+    pairs,
+    plain,
+    python,
+    sentences,
+    serving,
+    tiny,
+    tiny_tokenizer,
+    write,
+)
 
 AWKWARD = [
     "Owls 🦉 and 👩‍👩‍👧 fly.",
@@ -211,3 +224,33 @@ def test_a_package_with_other_tags_is_refused(stanza_models, monkeypatch):
     )
     with pytest.raises(InputError, match="Penn Treebank tags"):
         StanzaParser(str(stanza_models), 1).load()
+
+
+def test_a_checkpoint_loads_the_resources_that_it_was_trained_with(
+    stanza_models, train, cli, tmp_path, monkeypatch
+):
+    home, rows = shutil.copytree(stanza_models, tmp_path / "home"), plain(pairs(8))
+    version, raw = (
+        stanza.resources.common.DEFAULT_RESOURCES_VERSION,
+        write(tmp_path / "r.jsonl", rows),
+    )
+    monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(home))
+    folder = train("--train_file", raw).folder
+    for name in ("config.json", "processor_config.json"):
+        assert json.loads((folder / name).read_text())["parser_model"] == f"default@{version}"
+    expected = cli("predict", folder, raw).out
+    processor = SyntaxBertProcessor(tiny_tokenizer(), tiny()[0].config)
+    processor(rows)
+    processor.save_pretrained(tmp_path / "own")
+    assert f"default@{version}" in (tmp_path / "own/processor_config.json").read_text()
+
+    monkeypatch.setattr("stanza.resources.common.DEFAULT_RESOURCES_VERSION", "9.0.0")
+    shutil.rmtree(home)
+    assert "could not be loaded" in cli("predict", folder, raw, status=2).err
+    shutil.copytree(stanza_models, home / version)
+    assert cli("predict", folder, raw).out == expected
+    for name in ("config.json", "processor_config.json"):  # As the release wrote them.
+        (folder / name).write_text(
+            (folder / name).read_text().replace(f'"default@{version}"', "null")
+        )
+    assert cli("predict", folder, raw).out == expected

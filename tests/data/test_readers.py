@@ -135,13 +135,9 @@ def test_short_files_in_each_encoding(tmp_path, text, encoding):
     assert read(tmp_path / "f.csv")[0]["hypothesis"] == text
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [(b"\x89PNG\r\n\x1a\n\0", "not text"), ("é,".encode() + b"\xe9,", "mixes")],
-)
-def test_bytes_that_are_not_one_text_are_refused(content, cause, tmp_path, cli):
-    (tmp_path / "f.csv").write_bytes(content)
-    assert cause in cli("read", tmp_path / "f.csv", status=2).err
+def test_bytes_that_are_not_text_are_refused(tmp_path, cli):
+    (tmp_path / "f.csv").write_bytes(b"\x89PNG\r\n\x1a\n\0")
+    assert "not text" in cli("read", tmp_path / "f.csv", status=2).err
 
 
 def test_cut_short_and_absent_files(tmp_path, cli):

@@ -55,10 +55,11 @@ def sweep():
     ]
 
 
-def audit():
+def audit(still_wrong=1):
     """Negation has 30 pairs: one fixed, one still wrong, one broken. Focus has one, failed."""
     answers = [("negation", 0.1, 0.9), ("negation", 0.2, 0.2), ("negation", 0.9, 0.3)]
-    answers += [("negation", 0.9, 0.9)] * 27 + [("focus", 0.1, 0.1)]
+    answers += [("negation", 0.9, 0.9)] * (28 - still_wrong) + [("focus", 0.1, 0.1)]
+    answers += [("negation", 0.0, 0.0)] * (still_wrong - 1)
     rows = [
         ROWS[0]
         | {"construction": name, "model": model, "graft": graft, "base_stands": None}

@@ -77,3 +77,28 @@ def test_the_rows_come_in_pages_and_follow_the_filters_after_back(visit, pages):
     assert count.inner_text() == f"51 to {min(len(wanted), 100)} of {len(wanted)}"
     assert page.input_value("[name=system]") == "dc+random"
     assert all("dc+random" in each and "hare" in each for each in rows.all_inner_texts())
+
+
+def test_the_verdicts_of_long_names_are_in_view(visit, tmp_path):
+    kinds = {
+        "bert": 0.6,
+        "dc+compare_words+augmented": 0.9,
+        "dc+compare_words+augmented+random": 0.5,
+    }
+    runs = samples.runs(kinds, sets=["a_long_name_of_a_set", "hans_in_domain"])
+    (tmp_path / "page.html").write_text(comparison_page(compare_outcomes(runs)))
+    tables = visit(tmp_path / "page.html").locator(".wide", has_text="Verdict")
+    assert tables.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]
+
+
+def test_rows_name_both_systems_and_are_found_by_whole_words_and_labels(visit, pages):
+    page, first = visit(pages / "comparison.html"), COMPARISON["changes"][0]
+    rows, count = page.locator("#changes li"), page.locator("#count")
+    assert f"bert: {first['before']} " in rows.first.inner_text()
+    assert f"→ dc: {first['after']} " in rows.first.inner_text()
+    page.click("#next-below")
+    assert count.inner_text().startswith("51 to 100") and count.bounding_box()["y"] > 0
+    labelled = [row for row in COMPARISON["changes"] if "neutral" in row.values()]
+    for words, expected in (("are", "No row matches."), ("Neutral", f"1 to 50 of {len(labelled)}")):
+        page.fill("[name=words]", words)
+        assert count.inner_text() == expected

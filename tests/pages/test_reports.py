@@ -227,3 +227,12 @@ def test_the_audit_says_in_words_what_was_fixed_and_puts_small_groups_last():
     examples = re.findall(r'<li[^>]*>\s*<span class="tag \w+">([^<]*)', html)
     assert examples == ["Fixed", "Still wrong", "Broken", "Still wrong"]
     assert "1 pair<" in html and not re.search(r"\b1 (pairs|sentences)|<b>owl", html)
+
+
+def test_each_outcome_of_an_audit_has_an_example_and_the_rest_are_counted():
+    report = samples.audit(still_wrong=8)
+    html = audit_page(report)
+    listed = html[html.index("The graft fixes 1 and breaks 1") :].partition("</details>")[0]
+    assert [listed.count(f">{tag}<") for tag in ("Fixed", "Still wrong", "Broken")] == [1, 5, 1]
+    assert "Not shown: 3 more still wrong" in listed
+    assert any("graft fixed" in table.title for table in audit_tables(report))

@@ -6,7 +6,9 @@ import pytest
 import torch
 
 import syntaxbert
+from syntaxbert.inference.stock_runner import WatchedBase
 from syntaxbert.pages.view import View
+from tests.graft.conftest import stock
 from tests.helpers import tiny
 
 PAIR = ("The old owl chased the fox.", "The fox ran.")
@@ -43,3 +45,22 @@ def test_it_draws_the_words_that_compare_words_aligned(architecture, settings):
     premise = shown.sentences["premise"]["words"]
     assert [row[1] for row in shown.alignment] == [premise[n] for n in weights.argmax(1)]
     assert len(re.findall('<path class="link"', shown.html())) == (weights >= 0.1).sum()
+
+
+@pytest.mark.parametrize(("architecture", "reads_polarity"), [("dc", False), ("align", True)])
+def test_polarity_is_shown_only_for_a_model_that_reads_it(architecture, reads_polarity):
+    model, processor = tiny(architecture, parser="spacy")
+    shown = syntaxbert.show(syntaxbert.SyntaxNliPipeline(model, processor=processor), *PAIR)
+    assert ("Polarity" in shown.html()) == reads_polarity
+    assert any("Polarity" in table.title for table in shown.tables()) == reads_polarity
+
+
+def test_the_reason_for_a_change_accounts_for_it(monkeypatch):
+    nli = syntaxbert.SyntaxNliPipeline(syntaxbert.graft(*stock()))
+    # The base calls the pair neutral, and knows that roses are flowers.
+    logits = torch.tensor([[-0.7, 4.6, -1.6], [4.0, -1.0, -4.0], [-3.0, 4.0, -1.0]])
+    monkeypatch.setattr(WatchedBase, "__call__", lambda _, asked: logits[: len(asked)])
+    answer = nli("She did not buy any flowers.", "She did not buy any roses.", explain=True)
+    (reason,) = answer["reasons"]
+    assert answer["label"] == "entailment" and "roses" in reason["text"]
+    assert reason["score_without"] == pytest.approx(answer["base_scores"]["entailment"])

@@ -97,7 +97,6 @@ def test_fever_and_short_names(name, content, tmp_path):
     [
         ("verdict", "1", "verdict"),
         ("mine", "Neutral", "mine"),
-        ("gold_label,label", "e,c", "label"),
     ],
 )
 def test_an_unused_column_of_labels_is_named(header, cells, unused, cli, tmp_path):

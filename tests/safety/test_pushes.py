@@ -3,13 +3,21 @@
 import json
 import re
 import shutil
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 from huggingface_hub import ModelCard
 from torch.testing import assert_close
-from transformers import AutoModelForSequenceClassification, AutoProcessor, Trainer, pipeline
+from transformers import (
+    AutoModelForSequenceClassification,
+    AutoProcessor,
+    Trainer,
+    dynamic_module_utils,
+    pipeline,
+)
 
 import syntaxbert
+from syntaxbert.grafting.attach import SHIPPED_HEAD
 from syntaxbert.modeling_syntaxbert.publishing import public_name
 from tests.graft.conftest import saved
 from tests.helpers import pairs, weights, write
@@ -137,3 +145,39 @@ def test_the_cards_metadata_is_what_the_hub_takes(train, tmp_path):
 )
 def test_a_place_loses_what_is_private(place, public):
     assert public_name(place) == public
+
+
+def test_a_download_of_the_code_that_was_cut_short_goes_on(hub, checkpoint, monkeypatch):
+    hub["owner/cut"].update({path.name: path.read_bytes() for path in checkpoint.iterdir()})
+    fetched, fetch = [], dynamic_module_utils.cached_file
+
+    def cut_short(name, file, **options):
+        fetched.append(file)
+        if len(fetched) == 30:
+            raise ConnectionError
+        return fetch(name, file, **options)
+
+    monkeypatch.setattr(dynamic_module_utils, "cached_file", cut_short)
+    entry = ("syntaxbert_checkpoint.SyntaxBertConfig", "owner/cut")
+    with pytest.raises(ConnectionError):
+        dynamic_module_utils.get_class_from_dynamic_module(*entry)
+    assert dynamic_module_utils.get_class_from_dynamic_module(*entry).model_type == "syntaxbert"
+
+
+def test_a_head_is_fetched_with_the_callers_token_and_revision(hub, tmp_path, monkeypatch):
+    hub["owner/head"].update({path.name: path.read_bytes() for path in SHIPPED_HEAD.iterdir()})
+    base, requests, parse = str(saved(tmp_path / "base")), [], BaseHTTPRequestHandler.parse_request
+
+    def noting(handler):
+        is_parsed = parse(handler)
+        requests.append((handler.path, handler.headers["Authorization"]))
+        return is_parsed
+
+    monkeypatch.setattr(BaseHTTPRequestHandler, "parse_request", noting)
+    with pytest.raises(syntaxbert.InputError, match="owner/head"):
+        syntaxbert.graft(base, head="owner/head", local_files_only=True)
+    assert not requests
+    syntaxbert.graft(base, head="owner/head", token="mine", revision="first")
+    syntaxbert.graft(base, head="owner/head@second", token="mine", revision="first")
+    assert {token for _, token in requests} == {"Bearer mine"}
+    assert all(any(name in path for path, _ in requests) for name in ("first", "second"))

@@ -240,16 +240,26 @@ def test_a_diverged_run_fails_and_replaces_nothing(base, cli, tmp_path):
     assert contents(folder) == before
 
 
-def test_a_run_that_fails_while_scoring_leaves_the_finished_one(base, monkeypatch):
+@pytest.mark.parametrize("has_earlier_run", [False, True])
+def test_a_stop_during_scoring_loses_neither_the_new_weights_nor_the_finished_run(
+    has_earlier_run, base, tmp_path, monkeypatch
+):
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    folder = base("--save_strategy", "no").folder
-    before = contents(folder)
-    monkeypatch.setattr("syntaxbert.training.run.write_card", full_disk)
-    flags = ["--save_strategy", "no", "--seed", 1, "--overwrite_output_dir"]
-    assert "disk may be full" in base(*flags, status=2).err
-    assert contents(folder) == before
+    flags = ["--save_strategy", "no", "--seed", 1]
+    whole = base(*flags, name="whole").folder
+    assert not list(whole.glob("checkpoint-*"))
+    before = contents(base("--save_strategy", "no").folder) if has_earlier_run else {}
+    with monkeypatch.context() as broken:
+        broken.setattr("syntaxbert.training.run.score_sets", full_disk)
+        stopped = base(*flags, "--overwrite_output_dir", status=2)
+    assert "disk may be full" in stopped.err and before.items() <= contents(stopped.folder).items()
+    monkeypatch.setattr(Trainer, "train", None)
+    base(*flags, "--resume_from_checkpoint")
+    assert_close(weights(stopped.folder), weights(whole), atol=0, rtol=0)
+    assert read_outcomes(stopped.folder)["sets"] == read_outcomes(whole)["sets"]
+    assert not list(stopped.folder.glob("checkpoint-*"))
 
 
 def test_a_run_never_writes_over_its_own_input(base, tmp_path):

@@ -13,6 +13,7 @@ from syntaxbert.preprocessing.rows import SIDES, Row, get_side, read_tree
 from syntaxbert.preprocessing.trees import Tree
 from syntaxbert.preprocessing.writing import atomic_bytes
 
+PLOT_MARK = "syntaxbert analyze similarity"
 Findings = dict[str, dict[str, dict[str, Any]]]
 
 LENGTH_LIMITS = (5, 10, 15, 20, 30, 50, 100)
@@ -49,7 +50,9 @@ def similarity_by_label(rows: Sequence[Row], plot: str | None) -> Findings:
         axes.legend()
         try:
             with atomic_bytes(plot) as stream:
-                figure.savefig(stream, format=Path(plot).suffix[1:] or "png")
+                ending = Path(plot).suffix[1:].lower() or "png"
+                mark = {"Creator": PLOT_MARK} if ending in ("png", "pdf", "svg", "eps") else None
+                figure.savefig(stream, format=ending, metadata=mark)
         except InputError:
             raise
         except ValueError as error:

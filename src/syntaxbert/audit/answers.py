@@ -1,20 +1,13 @@
-"""Score the pairs, and keep them in a file with their answers."""
+"""Score the pairs."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from syntaxbert.preprocessing.augmentation.material import ENTAILED, NOT_ENTAILED
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.readers.files import readable
-from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import Row
-from syntaxbert.preprocessing.writing import check_jsonl_name, check_output
 
 if TYPE_CHECKING:
     from syntaxbert.inference.pipeline import SyntaxNliPipeline
-
-_IN_EVERY_ROW = ('"construction": ', '"rule": ', '"model_label": ')
 
 
 def _answer(system: str, entailment: float) -> Row:
@@ -37,19 +30,3 @@ def with_answers(rows: Sequence[Row], pipeline: "SyntaxNliPipeline") -> list[Row
             added = _answer("model", own["score"])
         answered.append(row | added)
     return answered
-
-
-def check_pairs_file(path: str | None) -> None:
-    """Refuse to write the pairs over anything but an earlier audit's."""
-    if not path:
-        return
-    check_output(path)
-    check_jsonl_name(path)
-    if not Path(path).exists() or not Path(path).stat().st_size:
-        return
-    with readable(path), open_text(Path(path)) as stream:
-        is_ours = all(key in line for line in stream for key in _IN_EVERY_ROW)
-    if not is_ours:
-        raise InputError(
-            f"{path} holds more than an audit's pairs, and would be lost. Name a new file."
-        )

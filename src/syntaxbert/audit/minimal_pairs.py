@@ -74,11 +74,14 @@ def _rows(name: str, found: Sequence[Statement], seed: int) -> Iterator[Row]:
 
 
 def make_pairs(
-    sentences: Sequence[Record], options: AnnotationOptions, seed: int = 0
+    sentences: Sequence[Record],
+    options: AnnotationOptions,
+    seed: int = 0,
+    device: str | None = None,
 ) -> dict[str, list[Row]]:
     """Return each construction's pairs, in a random order that keeps a statement's together."""
-    distinct = {}
-    for _, row in Annotation(LAYERS, options)(sentences, len(sentences), "Parsing"):
+    annotation, distinct = Annotation(LAYERS, options).place(device), {}
+    for _, row in annotation(sentences, len(sentences), "Parsing"):
         for clause in statements(get_side(row, SIDES[0])):
             wording = " ".join(each.word for each in clause)
             distinct[wording] = Statement(clause, row[SIDES[0]])

@@ -59,10 +59,13 @@ def _group(rows: Sequence[Row]) -> Report:
     if "graft" not in rows[0]:
         return group
     broken = [row for row in rows if _fails(row, "graft") and not _fails(row, "model")]
+    fixed = [row for row in surest_first if not _fails(row, "graft")]
     return group | {
         "graft": _figures(rows, "graft"),
-        "fixed": sum(not _fails(row, "graft") for row in wrong),
+        "fixed": len(fixed),
         "broken": len(broken),
+        "fixed_examples": fixed[:EXAMPLES],
+        "still_wrong_examples": [row for row in surest_first if _fails(row, "graft")][:EXAMPLES],
         "broken_examples": broken[:EXAMPLES],
     }
 
@@ -124,7 +127,8 @@ def _rates_table(report: Report) -> Table:
 
 
 def _examples_table(title: str, report: Report, key: str) -> Table:
-    table = Table(title, ["Construction", "Premise", "Hypothesis", "Label", "Model", "Graft"], [])
+    header = ["Construction", "Premise", "Hypothesis", "Label", "Model", "Graft"]
+    table = Table(f"{title}: one for each construction", header, [])
     for name, group in report["constructions"].items():
         for row in group.get(key, [])[:1]:
             scores = [percent(row["model"]), percent(row.get("graft"))]
@@ -133,9 +137,11 @@ def _examples_table(title: str, report: Report, key: str) -> Table:
 
 
 def audit_tables(report: Report) -> list[Table]:
-    """Return each construction's worst pair and a broken one, and then the failure rates."""
+    """Return each construction's worst pair and one of each outcome, and then the failure rates."""
     tables = [
         _examples_table("The worst pairs, with the % given to entailment", report, "worst"),
+        _examples_table("Pairs that the graft fixed", report, "fixed_examples"),
+        _examples_table("Pairs that are still wrong", report, "still_wrong_examples"),
         _examples_table("Pairs that the graft broke", report, "broken_examples"),
         _rates_table(report),
     ]

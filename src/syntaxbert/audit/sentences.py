@@ -80,6 +80,7 @@ def _finding_text(path: Path, options: ReadOptions) -> ReadOptions:
 def _cells(spec: str, options: ReadOptions) -> Iterator[tuple[str, str]]:
     source = Source(spec, options)
     source.task = None  # Labels are not needed.
+    source.survey()
     for place, row in source:
         for side in sides_of(row):
             yield place, row[side]

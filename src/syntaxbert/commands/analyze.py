@@ -15,10 +15,11 @@ from syntaxbert.evaluation.predictions import join_predictions, without_trained
 from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.outputs import claim_output, holding, rows_with
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side
-from syntaxbert.preprocessing.writing import check_output, write_jsonl
+from syntaxbert.preprocessing.writing import check_jsonl_name, note_input, write_jsonl
 
 
 def parsed(
@@ -34,6 +35,8 @@ def parsed(
 
 def similarity(flags: argparse.Namespace) -> Findings:
     """FILE: the subtree kernel between premise and hypothesis, by gold label."""
+    note_input(flags.file)
+    claim_output(flags.plot, holding(f".*{studies.PLOT_MARK}"), flags.overwrite)
     return studies.similarity_by_label(parsed(flags, flags.file, ["tree"]), flags.plot)
 
 
@@ -83,16 +86,23 @@ def hard(flags: argparse.Namespace) -> Findings:
     if not flags.other:
         raise InputError("Give the file to write too: syntaxbert analyze hard FILE OUT.")
     source = Source(flags.file, nli_options(flags), "train")
-    check_output(flags.other)
+    check_jsonl_name(flags.other)
+    claim_output(flags.other, rows_with("is_hard"), flags.overwrite)
     rows = [row for row in source.rows() if row["label"]]
     kept = hard_rows(rows, flags.seed)
-    write_jsonl(flags.other, kept)
+    write_jsonl(flags.other, (row | {"is_hard": True} for row in kept))
     summary = {"n": len(rows), "hard": len(kept), "accuracy": 1 - len(kept) / len(rows)}
     return {"hard_subset": {"hypothesis_only": summary}}
 
 
 STUDIES = {
     each.__name__: each for each in (similarity, subcases, parsers, accuracy, operators, hard)
+}
+_TAKEN_BY = {
+    "other": ("parsers", "accuracy", "hard"),
+    "by": ("subcases",),
+    "plot": ("similarity",),
+    "seed": ("hard",),
 }
 
 
@@ -118,7 +128,11 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument("--plot", metavar="PNG", help="similarity: draw the distributions.")
     parser.add_argument("--seed", type=int, default=0, help="hard: the seed of the two halves.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    parser.add_overwrite()
     flags = parser.parse_args(argv)
+    for name, takers in _TAKEN_BY.items():
+        if getattr(flags, name) != parser.get_default(name) and flags.study not in takers:
+            raise InputError(f"{flags.study} does not use {getattr(flags, name)}. Drop it.")
     findings = STUDIES[flags.study](flags)
     if flags.json:
         print(json.dumps(findings, indent=2))

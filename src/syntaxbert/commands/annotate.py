@@ -9,10 +9,11 @@ from syntaxbert.console import collect_seldom
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import lacks_frames, report_frameless
+from syntaxbert.preprocessing.outputs import claim_output, rows_with
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import FORMAT_VERSION, Record, Row, get_side, sides_of, source_of
-from syntaxbert.preprocessing.writing import check_jsonl_name, check_output, write_jsonl
+from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl
 
 
 def reported(records: Iterable[Record], layers: Sequence[str], name: str) -> Iterator[Row]:
@@ -38,14 +39,16 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument("output", metavar="OUT", help="JSON Lines, gzipped if it ends in .gz.")
     parser.add_argument("--num_shards", type=int, default=1, help="Cut the rows into N stretches.")
     parser.add_argument("--shard_index", type=int, default=0, help="Annotate this one, from 0.")
+    parser.add_overwrite()
     flags = parser.parse_args(argv)
     if not 0 <= flags.shard_index < flags.num_shards:
         raise InputError("--shard_index must be 0 or more, and less than --num_shards.")
     check_jsonl_name(flags.output)
     collect_seldom()
     source = Source(flags.input, collect(ReadOptions, flags))
-    check_output(flags.output)
     total = source.survey(check_structure=not flags.reparse)
+    is_own = rows_with("format_version", without="" if source.is_augmented else "transform")
+    claim_output(flags.output, is_own, flags.overwrite)
     start, end = (total * (flags.shard_index + n) // flags.num_shards for n in (0, 1))
     layers = ["dependencies", "tree", *(["frames"] if flags.srl else [])]
     annotation = Annotation(layers, collect(AnnotationOptions, flags).for_training_files())

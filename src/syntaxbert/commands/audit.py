@@ -9,23 +9,23 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from syntaxbert.audit.answers import check_pairs_file, with_answers
+from syntaxbert.audit.answers import with_answers
 from syntaxbert.audit.minimal_pairs import make_pairs
 from syntaxbert.audit.report import audit_page, audit_tables, summarise
 from syntaxbert.audit.sentences import read_sentences
-from syntaxbert.commands.flags import Parser, collect, note_checkpoint
+from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.commands.model_flags import add_model, loading_settings, model_settings
 from syntaxbert.console import collect_seldom
 from syntaxbert.evaluation.seen import seen_by
 from syntaxbert.inference.options import ServingOptions
-from syntaxbert.pages.render import check_page, write_page
 from syntaxbert.pages.tables import counted, print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.outputs import claim_output, page_titled, rows_with
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import MEANING_VERSIONS, Row
-from syntaxbert.preprocessing.writing import write_jsonl
+from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl, write_text
 
 if TYPE_CHECKING:
     from syntaxbert.inference.pipeline import SyntaxNliPipeline
@@ -36,11 +36,11 @@ logger = logging.getLogger("syntaxbert")
 def _pipeline(flags: argparse.Namespace, options: AnnotationOptions) -> "SyntaxNliPipeline":
     from syntaxbert import SyntaxBertProcessor, SyntaxNliPipeline, graft
     from syntaxbert.inference.loading import load_pipeline
-    from syntaxbert.inference.runtimes import check_device
+    from syntaxbert.inference.runtimes import find_device
 
     if flags.graft:
         serving = collect(ServingOptions, flags)
-        check_device(serving.device)
+        find_device(serving.device)
         model = graft(flags.checkpoint, **loading_settings(flags))
         processor = SyntaxBertProcessor(model.processor.tokenizer, model.config, options)
         return SyntaxNliPipeline(model, processor=processor, **asdict(serving))
@@ -63,13 +63,14 @@ def _parser() -> Parser:
     parser.add_argument("--max_pairs", type=int, default=200, help="For each construction (200).")
     parser.add_argument("--max_sentences", type=int, default=5000, help="Sample this many (5000).")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_overwrite()
     return parser
 
 
 def _check_outputs(flags: argparse.Namespace) -> None:
-    note_checkpoint(flags.checkpoint)
-    check_page(flags.html)
-    check_pairs_file(flags.pairs)
+    check_jsonl_name(flags.pairs)
+    claim_output(flags.html, page_titled("Where"), flags.overwrite)
+    claim_output(flags.pairs, rows_with("construction", "rule", "model_label"), flags.overwrite)
     if flags.html and flags.pairs and Path(flags.html).resolve() == Path(flags.pairs).resolve():
         raise InputError("--html and --pairs name the same file. Give each its own.")
 
@@ -104,7 +105,8 @@ def main(argv: Sequence[str]) -> None:
     parsing = replace(
         options, parser=options.parser or "spacy", meaning_version=MEANING_VERSIONS[-1]
     )
-    made, trained_on = _unseen(make_pairs(sample, parsing, flags.seed), flags.checkpoint)
+    made = make_pairs(sample, parsing, flags.seed, pipeline.processor.annotation.device)
+    made, trained_on = _unseen(made, flags.checkpoint)
     rows = [row for pairs in made.values() for row in pairs[: flags.max_pairs]]
     if trained_on and not rows:
         raise InputError(f"The model trained on every pair of {flags.file}. Give other sentences.")
@@ -124,7 +126,7 @@ def main(argv: Sequence[str]) -> None:
     if flags.pairs:
         write_jsonl(flags.pairs, rows)
     if flags.html:
-        write_page(flags.html, audit_page(report))
+        write_text(flags.html, audit_page(report))
     if flags.json:
         print(json.dumps(report, indent=2))
     else:

@@ -7,10 +7,11 @@ from syntaxbert.commands.flags import Parser, collect, nli_options
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, RULES, Augmenter
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.outputs import claim_output, rows_with
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
-from syntaxbert.preprocessing.writing import check_jsonl_name, check_output, write_jsonl
+from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl
 
 
 def main(argv: Sequence[str]) -> None:
@@ -24,13 +25,15 @@ def main(argv: Sequence[str]) -> None:
         help=f"Of {', '.join(RULES)}. By default all, which is the first nine.",
     )
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_overwrite()
     flags = parser.parse_args(argv)
     check_jsonl_name(flags.output)
     augmenter = Augmenter(flags.transforms, flags.seed)
     source = Source(flags.input, nli_options(flags), "train")
     if source.known and not source.known.for_training:
         raise InputError(f"{source.title} is an evaluation set. Augment a training set.")
-    check_output(flags.output)
+    is_own = rows_with("transform", "rule", "format_version", without="model_label")
+    claim_output(flags.output, is_own, flags.overwrite)
     total = source.survey(check_structure=not flags.reparse)
     options = collect(AnnotationOptions, flags).for_training_files()
     parsed = Annotation(LAYERS, options)(source, total, "Augmenting")

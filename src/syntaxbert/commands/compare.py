@@ -1,4 +1,4 @@
-"""Compare systems over seeds. Give a recipe to train what is missing, or finished run folders.
+"""Compare systems over seeds. Give recipes to train what is missing, or finished run folders.
 
 With --eval_sets it also takes models, ours or stock, and files of predictions, each as PATH or
 NAME=PATH. With a recipe, flags that this command does not know go to every run.
@@ -53,28 +53,33 @@ def _parser() -> Parser:
     parser.add_argument("--output_dir", help="For runs and reports. By default the recipe's.")
     parser.add_argument("--html", type=Path, metavar="PAGE", help="Write the page here.")
     parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    parser.add_overwrite()
     return parser
 
 
-def _output_folder(flags: argparse.Namespace, recipe: Path | None) -> Path:
-    if flags.output_dir:
-        return Path(flags.output_dir)
-    if not recipe:
-        return Path("runs/comparison")
+def _runs_folder(recipe: Path, output_dir: str | None, is_alone: bool) -> Path:
+    if output_dir:
+        return Path(output_dir, "" if is_alone else recipe.stem)
     from syntaxbert.training.recipes import read_recipe
 
     above_the_runs = str(read_recipe(recipe).get("output_dir") or "").partition("{")[0]
     return Path(above_the_runs or f"runs/{recipe.stem}")
 
 
-def _trained_runs(command: list[str], flags: argparse.Namespace, output: Path) -> list[Run]:
+def _trained_runs(
+    recipes: dict[Path, Path], argv: list[str], flags: argparse.Namespace
+) -> list[Run]:
+    """`recipes` maps each folder of runs to its recipe."""
     from syntaxbert.training.arguments import parse_flags
     from syntaxbert.training.grid import plan, train_grid
     from syntaxbert.training.systems import list_systems
 
-    parse_flags(command)  # It loads the recipe's plugins, whose architectures may be listed.
-    systems = list_systems(flags.architectures or ["bert", "dep", "dc"], flags.controls)
-    jobs = plan(command, systems, flags.seeds, flags.few_shot, output)
+    jobs = []
+    for folder, recipe in recipes.items():
+        command = [str(recipe), *argv]
+        parse_flags(command)  # It loads the recipe's plugins, whose architectures may be listed.
+        systems = list_systems(flags.architectures or ["bert", "dep", "dc"], flags.controls)
+        jobs += plan(command, systems, flags.seeds, flags.few_shot, folder)
     train_grid(jobs)
     return [read_run(job.folder) for job in jobs]
 
@@ -99,19 +104,27 @@ def _contenders(flags: argparse.Namespace, argv: Sequence[str]) -> Contenders:
 def main(argv: Sequence[str]) -> None:
     """Train if need be, then print the comparison and write its reports."""
     flags, passed_on = _parser().parse_known_args(argv)
-    may_be_recipe = len(flags.inputs) == 1 and not Path(flags.inputs[0]).is_dir()
-    recipe = find_recipe(flags.inputs[0]) if may_be_recipe else None
-    output = _output_folder(flags, recipe)
-    check_reports(output, flags.html)
-    if recipe:
-        runs, left_out = _trained_runs([str(recipe), *passed_on], flags, output), {}
+    found = [None if Path(each).is_dir() else find_recipe(each) for each in flags.inputs]
+    # Beside other inputs, a JSON file may as well hold predictions.
+    is_alone, trains = (
+        len(found) == 1,
+        bool(flags.architectures or flags.controls or flags.few_shot),
+    )
+    given = [each for each in found if each and (is_alone or trains or each.suffix != ".json")]
+    recipes = {_runs_folder(each, flags.output_dir, is_alone): each for each in given}
+    if recipes and len(recipes) < len(found):
+        raise InputError("Give only recipes, each with a folder of its own, or only finished runs.")
+    output = Path(flags.output_dir or (min(recipes) if recipes and is_alone else "runs/comparison"))
+    check_reports(output, flags.html, flags.overwrite)
+    if recipes:
+        runs, left_out = _trained_runs(recipes, passed_on, flags), {}
     else:
         contenders = _contenders(flags, passed_on)
         runs, left_out = contenders.runs(), contenders.left_out
     find_rows(runs)
     add_groups(runs, flags.by)
     comparison = compare_checked(runs, flags.baseline) | {"left_out": left_out}
-    write_reports(comparison, output, flags.html)
+    write_reports(comparison, output, flags.html, flags.overwrite)
     if flags.json:
         print(json.dumps(comparison, indent=2))
     else:

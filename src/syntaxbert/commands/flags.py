@@ -42,15 +42,23 @@ class Parser(argparse.ArgumentParser):
             "--trust_remote_code", action="store_true", help="Run the plugin that it carries."
         )
 
+    def add_overwrite(self) -> None:
+        """Take the flag that every command has if it writes a file."""
+        self.add_argument(
+            "--overwrite", action="store_true", help="Replace a file that is not its own output."
+        )
+
+    def parse_known_args(self, *args: Any, **kwargs: Any) -> Any:
+        """Note the annotators' local models, which are inputs too."""
+        flags, unknown = super().parse_known_args(*args, **kwargs)
+        for name in ("parser_model", "srl"):
+            if place := getattr(flags, name, None):
+                note_input(place, place.partition(":")[2] or place)
+        return flags, unknown
+
     def error(self, message: str) -> NoReturn:
         """Give one message, without the usage."""
         raise InputError(f"{message}. See `{self.prog} --help`.")
-
-
-def note_checkpoint(name: str) -> None:
-    """Keep outputs off the files of a local model. Other files may be written beside them."""
-    patterns = ("*config.json", "*.safetensors*", "tokenizer*", "*.py", "README.md")
-    note_input(*(path for each in patterns for path in Path(name).glob(each)))
 
 
 def saved_config(name: str) -> dict[str, Any]:

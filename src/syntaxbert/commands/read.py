@@ -23,6 +23,4 @@ def main(argv: Sequence[str]) -> None:
     records: Iterable[Record] = source
     if flags.per_group is not None:
         records = sample_per_group(source, flags.group_by, flags.per_group, seed=0)
-    sys.stdout.flush()
-    sys.stdout.buffer.writelines(to_line(row).encode() for _, row in records)
-    sys.stdout.buffer.flush()
+    sys.stdout.writelines(to_line(row) for _, row in records)

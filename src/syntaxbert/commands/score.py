@@ -26,6 +26,7 @@ from syntaxbert.evaluation.task_metrics import task_report
 from syntaxbert.evaluation.thresholds import detection_report
 from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.outputs import claim_output, holding
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
@@ -49,16 +50,20 @@ def _parser() -> Parser:
     parser.add_argument("--by", nargs="+", default=[], help="Also break down by these columns.")
     parser.add_argument("--two_way_rule", choices=TWO_WAY_RULES, default="sum")
     parser.add_argument("--write_hans", metavar="FILE", help="Write a pairID,gold_label file.")
+    parser.add_overwrite()
     return parser
 
 
 def _gold_documents(spec: str, options: ReadOptions) -> Source:
     """Read gold rows as `verify` does. LLM-AggreFact's columns say what its numbers mean."""
+    from syntaxbert.verification.inputs import has_text
+
     source = Source(spec, options, documents=True)
     _, first_row = next(source.raw_rows(), (None, {}))
-    if options.label_map or not _AGGREFACT_COLUMNS.issubset(map(squash, first_row)):
-        return source
-    return Source(spec, replace(options, label_map=_AGGREFACT_LABELS), documents=True)
+    if not options.label_map and _AGGREFACT_COLUMNS.issubset(map(squash, first_row)):
+        source = Source(spec, replace(options, label_map=_AGGREFACT_LABELS), documents=True)
+    source.has_text = has_text
+    return source
 
 
 def _report(
@@ -90,6 +95,7 @@ def main(argv: Sequence[str]) -> None:
         gold = Source(flags.gold, options)
     if flags.write_hans and gold.task and gold.task.kind != NLI:
         raise InputError("--write_hans is for NLI. Drop the flag.")
+    claim_output(flags.write_hans, holding("pairID,gold_label\n"), flags.overwrite)
     every_row = gold.rows()
     labelled = [row for row in every_row if row["label"]]
     joined = join_predictions(gold, every_row, labelled, flags.predictions, flags.prediction_column)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from syntaxbert.commands.flags import Parser, collect, note_checkpoint
+from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.commands.model_flags import add_model, model_settings
 from syntaxbert.console import collect_seldom
-from syntaxbert.pages.render import check_page, write_page
 from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
+from syntaxbert.preprocessing.outputs import claim_output, page_titled
+from syntaxbert.preprocessing.writing import write_text
 
 
 def main(argv: Sequence[str]) -> None:
@@ -19,15 +20,15 @@ def main(argv: Sequence[str]) -> None:
         "hypothesis", metavar="HYPOTHESIS", nargs="?", help="Unless it reads one text."
     )
     parser.add_argument("--html", metavar="FILE", help="Also write a page of pictures.")
+    parser.add_overwrite()
     flags = parser.parse_intermixed_args(argv)
     collect_seldom()
-    note_checkpoint(flags.checkpoint)
-    check_page(flags.html)
+    claim_output(flags.html, page_titled("Prediction"), flags.overwrite)
 
     from syntaxbert.pages.view import show
 
     options = vars(collect(AnnotationOptions, flags)) | model_settings(flags)
     view = show(flags.checkpoint, flags.premise, flags.hypothesis, **options)
     if flags.html:
-        write_page(flags.html, view.html())
+        write_text(flags.html, view.html())
     print_tables(view.tables())

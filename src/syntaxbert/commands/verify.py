@@ -1,25 +1,32 @@
 """Check answers against their sources, claim by claim: one line of JSON per row, in order."""
 
 import argparse
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from tqdm.auto import tqdm
 
-from syntaxbert.commands.flags import Parser, nli_options, note_checkpoint
+from syntaxbert.commands.flags import Parser, nli_options
 from syntaxbert.commands.model_flags import add_model, model_settings
 from syntaxbert.console import collect_seldom
 from syntaxbert.evaluation.seen import origin, seen_by
-from syntaxbert.pages.render import check_page, write_page
 from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.outputs import claim_output, page_titled
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import Record
-from syntaxbert.preprocessing.writing import note_input, to_line
-from syntaxbert.verification.inputs import MAX_SOURCES, THRESHOLD, check_threshold, checked
-from syntaxbert.verification.page import verification_page
+from syntaxbert.preprocessing.writing import note_input, print_lines, write_text
+from syntaxbert.verification.inputs import (
+    MAX_SOURCES,
+    THRESHOLD,
+    check_threshold,
+    checked,
+    has_text,
+)
+from syntaxbert.verification.page import TITLE, verification_page
 
 
 def _text(name: str) -> str:
@@ -42,8 +49,10 @@ def _records(flags: argparse.Namespace) -> list[Record]:
         raise InputError("Give either a FILE of rows, or both --source and --answer.")
     source = Source(flags.file, nli_options(flags), documents=True)
     source.task = None  # Labels are not needed.
-    with source.checked() as (records, _):
-        return list(records)
+    source.has_text = has_text
+    records = list(source)
+    source.report(Counter(row["label"] for _, row in records))
+    return records
 
 
 def main(argv: Sequence[str]) -> None:
@@ -59,6 +68,7 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument("--html", metavar="PAGE", help="Also write a page.")
     parser.add_argument("--parser", help="spacy (the default) or stanza.")
     parser.add_argument("--parser_model", help="The parser's model, as a name or a folder.")
+    parser.add_overwrite()
     flags = parser.parse_intermixed_args(argv)
     collect_seldom()
     check_threshold(flags.threshold)
@@ -66,18 +76,16 @@ def main(argv: Sequence[str]) -> None:
     for place, row in records:
         with located(place):
             pairs.append(checked((row.get("premise"), row.get("hypothesis"))))
-    note_checkpoint(flags.checkpoint)
-    check_page(flags.html)
+    claim_output(flags.html, page_titled(TITLE), flags.overwrite)
     from syntaxbert.verification.verifier import Verifier
 
     own = {name: getattr(flags, name) for name in ("threshold", "parser", "parser_model")}
     verifier = Verifier(flags.checkpoint, **own, **model_settings(flags))
-    with tqdm(total=len(pairs), desc="Verifying", unit=" answers", delay=1) as bar:
-        lines = verifier.batch(pairs, bar.update)
-    seen = seen_by(flags.checkpoint)
-    for line, (_, row) in zip(lines, records, strict=True):
-        line |= {"id": row["id"], **origin(row, seen)}
-    print(*map(to_line, lines), sep="", end="", flush=True)
+    seen, lines = seen_by(flags.checkpoint), []
+    done = tqdm(verifier.lines(pairs), "Verifying", len(pairs), unit=" answers", delay=1)
+    for line, (_, row) in zip(done, records, strict=True):
+        lines.append(line | {"id": row["id"], **origin(row, seen)})
+        print_lines(lines[-1:])
     if flags.html:
         names = [Path(name).name for name in flags.source or ()]
-        write_page(flags.html, verification_page(pairs, lines, flags.threshold, names))
+        write_text(flags.html, verification_page(pairs, lines, flags.threshold, names))

@@ -20,8 +20,10 @@ class Group(NamedTuple):
 
 
 def kept_rows(systems: Systems, name: str) -> dict[str, Row]:
-    """Return a set's rows by id, from any run that kept them."""
-    runs = (run for own in systems.values() for run in having(own, name))
+    """Return a set's rows by id, from any run that kept them. Repeated ids name no row."""
+    runs = [run for own in systems.values() for run in having(own, name)]
+    if len(set(ids := runs[0]["sets"][name]["ids"])) < len(ids):
+        return {}
     return next((run["rows"][name] for run in runs if name in run.get("rows", ())), {})
 
 
@@ -99,6 +101,7 @@ def changed_rows(systems: Systems, system: str, baseline: str, name: str) -> Ite
         yield {
             "set": name,
             "system": system,
+            "against": baseline,
             "change": "fixed" if is_fixed else "broken",
             "id": ids[place],
             "premise": row.get("premise") or "",

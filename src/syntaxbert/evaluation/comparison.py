@@ -1,7 +1,7 @@
 """Group finished runs into systems, and compare each with the baseline and its controls."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from syntaxbert.evaluation.changes import changed_rows, fixed_and_broken, group_scores
+from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.evaluation.outcomes import FILE_NAME, answers, having, row_values
 from syntaxbert.evaluation.outcomes import Run as Run
 from syntaxbert.evaluation.pairings import against_baseline, against_controls, choose_baseline
@@ -22,7 +23,7 @@ from syntaxbert.evaluation.system_names import (
     setting_of,
     shots_of,
 )
-from syntaxbert.preprocessing.annotation import warn_if_mixed
+from syntaxbert.preprocessing.annotation import mixed_sources
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Row
 
@@ -237,25 +238,32 @@ def compare_outcomes(runs: Sequence[Run], baseline: str | None = None) -> Compar
     }
 
 
-def compare_checked(runs: Sequence[Run], baseline: str | None = None) -> Comparison:
-    """Compare runs, and warn of whatever else could explain a difference between them."""
-    warn_if_mixed({run["system"]: run.get("layer_sources") or {} for run in runs})
-    if older := [
-        run["folder"] for run in runs if "identity" not in run and not run.get("is_given")
-    ]:
-        logger.warning(
-            f"{len(older)} runs, such as {older[0]}, were written by an earlier release. Their "
-            "main settings are checked. Their training data, encoder and other settings cannot be."
+def _cautions_of_runs(runs: Sequence[Run]) -> Iterator[str]:
+    yield from mixed_sources({run["system"]: run.get("layer_sources") or {} for run in runs})
+    if older := [run for run in runs if "identity" not in run and not run.get("is_given")]:
+        yield (
+            f"{len(older)} of the runs come from an earlier release. Their main settings are "
+            "checked. Their training data, encoder and other settings cannot be."
         )
-    comparison = compare_outcomes(runs, baseline)
+    for name in sorted({n for run in runs for n, each in run["sets"].items() if TWO_WAY in each}):
+        yield f"{name} has three labels, and is scored two-way, as the predictions have two."
+    for run in runs:
+        yield from run.get("cautions", ())
+
+
+def compare_checked(runs: Sequence[Run], baseline: str | None = None) -> Comparison:
+    """Compare runs, with `cautions` on whatever else could explain a difference between them."""
+    comparison, cautions = compare_outcomes(runs, baseline), list(_cautions_of_runs(runs))
     others = [key for key in comparison["differences"] if key not in _IN_THE_NAME]
     shots = {name: each[SHOTS] for name, each in comparison["systems"].items()}
     is_uneven = any(shots[name] != shots[own] for name, own in comparison["baselines"].items())
     if SHOTS in comparison["differences"] and is_uneven:
         others.append(SHOTS)
     if others:
-        logger.warning(
+        cautions.append(
             f"The systems also differ in {', '.join(others)}, so a difference between them need "
             "not come from their architectures."
         )
-    return comparison
+    for caution in cautions:
+        logger.warning(caution)
+    return comparison | {"cautions": cautions}

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import cycle
+from textwrap import fill
 from typing import TYPE_CHECKING, NamedTuple
 
 from syntaxbert.evaluation.comparison import Comparison, lowest_score
@@ -209,6 +210,8 @@ def pictures(comparison: Comparison, endings: Iterable[str]) -> dict[str, bytes]
     """Draw the score against the shots if they were swept, and else each run's score by set."""
     found = sweeps(comparison)
     figure = _draw_sweeps(found) if found else _draw_panels(comparison)
+    if cautions := comparison.get("cautions"):
+        figure.suptitle(fill(" ".join(cautions), 100), fontsize=8, parse_math=False)
     files = {}
     for ending in endings:
         buffer = io.BytesIO()

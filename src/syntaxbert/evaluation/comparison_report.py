@@ -18,14 +18,16 @@ from syntaxbert.evaluation.comparison_figures import (
 from syntaxbert.evaluation.comparison_tables import detail_tables, main_tables
 from syntaxbert.evaluation.system_names import SHOTS, without_shots
 from syntaxbert.pages.curves import draw_curves
-from syntaxbert.pages.render import check_page, page, write_page
+from syntaxbert.pages.render import page
 from syntaxbert.pages.tables import Table, counted, latex_tables
 from syntaxbert.preprocessing.escaping import markdown_text, spreadsheet_text
-from syntaxbert.preprocessing.ownership import read_object, refuse_clashes, replacing
+from syntaxbert.preprocessing.outputs import claim_output, page_titled
+from syntaxbert.preprocessing.ownership import our_files, read_object, refuse_clashes, replacing
 from syntaxbert.preprocessing.writing import write_json, write_text
 
 logger = logging.getLogger("syntaxbert")
 
+TITLE = "Did structure help?"
 METHOD = (
     "Intervals are 95% and cover both seeds and examples. Verdicts use p-values corrected by "
     "Holm's method over every test in the report, so an interval can exclude 0 and still be within "
@@ -37,7 +39,7 @@ METHOD = (
 HEADINGS = {BETTER: "Gains", WORSE: "Losses", NOISE: "No difference shown", ONE_SEED: "Not tested"}
 CHANGE_COLUMNS = (
     *("set", "system", "change", "id", "premise", "hypothesis"),
-    *("label", "before", "after", "groups", "right_before", "right_after"),
+    *("label", "before", "after", "groups", "right_before", "right_after", "against"),
 )
 PICTURES = ("png", "pdf", "svg")
 # Each report's name, and what shows that a release which kept no record of its files wrote it.
@@ -106,14 +108,14 @@ def _lacking_text(comparison: Comparison) -> str | None:
 
 
 def notes(comparison: Comparison) -> list[str]:
-    """Return what a reader must know about the rows that were scored."""
+    """Return what a reader must know about the runs, and the rows that were scored."""
     found = [
         f"{name} is scored without {counted(count, 'row')} that a compared run trained on."
         for name, count in comparison.get("left_out", {}).items()
     ]
     if any(each[SHOTS] for each in comparison["systems"].values()):
         found.append("A score on the set that the shots were drawn from is in-domain.")
-    return found
+    return [*comparison.get("cautions", ()), *found]
 
 
 def conclusions(comparison: Comparison) -> list[str]:
@@ -142,7 +144,7 @@ def comparison_page(comparison: Comparison) -> str:
     ]
     return page(
         "comparison.html",
-        title="Did structure help?",
+        title=TITLE,
         comparison=comparison,
         verdicts=verdicts(comparison),
         notes=notes(comparison),
@@ -193,23 +195,31 @@ def _earlier_reports(folder: Path) -> list[str]:
     return [name for name in ours if not (is_paper and name == "report.tex")]
 
 
-def check_reports(folder: Path, html: Path | None = None) -> None:
+def check_reports(folder: Path, html: Path | None = None, overwrite: bool = False) -> None:
     """Refuse places where the reports would replace a user's file. Call it before the work."""
-    refuse_clashes(folder, _REPORTS, _earlier_reports(folder))
-    check_page(html)
+    refuse_clashes(folder, [])
+    ours = our_files(folder, _earlier_reports(folder))
+    for name in _REPORTS:
+        claim_output(folder / name, lambda path: path.name in ours, overwrite)
+    claim_output(html, page_titled(TITLE), overwrite)
 
 
-def write_reports(comparison: Comparison, folder: Path, html: Path | None = None) -> None:
+def write_reports(
+    comparison: Comparison, folder: Path, html: Path | None = None, overwrite: bool = False
+) -> None:
     """Write every report into a folder, and the page also to `html` if that is given."""
     page_text = comparison_page(comparison)
-    with replacing(folder, earlier=_earlier_reports(folder)) as staging:
+    check_reports(folder, html, overwrite)
+    with replacing(folder, claimed=_REPORTS) as staging:
         write_json(staging / "report.json", comparison)
         write_text(staging / "report.html", page_text)
         write_text(staging / "report.md", _markdown(comparison))
-        write_text(staging / "report.tex", latex_tables(comparison_tables(comparison)))
+        write_text(
+            staging / "report.tex", latex_tables(comparison_tables(comparison), notes(comparison))
+        )
         write_text(staging / "report.csv", _csv(comparison))
         for ending, picture in pictures(comparison, PICTURES).items():
             (staging / f"report.{ending}").write_bytes(picture)
     if html:
-        write_page(html, page_text)
+        write_text(html, page_text)
     logger.info(f"Reports: {folder / 'report'}.html, .md, .tex, .json, .csv, .png, .pdf and .svg")

@@ -179,4 +179,4 @@ def change_tables(comparison: Comparison) -> Iterator[Table]:
         if any(len(comparison["systems"][each]["seeds"]) > 1 for each in both):
             verb += " in most seeds"
         title = f"Rows of {name} that {system} {verb}: {len(shown)} of {len(rows):,}"
-        yield Table(title, [column.capitalize() for column in columns], shown).trimmed()
+        yield Table(title, [*map(str.capitalize, columns[:-2]), *both[::-1]], shown).trimmed()

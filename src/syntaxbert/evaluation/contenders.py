@@ -1,6 +1,5 @@
 """Turn `compare`'s inputs into runs: finished runs, models that it scores, and predictions."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -19,19 +18,18 @@ from syntaxbert.evaluation.outcomes import (
     set_outcomes,
     shown_rows,
 )
-from syntaxbert.evaluation.predictions import join_predictions, seen_in
+from syntaxbert.evaluation.predictions import check_ids, join_predictions, seen_in
 from syntaxbert.evaluation.seen import OverlapOption, Seen, check_choice, choose_rows, seen_by
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError, check_names
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.pair_keys import pair_key
+from syntaxbert.preprocessing.readers.label_maps import check_label_maps
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Row
 from syntaxbert.preprocessing.sampling import at_places
 from syntaxbert.preprocessing.tasks import Task
-
-logger = logging.getLogger("syntaxbert")
 
 
 @dataclass(kw_only=True)
@@ -95,7 +93,12 @@ class Contenders:
         self.sources = {source.name: source for source in sources}
         if len(self.sources) < len(sources):
             raise InputError("Two of --eval_sets have one name. Give each as NAME=PATH.")
-        self.rows = {name: source.rows() for name, source in self.sources.items()}
+        self.rows: dict[str, list[Row]] = {}
+        for name, source in self.sources.items():
+            source.is_alone = False
+            self.rows[name] = source.rows()
+            check_ids((str(row["id"]) for row in self.rows[name] if row["label"]), source.title)
+        check_label_maps(sources)
         self.places: dict[str, set[int]] = {}
         self.left_out: dict[str, int] = {}
         self._choose_rows()
@@ -144,6 +147,8 @@ class Contenders:
                 self._add_file(run, path, only_set)
             else:
                 self._add_model(run, each.target, list(self.sources))
+        scored = {name for run in runs.values() for name in run["sets"]}
+        check_names(self.sources, scored, "set that a run was scored on, or can be")
         for name in self.sources:
             _check_same_labels(list(runs.values()), name)
         return list(runs.values())
@@ -252,7 +257,8 @@ def _check_same_labels(runs: Sequence[Run], name: str) -> None:
         raise InputError(
             f"{systems[True]} has two labels and {systems[False]} has three, so their scores on "
             f"{name} differ in kind. To score both two-way, pass --label_map "
-            "neutral=non-entailment contradiction=non-entailment."
+            f"neutral=non-entailment contradiction=non-entailment, with {name}: before each if it "
+            "is a public set."
         )
 
 
@@ -262,8 +268,8 @@ def _count_fitted_rows(run: Run) -> None:
     for name, rows in run.get("rows", {}).items():
         texts = ({side: row[side] for side in SIDES if row[side]} for row in rows.values())
         if count := sum(pair_key(each) in trained for each in texts):
-            logger.warning(
-                f"{run['folder']} trained on {count:,} of the {len(rows):,} rows of {name} that it "
+            run.setdefault("cautions", []).append(
+                f"{run['system']} trained on {count:,} of the {len(rows):,} rows of {name} that it "
                 "is scored on, because drop_overlap is false."
             )
 

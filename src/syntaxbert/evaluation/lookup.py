@@ -24,7 +24,8 @@ def describe_sources(sources: Mapping[str, Source]) -> dict[str, Row]:
     for name, source in sources.items():
         if not Path(source.location).exists():
             continue
-        given = {key: value for key, value in asdict(source.options).items() if value}
+        options = asdict(source.options) | {"label_map": source.label_map.entries}
+        given = {key: value for key, value in options.items() if value}
         described[name] = {
             "path": os.path.relpath(source.location),
             "split": source.chosen_split() if not source.is_file else None,

@@ -11,9 +11,15 @@ from syntaxbert.preprocessing.rows import LABELS, Row
 logger = logging.getLogger("syntaxbert")
 
 ENTAILMENT, NON_ENTAILMENT = LABELS[0], LABELS[3]
+TWO_WAY = "scored_two_way"  # Marks the score of two-way predictions on a three-way set.
 TWO_WAY_RULES = ("sum", "argmax")
 
 Prediction = str | Mapping[str, float]  # A label, or each label's probability.
+
+
+def is_probability(value: object) -> bool:
+    """Whether a value is a number from 0 to 1, and no truth value."""
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1
 
 
 def decide(gold: Sequence[str], predictions: Iterable[Prediction], rule: str = "sum") -> list[str]:
@@ -143,9 +149,10 @@ def report(
     if not rows:
         raise InputError("There are no labelled rows to score. Give a file with labels.")
     predictions = list(predictions)
-    rows = as_predicted(rows, predictions)
+    given, rows = rows, as_predicted(rows, predictions)
     gold = [row["label"] for row in rows]
     predicted = decide(gold, predictions, rule)
     correct = [truth == label for truth, label in zip(gold, predicted, strict=True)]
     groups = breakdowns(rows, by, lambda members: accuracy([correct[n] for n in members]))
-    return {**accuracy(correct), **class_scores(gold, predicted), "by": groups}
+    mark = {} if rows is given else {TWO_WAY: True}
+    return {**accuracy(correct), **mark, **class_scores(gold, predicted), "by": groups}

@@ -1,19 +1,27 @@
 """What the Hugging Face Evaluate modules share, and where `evaluate.load` finds them."""
 
-import math
+import json
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.evaluation.metrics import ENTAILMENT, NON_ENTAILMENT, Prediction, report
+from syntaxbert.evaluation.metrics import (
+    BREAKDOWNS,
+    ENTAILMENT,
+    NON_ENTAILMENT,
+    Prediction,
+    is_probability,
+    report,
+)
 from syntaxbert.evaluation.thresholds import detection_report
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.readers.labels import NAMES, LabelReader, may_be_two_way
 from syntaxbert.preprocessing.rows import LABELS
 
 FOLDER = Path(str(files("syntaxbert.evaluation") / "hf_modules"))
+_ROUNDING = 0.02  # How far probabilities in half precision, or with two decimals, may be from 1.
 
 
 def metric_path(name: str) -> str:
@@ -24,94 +32,89 @@ def metric_path(name: str) -> str:
     return str(FOLDER / name)
 
 
-def metric_info(description: str, columns: Sequence[str] = ()) -> Any:
-    """Describe a module whose rows have these columns beside their prediction and reference."""
-    from datasets import Features, List, Value
-    from evaluate import MetricInfo
-
-    text, number = Value("string"), Value("int64")
-    extra = dict.fromkeys(columns, text)
-    features = [
-        Features({"predictions": prediction, "references": reference, **extra})
-        for prediction in (text, List(Value("float64")), number)
-        for reference in (text, number)
-    ]
-    return MetricInfo(description=description, citation="", features=features)
+def _as_json(value: Any) -> str:
+    return json.dumps(value, default=lambda array: array.tolist())
 
 
-def detection_info(description: str) -> Any:
-    """Describe a module whose predictions are labels, or one probability each."""
-    from datasets import Features, Value
-    from evaluate import MetricInfo
-
-    features = [
-        Features({"predictions": Value(prediction), "references": Value(reference)})
-        for prediction in ("string", "float64")
-        for reference in ("string", "int64")
-    ]
-    return MetricInfo(description=description, citation="", features=features)
-
-
-class OptionalColumns:
-    """Lets a module's breakdown columns be left out, as `evaluate.evaluator` leaves them.
+class RowsAsGiven:
+    """Stores rows as JSON. Evaluate would cast them to one type, and so cut 0.99 to the id 0.
 
     It is no metric itself, because Evaluate's loader takes the first one that it finds in a module.
+
+    Attributes:
+        columns: of the breakdowns. They may be left out, as `evaluate.evaluator` leaves them.
     """
 
     columns: tuple[str, ...] = ()
 
-    def _filled(self, inputs: dict[str, Any]) -> dict[str, Any]:
-        if inputs.get("references") is None:
-            return inputs
-        return dict.fromkeys(self.columns, [""] * len(inputs["references"])) | inputs
+    def _info(self) -> Any:
+        from datasets import Features, Value
+        from evaluate import MetricInfo
 
-    def add(self, **inputs: Any) -> None:
+        texts = dict.fromkeys(("predictions", "references", *self.columns), Value("string"))
+        return MetricInfo(description=str(self.__doc__), citation="", features=Features(texts))
+
+    def add(self, *, prediction: Any, reference: Any, **columns: Any) -> None:
         """Add one row."""
-        super().add(**dict.fromkeys(self.columns, "") | inputs)  # type: ignore[misc]
+        cells = {name: [value] for name, value in columns.items()}
+        self.add_batch(predictions=[prediction], references=[reference], **cells)
 
-    def add_batch(self, **inputs: Any) -> None:
+    def add_batch(self, *, predictions: Any, references: Any, **columns: Any) -> None:
         """Add rows."""
-        super().add_batch(**self._filled(inputs))  # type: ignore[misc]
+        for name in self.columns:
+            if columns.get(name) is None:
+                columns[name] = [""] * len(references)
+        columns["predictions"] = list(map(_as_json, predictions))
+        columns["references"] = list(map(_as_json, references))
+        super().add_batch(**columns)  # type: ignore[misc]
 
     def compute(self, **inputs: Any) -> Any:
         """Score these rows, and those that were added."""
-        return super().compute(**self._filled(inputs))  # type: ignore[misc]
+        return super().compute(**dict.fromkeys(self.columns) | inputs)  # type: ignore[misc]
 
 
-def _is_scores(values: list[float]) -> bool:
-    return all(0 <= each < math.inf for each in values) and any(values)
+def _read_prediction(value: object, read: LabelReader) -> Prediction:
+    """A lone fraction or truth value does not say which label it is about."""
+    if isinstance(value, list) and len(value) == 3 and all(map(is_probability, value)):
+        if abs(sum(value) - 1) <= _ROUNDING:
+            return dict(zip(LABELS, value, strict=False))
+    elif type(value) in (str, int) and (label := read(value)):
+        return label
+    raise InputError(
+        f"{str(value)[:60]} is no prediction. Give a label, its id as an integer, or the "
+        f"probabilities of {', '.join(LABELS[:3])}, which add up to 1."
+    )
 
 
 def compute_metric(
-    predictions: Sequence[Any],
-    references: Sequence[Any],
+    predictions: Sequence[str],
+    references: Sequence[str],
     columns: dict[str, Sequence[Any]],
     *,
     two_way: bool | None = False,
     rule: str = "sum",
     by: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """Score labels, label ids or three probabilities per row. See `report` for the result.
+    """Score what `RowsAsGiven` stored. See `report` for the result.
 
     Args:
         two_way: whether every reference but entailment means non-entailment. None if not known.
     """
     read = LabelReader([f"{number}={label}" for number, label in enumerate(LABELS)])
-    if any(len(values) != len(references) for values in columns.values()):
-        raise InputError(f"Each of {', '.join(columns)} needs one value per row.")
+    for name, values in columns.items():
+        if name not in (*BREAKDOWNS, *by):
+            raise InputError(f"{name} is no setting or column of this metric. Drop it.")
+        if len(values) != len(references):
+            raise InputError(f"{name} needs one value per row.")
     rows: list[dict[str, Any]] = []
     scored: list[Prediction] = []
     for number, (prediction, reference) in enumerate(zip(predictions, references, strict=True)):
-        if (label := read(reference)) is None:
-            raise InputError(f"Reference {number + 1} has no label. Leave unlabelled rows out.")
-        label = "non-entailment" if two_way and label != "entailment" else label
+        with located(f"Row {number + 1}"):
+            if (label := read(json.loads(reference))) is None:
+                raise InputError("the reference has no label. Leave unlabelled rows out.")
+            scored.append(_read_prediction(json.loads(prediction), read))
+        label = NON_ENTAILMENT if two_way and label != ENTAILMENT else label
         rows.append({"label": label, **{name: values[number] for name, values in columns.items()}})
-        if isinstance(prediction, list) and len(prediction) == 3 and _is_scores(prediction):
-            scored.append(dict(zip(LABELS, prediction, strict=False)))
-        elif not isinstance(prediction, list) and (predicted := read(prediction)):
-            scored.append(predicted)
-        else:
-            raise InputError(f"Prediction {number + 1} must be a label or three probabilities.")
     if two_way is None and may_be_two_way(row["label"] for row in rows):
         raise InputError(
             "The references are entailment and neutral, or 0 and 1, with no contradiction. Pass "
@@ -120,7 +123,7 @@ def compute_metric(
     return report(rows, scored, by, rule)
 
 
-def _is_supported(value: str | int, supported: int | None) -> bool:
+def _is_supported(value: object, supported: int | None) -> bool:
     if isinstance(value, str) and squash(value) in NAMES:
         return NAMES[squash(value)] == ENTAILMENT
     if value not in (0, 1):
@@ -134,21 +137,22 @@ def _is_supported(value: str | int, supported: int | None) -> bool:
 
 
 def compute_detection(
-    predictions: Sequence[str | float],
-    references: Sequence[str | int],
-    threshold: float,
-    supported: int | None,
+    predictions: Sequence[str], references: Sequence[str], threshold: float, supported: int | None
 ) -> dict[str, Any]:
     """Score each row's probability of being supported, or its label. See `detection_report`.
 
     Args:
-        supported: the number that stands for supported, where references are 0 and 1.
+        supported: the number that stands for supported, where labels are 0 and 1.
     """
-    scores = [
-        float(_is_supported(each, None)) if isinstance(each, str) else each for each in predictions
-    ]
-    if not all(0 <= each <= 1 for each in (*scores, threshold)):
+    scores = list(map(json.loads, predictions))
+    if all(isinstance(each, str | int) for each in scores):
+        if supported == 0 and bool in map(type, scores):
+            raise InputError("True may mean supported, or 1, which does not. Give labels.")
+        scores = [float(_is_supported(each, supported)) for each in scores]
+    elif supported == 0 and all(each in (0, 1) for each in scores):
+        raise InputError("1.0 may be a probability of support, or the label 1. Give labels.")
+    if not all(map(is_probability, (*scores, threshold))):
         raise InputError("Each prediction, and the threshold, must be a probability from 0 to 1.")
     names = {True: ENTAILMENT, False: NON_ENTAILMENT}
-    rows = [{"label": names[_is_supported(each, supported)]} for each in references]
+    rows = [{"label": names[_is_supported(json.loads(each), supported)]} for each in references]
     return detection_report(rows, [names[each >= threshold] for each in scores], scores)

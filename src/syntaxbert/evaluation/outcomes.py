@@ -10,6 +10,7 @@ import numpy as np
 
 from syntaxbert.evaluation.metrics import (
     BREAKDOWNS,
+    TWO_WAY,
     Prediction,
     as_predicted,
     by_column,
@@ -76,7 +77,8 @@ def score_rows(
         return task_report(rows, predictions, task), found
     scored = as_predicted(rows, predictions)
     found = set_outcomes(scored, decide([row["label"] for row in scored], predictions, rule))
-    return report(scored, predictions, rule=rule), found
+    mark = {} if scored is rows else {TWO_WAY: True}
+    return report(scored, predictions, rule=rule) | mark, found | mark
 
 
 def write_outcomes(folder: str | Path, outcomes: dict[str, Any]) -> None:

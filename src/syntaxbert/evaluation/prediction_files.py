@@ -1,10 +1,11 @@
 """Read a file of predictions, and never take a column of gold labels for them."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from syntaxbert.evaluation.metrics import NON_ENTAILMENT, Prediction, decide
+from syntaxbert.evaluation.metrics import NON_ENTAILMENT, Prediction, decide, is_probability
 from syntaxbert.evaluation.seen import TRAINED_ON
 from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.numerals import decimal_mark, number
@@ -17,6 +18,9 @@ from syntaxbert.preprocessing.rows import LABELS, Row
 from syntaxbert.preprocessing.tasks import CLASSES, NLI, REGRESSION, Task, class_key
 from syntaxbert.preprocessing.writing import note_input
 
+logger = logging.getLogger("syntaxbert")
+
+_SCORES = "scores"
 _ID_COLUMNS = ("id", "pairid", "uid")
 _POSITION = "index"  # As run_glue.py writes it: the row's place in the file, from 0.
 _PREDICTION_COLUMNS = ("prediction", "predictions", "pred", "predicted", "ypred")
@@ -64,6 +68,7 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 def _rows(path: str | Path) -> Iterator[Row]:
     """Yield the rows, under their columns' plain names."""
+    note_input(path)
     fix = 'Give JSON Lines, or a table with an id and a prediction, such as "pairID,gold_label".'
     for _, row in read_table(Path(path), _is_header, fix):
         yield {squash(name): cell for name, cell in row.items()}
@@ -103,14 +108,10 @@ def _choose_column(rows: Sequence[Row], wanted: str | None) -> str | None:
     raise InputError(f"it is unclear whether {' or '.join(candidates)} is predicted. {_FIX}")
 
 
-def _is_probability(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1
-
-
 def _checked(scores: object) -> Mapping[str, float]:
     if isinstance(scores, dict) and scores.keys() <= set(LABELS):
         values = scores.values()
-        if all(map(_is_probability, values)) and any(values):
+        if all(map(is_probability, values)) and any(values):
             return scores
     raise InputError(f"scores must map {', '.join(LABELS)} to probabilities.")
 
@@ -222,7 +223,6 @@ def read_prediction_file(
     path: str | Path, task: Task, column: str | None = None, label_map: Sequence[str] | None = None
 ) -> PredictionFile:
     """Read a table that has an id or an index, and a predicted label or `scores`."""
-    note_input(path)
     rows = list(_rows(path))
     if not rows:
         return PredictionFile(path, [])
@@ -230,6 +230,7 @@ def read_prediction_file(
         chosen = _choose_column(rows, column)
         values = [row.get(chosen) if chosen else None for row in rows]
         read_answer = _answer_reader(values, task, label_map)
+    logger.info(f'{path}: read "{chosen or _SCORES}" as the prediction.')
     is_indexed = _POSITION in rows[0] and rows[0].keys().isdisjoint(_ID_COLUMNS)
     id_columns = (_POSITION,) if is_indexed else _ID_COLUMNS
     uses_scores = task.kind == NLI and not column

@@ -18,10 +18,11 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import from_spreadsheet, spreadsheet_text
 from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
 from syntaxbert.preprocessing.readers.columns import squash
+from syntaxbert.preprocessing.readers.label_maps import PREDICTIONS, LabelMap
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.sampling import at_places
-from syntaxbert.preprocessing.tasks import Task
+from syntaxbert.preprocessing.tasks import NLI, Task
 from syntaxbert.preprocessing.writing import atomic_text
 
 logger = logging.getLogger("syntaxbert")
@@ -38,6 +39,12 @@ def _refuse(ids: Iterable[str], problem: str, fix: str) -> None:
 
 def _repeated(ids: Iterable[str]) -> list[str]:
     return [each for each, count in Counter(ids).items() if count > 1]
+
+
+def check_ids(ids: Iterable[str], title: str) -> None:
+    """Refuse gold rows that their ids do not tell apart."""
+    fix = "Pass --id_column none, here and when predicting."
+    _refuse(_repeated(ids), f"{title} has repeated rows", fix)
 
 
 def _id_of(row: Row) -> str:
@@ -116,12 +123,10 @@ def join_predictions(
     """
     if gold.sample_size:  # A sample may be scored from the predictions of the whole set.
         rows = [row for _, row in gold.whole()]
-    file = read_prediction_file(path, gold.task or Task(), column, gold.options.label_map)
-    _refuse(
-        _repeated(map(_id_of, rows)),
-        f"{gold.title} has repeated rows",
-        "Pass --id_column none, here and when predicting.",
-    )
+    task = gold.task or Task()
+    names = [PREDICTIONS] if task.kind == NLI else [PREDICTIONS, *gold.label_map.names]
+    file = read_prediction_file(path, task, column, LabelMap(gold.options.label_map, names).entries)
+    check_ids(map(_id_of, rows), gold.title)
     lines = _with_gold_ids(gold, rows, file)
     _refuse(_repeated(line.id for line in lines), f"{path} has repeated predictions", _AGAIN)
     digests = {_id_of(row): text_digest(row) for row in rows}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.evaluation.task_metrics import METRICS
 from syntaxbert.evaluation.thresholds import TITLES
 from syntaxbert.pages.tables import Table
@@ -53,7 +54,13 @@ def _class_tables(scores: dict[str, Any]) -> list[Table]:
 def report_tables(scores: dict[str, Any]) -> list[Table]:
     """Lay a report out as tables."""
     overall = _figures(scores)
-    tables = [Table("Overall", list(overall), [list(overall.values())])]
+    tables = [
+        Table(
+            "Overall" + ", scored two-way" * (TWO_WAY in scores),
+            list(overall),
+            [list(overall.values())],
+        )
+    ]
     if "classes" in scores:
         tables += _class_tables(scores)
     return tables + [_group_table(name, groups) for name, groups in scores["by"].items()]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.ownership import SEEN_FILE
 from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.sampling import fair_sample
@@ -21,7 +22,6 @@ from syntaxbert.preprocessing.writing import atomic_bytes
 
 logger = logging.getLogger("syntaxbert")
 
-SEEN_FILE = "_seen.npz"
 FEW_SHOT_FILE = "_few_shot.json"
 TRAINED_ON = "trained_on"  # The mark on a prediction for a pair that its model trained on.
 
@@ -100,13 +100,14 @@ class Choice(NamedTuple):
 
     Attributes:
         places: where they are in the set, counted from 0.
-        keys: their `pair_key`s.
+        keys: their `pair_key`s. `labelled_keys` has those of the rows that a score counts.
         left_out: how many labelled rows were left out because a model trained on them.
         labels: the label of every row of the set, chosen or not.
     """
 
     places: set[int]
     keys: set[int]
+    labelled_keys: set[int]
     left_out: int
     labels: list[str | None]
 
@@ -135,7 +136,8 @@ def choose_rows(
         places = [places[number] for number in drawn]
     unseen = {place for place in places if keys[place] not in seen.trained}
     left_out = sum(1 for place in places if labels[place] and place not in unseen)
-    return Choice(unseen, {keys[place] for place in unseen}, left_out, labels)
+    labelled_keys = {keys[place] for place in unseen if labels[place]}
+    return Choice(unseen, {keys[place] for place in unseen}, labelled_keys, left_out, labels)
 
 
 def check_choice(choice: Choice, name: str, trainee: str) -> None:

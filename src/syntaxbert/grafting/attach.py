@@ -13,9 +13,10 @@ from transformers.utils import cached_file
 
 from syntaxbert.inference.loading import load_stock, loading
 from syntaxbert.inference.options import take_serving
-from syntaxbert.inference.runtimes import check_device
+from syntaxbert.inference.runtimes import find_device
 from syntaxbert.inference.stock_runner import StockRunner
 from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
+from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, read_seen
 from syntaxbert.preprocessing.errors import InputError, first_line
 
 logger = logging.getLogger("syntaxbert")
@@ -30,13 +31,15 @@ HEAD_SETTINGS = (
 )
 
 
-def read_head(name: str | Path) -> tuple[dict[str, Any], dict[str, Any]]:
+def read_head(name: str | Path, **hub: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the settings and weights of the head in a folder, or in a `graft` checkpoint."""
+    if "@" in str(name) and not Path(name).exists():
+        name, _, hub["revision"] = str(name).partition("@")
     with loading(str(name)):
-        settings, _ = PreTrainedConfig.get_config_dict(name)
+        settings, _ = PreTrainedConfig.get_config_dict(name, **hub)
         if settings.get("architecture") != "graft":
             raise InputError(f"{name} holds no graft head. Train one with --architecture graft.")
-        with safe_open(cached_file(name, "model.safetensors"), "pt") as file:
+        with safe_open(cached_file(name, "model.safetensors", **hub), "pt") as file:
             keys = [key for key in list(file.keys()) if key.startswith(HEAD_PREFIX)]
             weights = {key.removeprefix(HEAD_PREFIX): file.get_tensor(key) for key in keys}
         return {key: settings[key] for key in HEAD_SETTINGS if key in settings}, weights
@@ -83,7 +86,8 @@ def graft(
         model: a Hub id, a folder, a Transformers classifier, its pipeline, or a CrossEncoder.
         tokenizer: for a classifier, its tokenizer. By default, the one it was loaded beside.
         base_labels: what its outputs mean, in its own order, where their names do not say.
-        head: a `graft` checkpoint, whose head is taken in place of the shipped one.
+        head: a `graft` checkpoint, whose head is taken in place of the shipped one. On the Hub,
+            `owner/name@REVISION` gives it another revision than the base's.
         correction: False gives the base's own scores.
         skip_label_check: do not try the labels on a few plain pairs.
         options: `dtype`, `backend`, `int8`, `device` and `max_length`. For a name, also `revision`,
@@ -92,8 +96,9 @@ def graft(
     serving = take_serving(options)
     if serving.batch_size:
         raise InputError("batch_size is a setting of the pipeline. Pass it there.")
-    check_device(serving.device)
-    settings, weights = read_head(head or SHIPPED_HEAD)
+    device = find_device(serving.device)
+    hub = {key: options[key] for key in HUB_OPTIONS if key in options and key != "subfolder"}
+    settings, weights = read_head(head or SHIPPED_HEAD, **hub)
     settings |= {"base_labels": base_labels, "correction": correction, **options}
     grafted, processor = load_stock(
         model, tokenizer=tokenizer, skip_label_check=skip_label_check, **settings
@@ -105,11 +110,12 @@ def graft(
         raise InputError(
             f"The weights in {head} do not fit its config.json ({cause}). Restore the head."
         ) from None
-    grafted.processor = processor
+    grafted.processor, grafted.seen = processor, read_seen(head or SHIPPED_HEAD)
     grafted.card = _card(grafted, grafted.config.encoder_config.name_or_path, head or SHIPPED_HEAD)
+    processor.annotation.place(device)
     try:
         _ = grafted.processor.annotation.parser.signature
     except InputError as error:
         logger.warning(f"The head cannot read raw text yet. {error}")
     grafted = StockRunner.served(grafted, processor, serving)
-    return grafted if serving.device is None else grafted.to(serving.device)
+    return grafted if device is None else grafted.to(device)

@@ -86,14 +86,19 @@ def correct(head: GraftHead, answers: Tensor, inputs: Sequence[Row]) -> list[Row
 def explain(
     head: GraftHead, featurizer: GraftFeaturizer, case: Case, output: RowOutput
 ) -> list[Row]:
-    """Give a proof's reason. Where the head changed the answer, take its clues away in turn."""
+    """Give a proof's reason. Where the head changed the answer, take its clues away in turn.
+
+    If the answer outlasts the loss of each, they are one reason, without which the base stands.
+    """
     evidence, base_logits = case.evidence, output.details["base_logits"]
     label = output.logits.argmax()
+
+    def against_base(text: str) -> list[Row]:
+        score, alone = (float(each.softmax(-1)[label]) for each in (output.logits, base_logits))
+        return [{"text": text, "effect": max(score - alone, 0.0), "score_without": alone}]
+
     if case.proof:
-        score = float(output.logits.softmax(-1)[label])
-        unproven = float(base_logits.softmax(-1)[label])
-        effect = max(score - unproven, 0.0)
-        return [{"text": case.proof.reason, "effect": effect, "score_without": unproven}]
+        return against_base(case.proof.reason)
     if not evidence or label == base_logits.argmax():
         return []
 
@@ -106,4 +111,8 @@ def explain(
         answers = output.details["answers"].expand(len(groups), -1, -1)
         return correct(head, answers, list(map(without, groups)))
 
-    return measure_reasons(evidence.reasons(), rescore, output, featurizer.config)
+    reasons = evidence.reasons()
+    measured = measure_reasons(reasons, rescore, output, featurizer.config)
+    if not reasons or any(each["score_without"] < 0.5 for each in measured):
+        return measured
+    return against_base("; ".join(reason.text for reason in reasons))

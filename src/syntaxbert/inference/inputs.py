@@ -1,11 +1,10 @@
 """The ways in which Python callers give texts and pairs."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, TypeVar
 
 from syntaxbert.preprocessing.errors import InputError, located
-from syntaxbert.preprocessing.rows import SIDES, Record, Row, check_text, is_blank
+from syntaxbert.preprocessing.rows import SIDES, Record, Row, check_text, is_missing
 
 Result = TypeVar("Result")
 
@@ -119,7 +118,7 @@ def as_records(
         place = f"{unit} {index + 1}"
         with located(place):
             row = as_row(pair, columns)
-            if blanks is not None and any(_is_missing(row.get(side)) for side in sides):
+            if blanks is not None and any(is_missing(row.get(side)) for side in sides):
                 blanks.append(index)
                 continue
             for side in sides:
@@ -127,15 +126,8 @@ def as_records(
         yield Record(place, row | {side: row[side].strip() for side in sides})
 
 
-def _is_missing(text: object) -> bool:
-    """Whether a cell is blank. pandas gives an empty one as NaN."""
-    if isinstance(text, str):
-        return is_blank(text)
-    return text is None or (isinstance(text, float) and math.isnan(text))
-
-
 def _check_side(text: object, name: str) -> None:
-    if _is_missing(text):
+    if is_missing(text):
         raise InputError(
             f"{name} is blank. Fill it in, or pass skip_blank=True to the pipeline or to "
             "CrossEncoder."

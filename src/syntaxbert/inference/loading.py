@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +17,18 @@ from syntaxbert.inference.label_check import check_labels
 from syntaxbert.inference.options import take_serving
 from syntaxbert.inference.pipeline import SyntaxNliPipeline
 from syntaxbert.inference.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
-from syntaxbert.inference.runtimes import Device, check_device
+from syntaxbert.inference.runtimes import Device, find_device
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase
 from syntaxbert.modeling_syntaxbert.stock_weights import HUB_OPTIONS
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError, first_line, located
+from syntaxbert.preprocessing.errors import InputError, check_names, first_line, located
 from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
 
 _FETCHING = (*HUB_OPTIONS, "trust_remote_code")
 _ANNOTATING = (*CHECKPOINT_ANNOTATORS, "reparse")
 _LOADING = (*_FETCHING, "attn_implementation", "dtype", "base_labels", "skip_label_check")
+_SETTINGS = (*_LOADING, *(each.name for each in fields(SyntaxBertConfig)))
 
 
 @contextmanager
@@ -66,16 +66,6 @@ def _saved_settings(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
 def is_checkpoint(name: str, **options: Any) -> bool:
     """Whether `name` is one of our checkpoints, and not a plain encoder."""
     return _saved_settings(name, options).get("model_type") == SyntaxBertConfig.model_type
-
-
-def _check_names(settings: Mapping[str, Any], own: Sequence[str]) -> None:
-    """Refuse a keyword that is no loading option and no config field. A config takes any."""
-    known = [*_LOADING, *own, *(each.name for each in fields(SyntaxBertConfig))]
-    for name in settings:
-        if name not in known:
-            close = get_close_matches(name, known, n=1)
-            advice = f"Did you mean {close[0]}?" if close else "Drop it."
-            raise InputError(f"{name} is no setting of this model. {advice}")
 
 
 def _unwrap(given: object, tokenizer: Any) -> tuple[PreTrainedModel, Any]:
@@ -116,7 +106,7 @@ def load_stock(
         model: a Hub id, a folder, a Transformers classifier, its pipeline, or a CrossEncoder.
         settings: config fields, Hub options, `trust_remote_code`, `dtype` or `attn_implementation`.
     """
-    _check_names(settings, list(ARCHITECTURES[architecture].settings))
+    check_names(settings, [*_SETTINGS, *ARCHITECTURES[architecture].settings])
     fetching, kind = _only(settings, _FETCHING), SyntaxBertForSequenceClassification
     if _is_ours(model, fetching):
         name = str(model) if isinstance(model, str | Path) else "This"
@@ -152,7 +142,7 @@ def _load_checkpoint(
     if settings.pop("base_labels", None):
         raise InputError(f"{name} knows its labels. --base_labels is for stock classifiers.")
     settings.pop("skip_label_check", None)
-    _check_names(settings, list(_saved_settings(name, settings)))
+    check_names(settings, [*_SETTINGS, *_saved_settings(name, settings)])
     with loading(name):
         model = SyntaxBertForSequenceClassification.from_pretrained(name, **settings)
         processor = SyntaxBertProcessor.from_pretrained(
@@ -193,7 +183,7 @@ def load_pipeline(
     Args:
         settings: the fields of `ServingOptions`, the annotators, and whatever `load_stock` takes.
     """
-    check_device(device)
+    device = find_device(device)
     settings = {name: value for name, value in settings.items() if value is not None}
     serving = take_serving(settings)
     running = {name: value for name, value in asdict(serving).items() if value is not None}

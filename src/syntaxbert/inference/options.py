@@ -20,7 +20,8 @@ class ServingOptions:
     """How the model is run."""
 
     device: str | None = field(
-        default=None, metadata={"help": "Such as cpu or cuda:0. By default, a GPU if there is one."}
+        default=None,
+        metadata={"help": "Such as cpu, cuda:0 or 0. By default, a GPU if there is one."},
     )
     dtype: str | None = field(
         default=None, metadata={"help": f"The type of the weights: {', '.join(DTYPES)}."}

@@ -17,7 +17,7 @@ from syntaxbert.inference.options import check_batch_size, take_serving
 from syntaxbert.inference.prediction import RowOutput, prediction, run_batches
 from syntaxbert.inference.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 from syntaxbert.inference.runner import Runner
-from syntaxbert.inference.runtimes import check_device
+from syntaxbert.inference.runtimes import find_device
 from syntaxbert.inference.zero_shot import DEFAULT_TEMPLATE, hypotheses_for, ranking, read_labels
 from syntaxbert.modeling_syntaxbert.bundling import IS_REMOTE_CODE
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
@@ -95,7 +95,8 @@ class SyntaxNliPipeline(Pipeline):
             processor = SyntaxBertProcessor(processor.tokenizer, model.config, options)
         processor = processor.limited(kwargs.pop("max_length", None))
         serving = take_serving(kwargs)
-        check_device(serving.device)
+        serving.device = find_device(serving.device)
+        processor.annotation.place(serving.device)
         model = _runner_of(model).served(model, processor, serving)
         device = "cpu" if model.config.exported else serving.device
         super().__init__(model, processor=processor, device=device, **kwargs)

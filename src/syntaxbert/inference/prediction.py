@@ -1,7 +1,6 @@
 """From features to predictions. The pipeline, `predict`, `show` and evaluation all end here."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 import torch
@@ -10,7 +9,7 @@ from syntaxbert.inference.batching import token_batches
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.vocabularies import MULTI_LABEL
 from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.rows import Row
+from syntaxbert.preprocessing.rows import Row, in_chunks
 
 ROWS_PER_SORT = 8192
 
@@ -40,8 +39,7 @@ def run_batches(
     batch_size: int | None = None,
 ) -> Iterator[RowOutput]:
     """Yield each row's output in order, having run rows of similar length together."""
-    stream = iter(features)
-    while rows := list(islice(stream, ROWS_PER_SORT)):
+    for rows in in_chunks(features, ROWS_PER_SORT):
         outputs: dict[int, RowOutput] = {}
         for numbers in token_batches([len(row["input_ids"]) for row in rows], device, batch_size):
             result = forward([rows[number] for number in numbers])

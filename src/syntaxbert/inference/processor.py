@@ -3,9 +3,11 @@
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
+from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,9 +22,10 @@ from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSI
 from syntaxbert.modeling_syntaxbert.publishing import PublicPush
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
 from syntaxbert.preprocessing.annotators.registry import absolute
-from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.errors import InputError, check_names, located
 from syntaxbert.preprocessing.features import Featurizer, report_notes
 from syntaxbert.preprocessing.ownership import holds_our_model, replacing
+from syntaxbert.preprocessing.provenance import with_resources
 from syntaxbert.preprocessing.rows import Record, Row, get_side, source_of
 from syntaxbert.preprocessing.tasks import Task
 
@@ -31,6 +34,8 @@ logger = logging.getLogger("syntaxbert")
 CHECKPOINT_ANNOTATORS = ("parser", "parser_model", "srl")
 # The config's fields that can be changed as a processor is loaded.
 _READING = ("max_words", "max_length", "structure_control", "shuffle_words", "text_columns")
+_ANNOTATING = (*CHECKPOINT_ANNOTATORS, "reparse", "num_proc")
+_SETTINGS = (*_READING, *_ANNOTATING)
 
 
 def with_checkpoint_annotators(
@@ -39,6 +44,8 @@ def with_checkpoint_annotators(
     """Fill the annotators that the user did not choose with those that the config records."""
     parser = options.parser or config.parser
     model = options.parser_model or (config.parser_model if parser == config.parser else None)
+    if parser == "stanza" and not options.parser_model:
+        model = with_resources(model, chain(*(config.layer_sources or {}).values()))
     srl = options.srl or config.srl
     if options.meaning_version not in (None, config.meaning_version):
         raise InputError(
@@ -121,13 +128,14 @@ class SyntaxBertProcessor(PublicPush, ProcessorMixin):
         featurizer = self._featurizer
         if not featurizer.needs_layers(row):
             return
-        for layer, trained in (self.config.layer_sources or {}).items():
+        recorded = self.config.layer_sources or {"words": []}
+        for layer, trained in recorded.items():
             sources = {source_of(get_side(row, side), layer) for side in featurizer.sides}
             for source in sources.difference(trained):
                 if (layer, source) in self._sources_seen:
                     continue
                 self._sources_seen.add((layer, source))
-                if not self.annotation.is_renamed(source, trained):
+                if trained and not self.annotation.is_renamed(source, trained):
                     warn_if_mixed({"training": {layer: trained}, name: {layer: [source]}})
 
     def limited(self, max_length: int | None) -> Self:
@@ -149,10 +157,14 @@ class SyntaxBertProcessor(PublicPush, ProcessorMixin):
             raise InputError("Got no pairs. Give at least one.")
         return list(self.featurize(self.annotation(as_records(inputs, self.config.text_columns))))
 
-    def _add_labels(self, inputs: list[Any], features: list[Row]) -> None:
+    def _add_labels(
+        self, inputs: list[Any], features: list[Row], names: Sequence[str] = ()
+    ) -> None:
         given = [each if isinstance(each, Mapping) else {} for each in inputs]
         if any("label" in row or "labels" in row for row in given):
-            targets = [self._read_label(row.get("label", row.get("labels"))) for row in given]
+            targets = [
+                self._read_label(row.get("label", row.get("labels")), names) for row in given
+            ]
             for row, target in zip(features, targets, strict=True):
                 row["labels"] = target
 
@@ -163,7 +175,10 @@ class SyntaxBertProcessor(PublicPush, ProcessorMixin):
         cells = zip(*columns.values(), strict=True) if is_batch else [columns.values()]
         inputs = [dict(zip(columns, each, strict=True)) for each in cells]
         features = self._features(inputs)
-        self._add_labels(inputs, features)
+        # What `datasets.map` passes knows the types of its columns.
+        kinds = getattr(getattr(rows, "formatter", None), "features", None) or {}
+        names = getattr(kinds.get("label", kinds.get("labels")), "names", ())
+        self._add_labels(inputs, features, names)
         for row in features:
             # Arrays carry their type, which Arrow could not tell from an empty list.
             for name in self.collator.fields.keys() & row.keys():
@@ -210,7 +225,7 @@ class SyntaxBertProcessor(PublicPush, ProcessorMixin):
             "processor_class": "SyntaxBertProcessor",
             "auto_map": {"AutoProcessor": f"{ENTRY}.SyntaxBertProcessor"},
             "format_version": FORMAT_VERSION,
-            **self.options.as_stored(),
+            **self.options.as_stored(source for _, source in self._sources_seen),
         }
         with replacing(folder) as into:
             self.tokenizer.save_pretrained(into)
@@ -232,6 +247,9 @@ class SyntaxBertProcessor(PublicPush, ProcessorMixin):
                 and `max_words` or `max_length` its limits.
         """
         name = pretrained_model_name_or_path
+        # Transformers passes a model's own options here too, so only a near miss is refused.
+        near = [key for key in kwargs if get_close_matches(key, _SETTINGS, cutoff=0.85)]
+        check_names(near, _SETTINGS)
         register_carried(name, kwargs)
         hub = {key: kwargs[key] for key in HUB_OPTIONS if kwargs.get(key) is not None}
         config = kwargs.get("config") or SyntaxBertConfig.from_pretrained(name, **hub)
@@ -248,9 +266,8 @@ class SyntaxBertProcessor(PublicPush, ProcessorMixin):
             raise InputError(f"{name} has no tokenizer files. Restore the checkpoint.")
         saved = deepcopy(config)
         saved.update({key: settings[key] for key in CHECKPOINT_ANNOTATORS if key in settings})
-        keys = (*CHECKPOINT_ANNOTATORS, "reparse", "num_proc")
         given = kwargs.get("options") or AnnotationOptions(
-            **{key: kwargs[key] for key in keys if key in kwargs}
+            **{key: kwargs[key] for key in _ANNOTATING if key in kwargs}
         )
         return cls(tokenizer, config, with_checkpoint_annotators(given, saved))
 

@@ -11,10 +11,16 @@ from syntaxbert.preprocessing.errors import InputError, first_line
 Device = str | int | torch.device | None
 
 
-def check_device(device: Device) -> None:
-    """Refuse a device that this machine lacks. A number is a GPU's, and -1 is the CPU."""
-    if device is None or isinstance(device, int):
-        return
+def find_device(device: Device) -> str | None:
+    """Name a device, or refuse one that this machine lacks.
+
+    As in Transformers' pipelines, a number is a GPU's. Without a GPU, or as -1, it means the CPU.
+    """
+    if device is None:
+        return None
+    if str(device).removeprefix("-").isdecimal():
+        has_gpu = int(str(device)) >= 0 and torch.accelerator.is_available()
+        device = f"{torch.accelerator.current_accelerator()}:{device}" if has_gpu else "cpu"
     try:
         torch.empty(1, device=device)
     except (AssertionError, ImportError, RuntimeError) as error:
@@ -22,6 +28,7 @@ def check_device(device: Device) -> None:
             f'The device "{device}" cannot be used ({first_line(error)}). Pass --device cpu, or '
             "name one that this machine has."
         ) from None
+    return str(device)
 
 
 def with_dtype(

@@ -1,7 +1,6 @@
 """Run a frozen base on raw pairs, without the checkpoint's `forward`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from torch import Tensor
 from tqdm.auto import tqdm
@@ -12,12 +11,12 @@ from syntaxbert.inference.options import ServingOptions
 from syntaxbert.inference.prediction import ROWS_PER_SORT, RowOutput, split_rows
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.inference.runner import Runner
-from syntaxbert.inference.runtimes import with_dtype
+from syntaxbert.inference.runtimes import find_device, with_dtype
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.features import report_notes
-from syntaxbert.preprocessing.rows import Record
+from syntaxbert.preprocessing.rows import Record, in_chunks
 
 
 class WatchedBase:
@@ -61,7 +60,7 @@ class StockRunner(Runner):
                 f"This is an export, which runs on ONNX Runtime in {exported}. For another backend "
                 "or dtype, give the model that it came from."
             )
-        if str(serving.device) not in ("None", "cpu", "-1"):
+        if find_device(serving.device) not in (None, "cpu"):
             raise InputError("The ONNX base runs on the CPU. For a GPU, use torch with a --dtype.")
         if exported == "int8" or (exported and not serving.int8):
             return model
@@ -74,13 +73,13 @@ class StockRunner(Runner):
 
     def __call__(self, records: Iterable[Record], with_reasons: bool) -> Iterator[RowOutput]:
         """Yield each row's output, in order."""
-        processor, stream = self.pipeline.processor, iter(records)
+        processor = self.pipeline.processor
         featurizer = processor.featurizer
         base = ClassifierBase(self.pipeline.model, featurizer.pair_tokenizer, self.batch_size)
         count = truncated = 0
         title = printable(self.name or "")
         with tqdm(total=self.total, desc=title, unit=" rows", delay=0.2, disable=not title) as bar:
-            while chunk := list(islice(stream, ROWS_PER_SORT * processor.options.num_proc)):
+            for chunk in in_chunks(records, ROWS_PER_SORT * processor.options.num_proc):
                 watched = WatchedBase(base, bar, len(chunk))
                 outputs = self.answer(chunk, watched, with_reasons)
                 for (_, row), output in zip(chunk, outputs, strict=True):

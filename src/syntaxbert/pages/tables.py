@@ -4,9 +4,10 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.evaluation.task_metrics import METRICS
 from syntaxbert.preprocessing.escaping import markdown_text, printable
 
@@ -127,14 +128,16 @@ def _latex_text(text: str) -> str:
     return _SIGN.sub(r"$\g<0>$", escaped)
 
 
-def latex_tables(tables: Iterable[Table]) -> str:
-    """Return the tables, each with a label of its own from the start of its title."""
+def latex_tables(tables: Iterable[Table], notes: Sequence[str] = ()) -> str:
+    """Return the tables, each labelled by the start of its title. `notes` go with any verdicts."""
     uses: Counter[str] = Counter()
     parts = []
     for table in tables:
         subject = re.split(r":|\. |, (?:in|with|after) ", table.title)[0]
         name = "-".join(re.findall("[a-z0-9]+", subject.lower()))
         uses[name] += 1
+        if notes and "Verdict" in table.header:
+            table = replace(table, title=" ".join([f"{table.title}.", *notes]))
         parts.append(table.latex(f"tab:{name}" if uses[name] == 1 else f"tab:{name}:{uses[name]}"))
     return "\n".join(parts)
 
@@ -145,7 +148,11 @@ def accuracy_table(title: str, reports: Mapping[str, Mapping[str, float]]) -> Ta
     is_nli = first.keys().isdisjoint(("pearson", "matthews_correlation"))
     shown = ["accuracy"] if is_nli else [name for name in METRICS if name in first]
     rows = [
-        [name, f"{each['n']:,}", *(percent(each[metric]) for metric in shown)]
+        [
+            name + ", scored two-way" * (TWO_WAY in each),
+            f"{each['n']:,}",
+            *(percent(each[metric]) for metric in shown),
+        ]
         for name, each in reports.items()
     ]
     return Table(title, ["Set", "Rows", *map(METRICS.__getitem__, shown)], rows)

@@ -33,9 +33,9 @@ def describe_frames(sentence: Sentence) -> list[str]:
     return lines
 
 
-def marks_of(sentence: Sentence, version: int) -> Marks | None:
+def marks_of(sentence: Sentence, version: int | None) -> Marks | None:
     """Return the polarity and stance of a sentence that has tags and dependencies."""
-    if not all(sentence.get(name) for name in ("words", "xpos", "heads", "deprels")):
+    if not version or not all(sentence.get(name) for name in ("words", "xpos", "heads", "deprels")):
         return None
     return mark_sentence(
         sentence["words"], sentence["xpos"], sentence["heads"], sentence["deprels"], version=version
@@ -48,6 +48,7 @@ class View:
 
     Attributes:
         scores: the labels with their probabilities, best first, as the pipeline gives them.
+        meaning_version: of the polarity that the model reads, if it reads any.
         reasons: for align and graft, the evidence for the best label.
         coattention: `[premise words, hypothesis words]` affinities, for con, dep and dc.
         weights: `[hypothesis words, premise words]` alignment, for align and `compare_words`.
@@ -55,7 +56,7 @@ class View:
 
     scores: list[Row]
     sentences: dict[str, Sentence]
-    meaning_version: int
+    meaning_version: int | None
     reasons: list[Row] = field(default_factory=list)
     coattention: Matrix | None = None
     weights: Matrix | None = None
@@ -185,7 +186,7 @@ def _annotated(pipeline: SyntaxNliPipeline, pair: Row | str | tuple, srl: str | 
     if processor.config.uses_words and not isinstance(pair, dict):
         layers += ["dependencies", "tree"]
     records = as_records([pair], processor.config.text_columns)
-    ((_, row),) = Annotation(layers, options)(records)
+    ((_, row),) = Annotation(layers, options).place(processor.annotation.device)(records)
     return row
 
 
@@ -233,7 +234,7 @@ def show(
     return View(
         scores,
         {side: get_side(row, side) for side in sides_of(row)},
-        config.meaning_version,
+        config.meaning_version if config.architecture in ("align", "graft") else None,
         scores[0].get("reasons", []),
         *_word_matrices(pipeline, row),
     )

@@ -1,7 +1,10 @@
 """The flags of `run_nli.py`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, make_dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import torch
@@ -240,9 +243,22 @@ def parse_flags(argv: Sequence[str]) -> dict[str, Any]:
     return values
 
 
+def _check_start(values: dict[str, Any]) -> None:
+    """Name the shipped recipe that writes a starting checkpoint which is not there yet."""
+    start = values["model_name_or_path"]
+    for name, path in () if Path(start).exists() else shipped_recipes().items():
+        pattern = re.sub(r"\{\w+\}", "*", read_recipe(path).get("output_dir", ""))
+        if fnmatchcase(start, pattern):
+            raise InputError(
+                f"{start} does not exist. Run the recipe {name} first, with the architecture and "
+                "the seed in that path, or give another --model_name_or_path."
+            )
+
+
 def parse_arguments(argv: Sequence[str]) -> Arguments:
     """Parse and check a run's flags. With no --do_ flag, it does what its data allows."""
     values = parse_flags(argv)
+    _check_start(values)
     if not (values["do_train"] or values["do_eval"] or values["do_predict"]):
         values["do_train"] = bool(values["train_file"] or values["dataset_name"])
         values["do_eval"] = None  # If there is a validation set.

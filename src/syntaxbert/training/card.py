@@ -8,6 +8,7 @@ from pathlib import Path
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
+from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.publishing import public_name
 from syntaxbert.pages.tables import Table, accuracy_table
@@ -66,6 +67,7 @@ def _metadata(
             task_name="Natural Language Inference" if config.is_nli else "Text Classification",
             dataset_name=key,
             metric_type=metric,
+            metric_name="Two-way accuracy" if TWO_WAY in report else None,
             metric_value=report[metric],
             **_dataset(key, sets.evaluation.get(key)),  # type: ignore[arg-type]
         )

@@ -7,6 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from syntaxbert.evaluation.predictions import check_ids
 from syntaxbert.evaluation.seen import FEW_SHOT_FILE, Seen, check_choice
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
@@ -16,6 +17,7 @@ from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import Featurizer
 from syntaxbert.preprocessing.map_stage import PreparedSet, prepare
 from syntaxbert.preprocessing.pair_keys import pair_key
+from syntaxbert.preprocessing.readers.label_maps import check_label_maps
 from syntaxbert.preprocessing.rows import Record
 from syntaxbert.preprocessing.sampling import at_places
 from syntaxbert.preprocessing.writing import write_json
@@ -72,6 +74,7 @@ class RunDataLoader(RowChooser):
     def __init__(self, arguments: Arguments, processor: SyntaxBertProcessor, folder: Path) -> None:
         super().__init__(arguments, processor.config)
         self.processor, self.folder = processor, folder
+        processor.annotation.place("cpu" if arguments.training.use_cpu else None)
         if self.data.augment and (not processor.config.is_nli or processor.config.single_text):
             raise InputError("--augment makes NLI pairs, and this task is another. Drop the flag.")
 
@@ -118,9 +121,14 @@ class RunDataLoader(RowChooser):
     def _check(self) -> None:
         """Stop at a bad row or an unusable set, before any slow step."""
         train, evaluation, test = self.sources
-        for source in filter(None, (*train, *evaluation.values(), test)):
-            source.survey()
+        sources = list(filter(None, (*train, *evaluation.values(), test)))
+        checks_layers = self.processor.config.uses_words and not self.processor.options.reparse
+        for source in sources:
+            source.survey(check_structure=checks_layers)
+        check_label_maps(sources)
         for name, source in evaluation.items():
+            if source.is_file or not source.known:  # A public set's ids are not the user's to mend.
+                check_ids((str(row["id"]) for _, row in source if row["label"]), source.title)
             check_choice(self.choices[name], source.title, self.arguments.run.model_name_or_path)
             source.check_neutral_is_clear(self.choices[name].labels)
         if self.arguments.training.do_train:
@@ -158,14 +166,15 @@ class RunDataLoader(RowChooser):
             rows = at_places(source, places)
             result.evaluation[name] = self._prepare(name, rows, len(places), featurizer)
             annotators[name] = result.evaluation[name].sources
-        if self.sources.test:
-            rows, total = self.test_rows(self.sources.test), len(self.choices[TEST_SET].places)
-            result.test = self._prepare(TEST_SET, rows, total, featurizer)
-            annotators[TEST_SET] = result.test.sources
         if self.arguments.training.do_train:
             result.train = self._training_set()
             annotators["training"] = result.train.sources
             trained = Seen(trained=frozenset(map(pair_key, result.train.rows())))
             result.seen = self.seen_at_start | self.pool | trained
+        if self.sources.test:
+            rows = self.test_rows(self.sources.test, result.seen or self.seen_at_start)
+            total = len(self.choices[TEST_SET].places)
+            result.test = self._prepare(TEST_SET, rows, total, featurizer)
+            annotators[TEST_SET] = result.test.sources
         warn_if_mixed(annotators)
         return result

@@ -3,21 +3,36 @@
 from pathlib import Path
 from typing import Any
 
+from syntaxbert.evaluation.identity import Identity
+from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.start import FIXED_SETTINGS
 
-_TRAINER_SETTINGS = ("learning_rate", "num_train_epochs", "max_steps", "train_batch_size")
+_OF_TRAINING = (
+    *("learning_rate", "num_train_epochs", "max_steps", "train_batch_size", "head_learning_rate"),
+    *("data", "few_shot", "augment", "max_augmented_samples"),
+)
 
 
-def _system_name(arguments: Arguments, config: SyntaxBertConfig) -> str:
+def _training(arguments: Arguments, identity: Identity) -> dict[str, Any]:
+    """Return how the model was trained, by this run or by the one that wrote its checkpoint."""
+    data, start = arguments.data, Path(arguments.run.model_name_or_path)
+    if arguments.training.do_train:
+        names = [Path(each).name for each in (*(data.dataset_name or ()), *(data.train_file or ()))]
+        return identity | {"data": names, "train_batch_size": arguments.training.train_batch_size}
+    earlier = read_outcomes(start) if (start / FILE_NAME).exists() else {}
+    return earlier.get("settings", {}) | {"seed": earlier.get("seed")} | identity
+
+
+def _system_name(arguments: Arguments, config: SyntaxBertConfig, is_augmented: bool) -> str:
     """Return a name such as dc+compare_words+random. A stock model goes by its own."""
     data, parts = arguments.data, [config.architecture]
     if config.architecture == "stock":
         parts = [Path(arguments.run.model_name_or_path).resolve().name]
     if config.compare_words:
         parts.append("compare_words")
-    if data.augment:
+    if is_augmented:
         parts.append("augmented")
     if config.structure_control != "none":
         parts.append(config.structure_control)
@@ -30,13 +45,10 @@ def _system_name(arguments: Arguments, config: SyntaxBertConfig) -> str:
     return "+".join(parts)
 
 
-def _settings(arguments: Arguments, config: SyntaxBertConfig) -> dict[str, Any]:
-    """Return the main settings, in a form that a reader of a report can follow."""
-    data = arguments.data
+def _settings(config: SyntaxBertConfig) -> dict[str, Any]:
+    """Return the model's main settings, in a form that a reader of a report can follow."""
     settings: dict[str, Any] = {"encoder": Path(config.encoder_config.name_or_path).name}
     settings |= {name: getattr(config, name) for name in (*FIXED_SETTINGS, "carry")}
-    settings |= {name: getattr(arguments.training, name) for name in _TRAINER_SETTINGS}
-    settings["head_learning_rate"] = arguments.run.head_learning_rate
     if config.architecture == "align":
         settings["reading_loss"] = config.reading_loss
     for name in config.definition.settings:
@@ -44,25 +56,19 @@ def _settings(arguments: Arguments, config: SyntaxBertConfig) -> dict[str, Any]:
             settings[name] = getattr(config, name)
     if config.meaning_version > 1:
         settings["meaning_version"] = config.meaning_version
-    training_sets = [*(data.dataset_name or ()), *(data.train_file or ())]
-    return settings | {
-        "data": [Path(each).name for each in training_sets],
-        "few_shot": data.few_shot,
-        "augment": data.augment,
-        "max_augmented_samples": data.max_augmented_samples if data.augment else None,
-    }
+    return settings
 
 
-def describe(arguments: Arguments, model: SyntaxBertForSequenceClassification) -> dict[str, Any]:
+def describe(
+    arguments: Arguments, model: SyntaxBertForSequenceClassification, identity: Identity
+) -> dict[str, Any]:
     """Return the part of a run's record that is known before it is scored."""
-    config = model.config
-    was_trained = bool(arguments.training.do_train or config.run_identity)
-    is_shipped_graft = config.definition.backbone.is_frozen and not was_trained
-    is_given = config.architecture == "stock" or is_shipped_graft
+    config, trained = model.config, _training(arguments, identity)
+    is_given = trained["seed"] is None  # Nothing is known of how it was trained.
     return {
-        "settings": _settings(arguments, config),
-        "system": _system_name(arguments, config),
-        "seed": None if is_given else arguments.training.seed,
+        "settings": _settings(config) | {name: trained.get(name) for name in _OF_TRAINING},
+        "system": _system_name(arguments, config, bool(trained.get("augment"))),
+        "seed": trained["seed"],
         "is_given": is_given,
         "parameters": model.num_parameters(),
         "layer_sources": config.layer_sources,

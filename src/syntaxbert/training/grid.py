@@ -10,9 +10,8 @@ from datetime import timedelta
 from itertools import product
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
-from syntaxbert.evaluation.identity import SET_PREFIX, Identity, differences, in_words
+from syntaxbert.evaluation.identity import SET_PREFIX, Identity, in_words
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.plugins import FLAG, LOADED
 from syntaxbert.preprocessing.errors import InputError
@@ -21,9 +20,9 @@ from syntaxbert.signals import run_child
 from syntaxbert.training.arguments import parse_arguments, parse_flags
 from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.earlier_runs import changed_flags
-from syntaxbert.training.identity import changes_since, identify
+from syntaxbert.training.identity import changes_since, identify, keep_training_rows
 from syntaxbert.training.start import load_model
-from syntaxbert.training.step_checkpoints import last_checkpoint, remove_checkpoints
+from syntaxbert.training.step_checkpoints import latest_save, remove_checkpoints
 from syntaxbert.training.systems import System
 
 logger = logging.getLogger("syntaxbert")
@@ -91,40 +90,33 @@ class Progress:
         return f"{count}, about {timedelta(seconds=round(left * mean(self.seconds)))} left"
 
 
-def _set_names(identity: Identity) -> Identity:
-    return {"sets": sorted(key for key in identity if key.startswith(SET_PREFIX))}
-
-
-def _changes(job: Job) -> dict[str, Any]:
-    """Return how the job differs from the finished run in its folder."""
-    if not (before := read_outcomes(job.folder).get("identity")):
-        return changed_flags(job.folder, parse_flags(job.flags))
-    arguments = parse_arguments(job.flags)
-    model, processor = load_model(arguments, job.folder)
-    loader = RunDataLoader(arguments, processor, job.folder)
-    loader.continue_run(before)
-    now = identify(arguments, model, loader)
-    changes = changes_since(before, now, loader)
-    return changes or differences(_set_names(before), _set_names(now))
-
-
-def _check_unchanged(job: Job) -> None:
-    """Refuse a folder that holds another run. A run that resumes checks its own identity."""
-    changes = {}
-    if job.is_finished:
-        changes = _changes(job)
-    elif last_checkpoint(job.folder):
+def _is_done(job: Job) -> bool:
+    """Whether the job's folder holds it finished, with every set scored. Refuse another run."""
+    before = read_outcomes(job.folder).get("identity") if job.is_finished else None
+    now: Identity = {}
+    if before:
+        arguments = parse_arguments(job.flags)
+        model, processor = load_model(arguments, job.folder)
+        loader = RunDataLoader(arguments, processor, job.folder)
+        loader.continue_run(before)
+        now = identify(arguments, model, loader)
+        keep_training_rows(before, now)
+        changes = changes_since(before, now, loader)
+    else:  # A run that resumes checks its own identity.
         changes = changed_flags(job.folder, parse_flags(job.flags))
     if changes:
         raise InputError(
-            f"{job.folder} was run with {in_words(changes)}. Choose another --output_dir, or "
-            "delete that folder."
+            f"{job.folder} was run with {in_words(changes)}. Restore that, or choose another "
+            "--output_dir."
         )
+    return job.is_finished and all(
+        key in (before or {}) for key in now if key.startswith(SET_PREFIX)
+    )
 
 
 def _train(job: Job, progress: Progress) -> None:
-    """Start or resume a run, and keep only its final weights."""
-    resume, began = last_checkpoint(job.folder), time.monotonic()
+    """Start, resume or further score a run, and keep only its final weights."""
+    resume, began = latest_save(job.folder, Path()), time.monotonic()
     logger.info(f"{progress}. {'Resuming' if resume else 'Starting'} {job.folder}")
     start = ["--resume_from_checkpoint", str(resume)] if resume else ["--overwrite_output_dir"]
     plugins = [f"{FLAG}={path}" for path in LOADED]
@@ -145,7 +137,6 @@ def train_grid(jobs: Sequence[Job]) -> None:
     for wait in (False, True):
         for job in [each for each in waiting if wait or not each.system.is_only_scored]:
             with suppress(FolderInUseError), locked(job.folder, ".lock", wait):
-                _check_unchanged(job)
-                if not job.is_finished:
+                if not _is_done(job):
                     _train(job, progress)
                 waiting.remove(job)

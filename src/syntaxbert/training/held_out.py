@@ -28,6 +28,8 @@ logger = logging.getLogger("syntaxbert")
 
 TEST_SET = "the test set"
 DROPPED = "training pairs that drop_overlap leaves out"
+HELD_OUT = "rows that are held out"
+_FEWEST_LEFT = 0.1  # The share of its training pairs that a run must keep.
 
 
 class FewShot(NamedTuple):
@@ -55,13 +57,15 @@ class RowChooser(SourceFinder):
     """Draws a run's samples, and keeps the rows that it scores out of its training."""
 
     _continues_earlier_release = False
+    _holds_out_unlabelled = False
 
     def continue_run(self, identity: Identity) -> None:
         """Choose the rows that the run being resumed began with.
 
         Earlier releases kept the overlap unless told otherwise, took the first rows under a cap,
-        and drew `@N` without regard to labels.
+        drew `@N` without regard to labels, and let an unlabelled row take a pair from training.
         """
+        self._holds_out_unlabelled = HELD_OUT not in identity
         if DROPPED not in identity:
             self._continues_earlier_release = True
             self.data.drop_overlap = identity.get("drop_overlap", False)
@@ -124,17 +128,16 @@ class RowChooser(SourceFinder):
         return choose_rows(rows, Seen(), self.data.max_train_samples, draw)
 
     @cached_property
-    def _predicts_training_rows(self) -> bool:
-        """Whether the test set has every training pair, as when a whole corpus is labelled."""
-        if not (self.sources.test and self.arguments.training.do_train):
-            return False
-        return self._training_choice.keys <= self.choices[TEST_SET].keys
-
-    @cached_property
     def _held_out_keys(self) -> dict[str, set[int]]:
-        """The keys of the pairs that each set keeps out of training."""
-        keys = {name: choice.keys for name, choice in self.choices.items()}
-        if self._predicts_training_rows:
+        """The keys of the pairs that each set keeps out of training.
+
+        A test set that has every training pair, as when a whole corpus is labelled, takes none.
+        """
+        keys = {
+            name: choice.keys if self._holds_out_unlabelled else choice.labelled_keys
+            for name, choice in self.choices.items()
+        }
+        if self.sources.test and self._training_choice.keys <= self.choices[TEST_SET].keys:
             keys[TEST_SET] = keys[TEST_SET] - self._training_choice.keys
         return keys
 
@@ -143,13 +146,10 @@ class RowChooser(SourceFinder):
         """The keys of the given training pairs that a held-out set has too."""
         return self._training_choice.keys & set().union(*self._held_out_keys.values())
 
-    def test_rows(self, source: Source) -> Iterator[Record]:
+    def test_rows(self, source: Source, seen: Seen) -> Iterator[Record]:
         """Yield the rows to predict. One that was trained on loses its label, and is not scored."""
-        unscored = self.seen_at_start.trained
-        if self._predicts_training_rows:
-            unscored |= self._training_choice.keys
         for place, row in at_places(source, self.choices[TEST_SET].places):
-            if self.data.drop_overlap and pair_key(row) in unscored:
+            if self.data.drop_overlap and pair_key(row) in seen.trained:
                 yield Record(place, row | {"label": None, TRAINED_ON: True})
             else:
                 yield Record(place, row)
@@ -163,21 +163,23 @@ class RowChooser(SourceFinder):
         if self._continues_earlier_release:
             kept_out = {"sets that drop_overlap keeps out": sets} if self.data.drop_overlap else {}
             return {"drop_overlap": self.data.drop_overlap, **kept_out}
+        entries: Identity = {} if self._holds_out_unlabelled else {HELD_OUT: "labelled"}
         if self.data.drop_overlap and self.data.augment and set_digests:
-            return {"drop_overlap": True, DROPPED: f"those of the sets {sets}"}
+            return entries | {"drop_overlap": True, DROPPED: f"those of the sets {sets}"}
         if self.data.drop_overlap and self._overlap:
             pairs = f"{len(self._overlap):,} ({_digest(map(str, self._overlap))})"
-            return {"drop_overlap": True, DROPPED: pairs}
-        return {DROPPED: None}
+            return entries | {"drop_overlap": True, DROPPED: pairs}
+        return entries | {DROPPED: None}
 
     def check_rows_are_left(self) -> None:
-        """Refuse a run whose held-out sets take every one of its training rows."""
+        """Refuse a run whose held-out sets take nearly all of its training rows."""
         keys = self._training_choice.keys
-        if self.data.drop_overlap and keys and self._overlap == keys:
+        if self.data.drop_overlap and len(keys - self._overlap) < _FEWEST_LEFT * len(keys):
             holders = [name for name, held in self._held_out_keys.items() if held & keys]
             raise InputError(
-                f"Every training pair is also in {' or '.join(holders)}, so nothing is left to "
-                "train on. Give other rows to score, or pass --drop_overlap false to fit these."
+                f"{len(self._overlap):,} of the {len(keys):,} training pairs are also in "
+                f"{' or '.join(holders)}, so next to nothing is left to train on. Give other rows "
+                "to score, or pass --drop_overlap false to fit these."
             )
 
     def training_rows(self) -> tuple[Iterator[Record], int]:

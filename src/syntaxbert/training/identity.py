@@ -24,7 +24,7 @@ from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.data import RunDataLoader
-from syntaxbert.training.held_out import TEST_SET
+from syntaxbert.training.held_out import DROPPED, TEST_SET
 from syntaxbert.training.sources import RunSources
 
 # The Trainer's flags count unless they start with one of these, which change where a run writes,
@@ -179,6 +179,13 @@ def annotator_versions(loader: RunDataLoader, like: Identity | None = None) -> I
         }
     used = {key: vars(annotation).get(role) for key, role in wanted.items()}
     return {key: each.signature for key, each in used.items() if each and "signature" in vars(each)}
+
+
+def keep_training_rows(finished: Identity, now: Identity) -> None:
+    """Let a finished run score other sets. What they would take from its training is past."""
+    for key in ("drop_overlap", "sets that drop_overlap keeps out", DROPPED):
+        now.pop(key, None)
+        now |= {key: finished[key]} if key in finished else {}
 
 
 def changes_since(before: Identity, now: Identity, loader: RunDataLoader) -> dict[str, Any]:

@@ -4,11 +4,13 @@ import logging
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import TypeVar
 
 from accelerate.utils import gather_object
 from filelock import FileLock
+from torch import distributed
 from transformers import TrainingArguments
 
 from syntaxbert.preprocessing.errors import InputError
@@ -50,9 +52,20 @@ def report_batch(training: TrainingArguments) -> None:
 def once_per_machine(
     training: TrainingArguments, workspace: Path, prepare: Callable[[], Prepared]
 ) -> Prepared:
-    """Let each machine's first process prepare. The others wait on a lock, which has no timeout."""
+    """Let each machine's first process prepare. Nothing that waits for it can time out."""
     if training.world_size == 1:
         return prepare()
+    everyone = distributed.new_group(timeout=timedelta(days=30))
+    distributed.barrier(everyone)  # A group connects at its first use, under the usual timeout.
+    prepared = _on_this_machine(training, workspace, prepare)
+    distributed.barrier(everyone)
+    return prepared
+
+
+def _on_this_machine(
+    training: TrainingArguments, workspace: Path, prepare: Callable[[], Prepared]
+) -> Prepared:
+    """The others wait on a lock, which leaves their GPUs free for the annotators."""
     result: Prepared | InputError
     result = InputError("The first process stopped while it prepared the data.")
     with FileLock(workspace / "lock"):

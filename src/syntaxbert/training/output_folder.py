@@ -30,10 +30,9 @@ from syntaxbert.training.step_checkpoints import (
     best_checkpoint,
     check_is_checkpoint,
     check_resumable,
-    last_checkpoint,
+    latest_save,
     refuse_clashes_in_checkpoints,
     remove_checkpoints,
-    step_folders,
 )
 
 # What a new run replaces of an earlier one: its scores, and all the rest if the new one trains.
@@ -53,6 +52,7 @@ class OutputFolder:
     """The folder of a run that is starting or resuming.
 
     Args:
+        start: the model that the run starts from. It is kept, even as a checkpoint in the folder.
         last: the file whose presence marks a run as finished.
 
     Attributes:
@@ -60,7 +60,8 @@ class OutputFolder:
         best: the best checkpoint that the resumed run had, if it ends by loading its best.
     """
 
-    def __init__(self, training: TrainingArguments, last: str = FILE_NAME) -> None:
+    def __init__(self, training: TrainingArguments, start: str, last: str = FILE_NAME) -> None:
+        self.start = Path(start).resolve()
         self.path, self.last = Path(str(training.output_dir)), last
         self.training, self.is_writer = training, training.process_index == 0
         self.resumed: Path | None = None
@@ -91,10 +92,8 @@ class OutputFolder:
             return None
         if wanted.lower() not in ("true", "last"):
             return Path(wanted)
-        if checkpoint := last_checkpoint(self.path):
+        if checkpoint := latest_save(self.path, self.start):
             return checkpoint
-        if (self.path / STATE_FILE).exists():
-            return self.path
         raise InputError(f"{self.path} has no checkpoint to resume. Drop --resume_from_checkpoint.")
 
     def choose_start(self, overwrite: bool) -> None:
@@ -102,12 +101,14 @@ class OutputFolder:
         self.resumed = self._find_resumed()
         if self.resumed:
             check_is_checkpoint(self.resumed)
-        holds_model = any(map(holds_our_model, [self.path, *step_folders(self.path)]))
+        can_resume = latest_save(self.path, self.start) is not None
         holds_scores = self.last in our_files(self.path, written_files(self.path, []))
-        if (holds_model or holds_scores) and not (overwrite or self.continues):
+        holds_run = can_resume or holds_scores or holds_our_model(self.path)
+        if holds_run and not (overwrite or self.continues):
+            resume = " continue it with --resume_from_checkpoint," if can_resume else ""
             raise InputError(
-                f"{self.path} already holds a run. Choose another --output_dir, continue it with "
-                "--resume_from_checkpoint, or replace it with --overwrite_output_dir."
+                f"{self.path} already holds a run. Choose another --output_dir,{resume} or replace "
+                "it with --overwrite_output_dir."
             )
 
     def claim(
@@ -124,7 +125,7 @@ class OutputFolder:
             processor: of the model that the run trains, if it does.
             is_done: whether the finished run in the folder is this one.
         """
-        if self.resumed and processor is not None and not is_done:
+        if self.resumed and processor is not None:
             check_resumable(self.resumed)
             if self.training.load_best_model_at_end:
                 self.best = best_checkpoint(self.resumed)
@@ -146,7 +147,7 @@ class OutputFolder:
     def clear_checkpoints(self) -> None:
         """Delete the checkpoints of the run that this one replaces, once. Its model stays."""
         if self.is_writer and not (self.continues or self._has_only_own_checkpoints):
-            remove_checkpoints(self.path)
+            remove_checkpoints(self.path, keep=[self.start])
         self._has_only_own_checkpoints = True
 
     @contextmanager

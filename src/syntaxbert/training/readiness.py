@@ -141,6 +141,7 @@ def _round_trip(architecture: str, precision: str, folder: Path) -> tuple[float,
             disable_tqdm=True,
             report_to=[],
         )
+        arguments._n_gpu = min(arguments.n_gpu, 1)  # As each process of a launch has it.
         trainer = TwoRateTrainer(
             model, arguments, processor.collator, features, head_learning_rate=1e-3
         )

@@ -1,7 +1,6 @@
 """Recipes: YAML or JSON files of flags, which can extend other recipes."""
 
 import argparse
-import difflib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn, get_args, get_origin, get_type_hints
@@ -9,7 +8,7 @@ from typing import Any, NoReturn, get_args, get_origin, get_type_hints
 import yaml
 from transformers import HfArgumentParser
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.preprocessing.errors import InputError, check_names, located
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.writing import note_input
@@ -98,10 +97,8 @@ class RecipeParser(HfArgumentParser):
         if recipe := leading_recipe(argv):
             path = argv.pop(0)
             for name, value in read_recipe(recipe).items():
-                if name not in actions:
-                    close = difflib.get_close_matches(str(name), actions, 1)
-                    hint = f"Did you mean {close[0]}?" if close else "See --help."
-                    raise InputError(f'{path}: "{name}" is not a setting. {hint}')
+                with located(path):
+                    check_names([str(name)], actions)
                 if actions[name].nargs == "+" and value is not None:
                     values = value if isinstance(value, list) else [value]
                     value = [self._get_value(actions[name], str(each)) for each in values]

@@ -55,9 +55,9 @@ class Results:
         trained = {key: each for key, each in earlier.metrics.items() if key.startswith("train_")}
         self.metrics = earlier.metrics | self.metrics | trained
         self.reports = earlier.reports | self.reports
-        for part in ("identity", "sets", "sources"):
-            self.record[part] = earlier.record.get(part, {}) | self.record[part]
-        self.record["train_runtime"] = earlier.record.get("train_runtime")
+        parts = ("identity", "sets", "sources")
+        joined = {part: earlier.record.get(part, {}) | self.record[part] for part in parts}
+        self.record |= earlier.record | joined
         if rows := _scored_rows(folder) | _scored_rows(into):
             write_jsonl(into / ROWS_FILE, rows.items())
 

@@ -3,22 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.evaluation.identity import Identity, differences, in_words
+from syntaxbert.evaluation.identity import Identity, in_words
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.earlier_runs import recovered_settings, saved_config, scored_sets
-from syntaxbert.training.identity import START, changes_since, model_settings
+from syntaxbert.training.identity import START, changes_since, keep_training_rows, model_settings
 from syntaxbert.training.output_folder import OutputFolder
 from syntaxbert.training.results import RESULTS_FILE
-from syntaxbert.training.step_checkpoints import STATE_FILE
+from syntaxbert.training.step_checkpoints import STATE_FILE, saved_identity
 
 _FINISHED_FILES = (FILE_NAME, RESULTS_FILE, STATE_FILE, "config.json", "model.safetensors")
-
-
-def saved_identity(checkpoint: Path) -> Identity:
-    """Return the identity of the run that saved a checkpoint. It is empty for the earliest."""
-    return saved_config(checkpoint).get("run_identity") or {}
 
 
 def refuse_changes(checkpoint: Path, changes: dict[str, tuple[Any, Any]]) -> None:
@@ -30,28 +25,32 @@ def refuse_changes(checkpoint: Path, changes: dict[str, tuple[Any, Any]]) -> Non
         )
 
 
-def check_resume(checkpoint: Path, now: Identity, loader: RunDataLoader) -> None:
-    """Refuse to resume a checkpoint of another run."""
+def check_resume(folder: OutputFolder, now: Identity, loader: RunDataLoader) -> Identity | None:
+    """Refuse to resume a checkpoint of another run.
+
+    Returns:
+        The identity of the run, if its folder holds it finished.
+    """
+    checkpoint = Path(str(folder.resumed))
     before = saved_identity(checkpoint)
+    is_own_start = folder.start in (checkpoint.resolve(), checkpoint.resolve().parent)
+    if is_own_start or (before and saved_identity(folder.start) == before):
+        # The run's own output stands in for the start that it had.
+        now |= {key: before[key] for key in (START, "weights") if key in before}
+    finished = _finished_identity(folder, before)
+    if finished is not None:
+        keep_training_rows(before, now)
     if not before:
         own_settings = loader.processor.config.definition.settings
         before = recovered_settings(checkpoint)
         before |= model_settings(saved_config(checkpoint), own_settings)
-    start = Path(loader.arguments.run.model_name_or_path).resolve()
-    if start in (checkpoint.resolve(), checkpoint.resolve().parent):
-        # The run's own output stands in for the start that it had.
-        now |= {key: before[key] for key in (START, "weights") if key in before}
-    refuse_changes(checkpoint, changes_since(before, now, loader))
+    refuse_changes(checkpoint, changes_since((finished or {}) | before, now, loader))
+    return finished
 
 
-def finished_identity(folder: OutputFolder, now: Identity) -> Identity | None:
-    """Return the identity of the finished run in a folder, if it is the one being resumed."""
-    is_whole = all((folder.path / name).exists() for name in _FINISHED_FILES)
-    if not (folder.resumed and folder.continues and is_whole):
+def _finished_identity(folder: OutputFolder, resumed: Identity) -> Identity | None:
+    if not (folder.continues and all((folder.path / name).exists() for name in _FINISHED_FILES)):
         return None
-    recorded = read_outcomes(folder.path).get("identity")
-    if recorded is not None:
-        return None if differences(recorded, now) else recorded
-    if saved_identity(folder.resumed):
+    if saved_identity(folder.path) != resumed:
         return None  # A later run has begun to replace it.
-    return scored_sets(folder.path)
+    return read_outcomes(folder.path).get("identity") or scored_sets(folder.path)

@@ -34,8 +34,9 @@ from syntaxbert.training.identity import START, digest, trainer_settings, weight
 from syntaxbert.training.launch import check_batch
 from syntaxbert.training.output_folder import OutputFolder
 from syntaxbert.training.results import RESULTS_FILE
-from syntaxbert.training.resuming import refuse_changes, saved_identity
+from syntaxbert.training.resuming import refuse_changes
 from syntaxbert.training.saving import SavingTrainer
+from syntaxbert.training.step_checkpoints import saved_identity
 
 logger = logging.getLogger("syntaxbert")
 
@@ -162,7 +163,7 @@ def _trainer(
 
 def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[str, float]:
     """Train, save to `training.output_dir`, and return the validation scores."""
-    folder = OutputFolder(training, last=RESULTS_FILE)
+    folder = OutputFolder(training, options.model_name_or_path, last=RESULTS_FILE)
     with folder.locked(), scratch() as workspace:
         folder.choose_start(options.overwrite_output_dir)
         train = read_treebank(options.train_file)
@@ -181,11 +182,9 @@ def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[
         trainer = _trainer(options, training, model, tokenizer, train)
         trainer.accelerator.wait_for_everyone()  # Every process has checked the folder.
         metrics = trainer.train_in(folder, hub)
-        with folder.writing() as into:
-            trainer.save_final_model(into)
+        with trainer.finishing(folder) as into:
             metrics |= score_tagger(model, WordTokenizer(tokenizer), validation)
             if folder.is_writer:
                 write_json(into / RESULTS_FILE, metrics)
-        folder.clear_checkpoints()
         hub.push_run(folder.path)
     return metrics

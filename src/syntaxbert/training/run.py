@@ -4,6 +4,9 @@ import logging
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from copy import copy
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from transformers import set_seed
@@ -16,7 +19,7 @@ from syntaxbert.pages.tables import accuracy_table, print_tables
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.preprocessing.ownership import CARD
 from syntaxbert.preprocessing.scratch import scratch
-from syntaxbert.training.arguments import Arguments, parse_arguments
+from syntaxbert.training.arguments import Arguments, ModelSettings, parse_arguments
 from syntaxbert.training.base_scores import with_base_scores
 from syntaxbert.training.card import write_card
 from syntaxbert.training.data import RunData, RunDataLoader
@@ -27,10 +30,11 @@ from syntaxbert.training.identity import annotator_versions, identify
 from syntaxbert.training.launch import check_batch, once_per_machine, report_batch
 from syntaxbert.training.output_folder import OutputFolder
 from syntaxbert.training.results import TEST_PREDICTIONS, Results, result_files
-from syntaxbert.training.resuming import check_resume, finished_identity, saved_identity
+from syntaxbert.training.resuming import check_resume
 from syntaxbert.training.scoring import predict, score_sets
 from syntaxbert.training.shipped_head import against_shipped_head, shipped_head_tables
 from syntaxbert.training.start import load_model, settle_labels
+from syntaxbert.training.step_checkpoints import saved_identity
 from syntaxbert.training.trainer import NliTrainer, build_trainer, choose_metrics
 
 logger = logging.getLogger("syntaxbert")
@@ -58,9 +62,9 @@ class Run:
             self.loader.continue_run(saved_identity(resumed))
         self.identity = identify(arguments, self.model, self.loader)
         self.finished: Identity | None = None
+        self.sources = self.loader.sources
         if resumed:
-            check_resume(resumed, self.identity, self.loader)
-            self.finished = finished_identity(folder, self.identity)
+            self.finished = check_resume(folder, self.identity, self.loader)
 
     @property
     def has_work_left(self) -> bool:
@@ -68,16 +72,24 @@ class Run:
         sets = {key for key in self.identity if key.startswith(SET_PREFIX)}
         return self.finished is None or not sets <= self.finished.keys()
 
+    def _take_finished_model(self) -> None:
+        """Score the model in the folder, as a run that does not train would."""
+        training = copy(self.training)
+        training.do_train = False
+        start = replace(self.arguments.run, model_name_or_path=str(self.folder.path))
+        scoring = replace(self.arguments, run=start, model=ModelSettings(), training=training)
+        self.model, self.processor = load_model(scoring)
+        self.loader = RunDataLoader(scoring, self.processor, self.workspace)
+        self.loader.continue_run(saved_identity(self.folder.path))
+
     def claim_folder(self) -> None:
         """Refuse to start if a file that the run will write is in the way."""
-        sources = self.loader.sources
-        names = result_files(sources.evaluation, has_test_set=sources.test is not None)
+        names = result_files(self.sources.evaluation, has_test_set=self.sources.test is not None)
         names += [FEW_SHOT_FILE] if self.arguments.data.few_shot else []
-        if self.training.do_train:
-            is_done = self.finished is not None
-            self.folder.claim([*names, CARD, SEEN_FILE], self.processor, is_done=is_done)
-        else:
-            self.folder.claim(names)
+        names += [CARD, SEEN_FILE] if self.training.do_train else []
+        is_done = self.finished is not None
+        trains = self.training.do_train and not is_done
+        self.folder.claim(names, self.processor if trains else None, is_done=is_done)
 
     def _load_data(self) -> tuple[RunData, Identity]:
         data = self.loader.load()
@@ -90,14 +102,17 @@ class Run:
         config, processor = self.model.config, self.processor
         settle_labels(config, train.features.unique("labels"))
         processor.options = processor.options.following(train.sources, self.arguments.annotation)
-        config.update(processor.options.as_stored())
+        config.update(processor.options.as_stored(chain(*train.sources.values())))
+        processor.options = replace(processor.options, parser_model=config.parser_model)
         config.run_identity = self.identity
         config.layer_sources = {layer: sorted(each) for layer, each in train.sources.items()}
 
     def carry_out(self, hub: HubPusher) -> Results:
         """Prepare the data, train, score and write."""
+        if self.training.do_train and self.finished is not None:
+            self._take_finished_model()
         data, versions = once_per_machine(self.training, self.workspace, self._load_data)
-        self.identity |= versions
+        self.identity = versions | self.identity
         if data.train:
             check_batch(self.training, len(data.train.features))
             report_batch(self.training)
@@ -107,16 +122,12 @@ class Run:
         results = Results()
         if data.train:
             trainer.seen = data.seen
-            results.metrics = trainer.train_in(self.folder, hub, is_done=self.finished is not None)
+            results.metrics = trainer.train_in(self.folder, hub)
             results.metrics["train_samples"] = len(data.train.features)
-        with self.folder.writing() as into:
-            if data.train:
-                trainer.save_final_model(into)
+        with trainer.finishing(self.folder) if data.train else self.folder.writing() as into:
             self._score(trainer, data, results, into)
             if self.folder.is_writer:
                 self._write(data, results, into)
-        if data.train:
-            self.folder.clear_checkpoints()
         return results
 
     def _score(self, trainer: NliTrainer, data: RunData, results: Results, into: Path) -> None:
@@ -133,7 +144,7 @@ class Run:
             results.metrics |= metrics
         # Only an unbroken run's time can be compared.
         seconds = None if self.folder.resumed else results.metrics.get("train_runtime")
-        results.record = describe(self.arguments, self.model)
+        results.record = describe(self.arguments, self.model, self.identity)
         results.record |= {"identity": self.identity, "train_runtime": seconds, "sets": outcomes}
         results.record["sources"] = describe_sources(self.loader.sources.evaluation)
 
@@ -142,13 +153,13 @@ class Run:
             results.keep_earlier(self.folder.path, into)
         results.write(into)
         data.write_records(into)
-        if data.train:
-            write_card(self.arguments, self.model, self.loader.sources, results, into)
+        if self.training.do_train:
+            write_card(self.arguments, self.model, self.sources, results, into)
 
 
 def run(arguments: Arguments) -> dict[str, float]:
     """Carry a run out, and return what it writes to all_results.json."""
-    folder = OutputFolder(arguments.training)
+    folder = OutputFolder(arguments.training, arguments.run.model_name_or_path)
     with folder.locked(), scratch() as workspace, redirect_stdout(sys.stderr):
         folder.choose_start(arguments.run.overwrite_output_dir)
         current = Run(arguments, folder, workspace)

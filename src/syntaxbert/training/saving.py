@@ -1,5 +1,7 @@
 """A Trainer that writes, deletes and uploads by our rules, and resumes to the unbroken run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from syntaxbert.training.step_checkpoints import (
     STATE_FILE,
     copy_checkpoint,
     has_steps_left,
+    remove_checkpoint,
     rotate,
     step_folder,
     trainer_files,
@@ -46,6 +49,13 @@ class _Checkpoints(TrainerCallback):
             copy_checkpoint(best, own)
         state.best_model_checkpoint = str(own)
 
+    def on_step_end(self, args: Any, state: Any, control: TrainerControl, **kwargs: Any) -> None:
+        """Until the last step, save none over the checkpoint that the run started from."""
+        is_start = step_folder(self.folder.path, state.global_step).resolve() == self.folder.start
+        control.should_save &= not is_start or state.global_step >= state.max_steps
+
+    on_epoch_end = on_step_end
+
     def on_evaluate(self, args: Any, state: Any, control: TrainerControl, **kwargs: Any) -> None:
         """Save each step that may be the best, or the Trainer would end with a worse one."""
         control.should_save |= args.load_best_model_at_end
@@ -55,17 +65,18 @@ class _Checkpoints(TrainerCallback):
         latest = step_folder(self.folder.path, state.global_step)
         self.hub.push_checkpoint(latest, state.global_step)
         if self.folder.is_writer and self.limit and self.limit > 0:
-            rotate(self.folder.path, self.limit, {latest, *self._best(state)})
+            rotate(self.folder.path, self.limit, {latest, *self._best(state)}, self.folder.start)
 
     def on_train_end(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
         """With room for one checkpoint, keep the best."""
         if self.folder.is_writer and self.limit == 1 and self._best(state):
-            rotate(self.folder.path, 1, self._best(state))
+            rotate(self.folder.path, 1, self._best(state), self.folder.start)
 
 
 class SavingTrainer(FiniteTrainer):
     """Is not told the Hub token, which the stock Trainer would save with its other arguments."""
 
+    state: TrainerState
     folder: OutputFolder | None = None
     seen: Seen | None = None  # Each step's checkpoint records the rows that it may have trained on.
 
@@ -74,21 +85,29 @@ class SavingTrainer(FiniteTrainer):
         args.hub_token, args.push_to_hub, args.save_total_limit = None, False, None
         super().__init__(args=args, **kwargs)
 
-    def train_in(
-        self, folder: OutputFolder, hub: HubPusher, is_done: bool = False
-    ) -> dict[str, float]:
-        """Train or resume, and return the Trainer's figures.
+    @property
+    def _has_no_last_step(self) -> bool:
+        """Whether the weights are saved only to outlast a stop during the scoring."""
+        return self.args.save_strategy in ("no", "best") and not self.args.load_best_model_at_end
 
-        Args:
-            is_done: whether the folder holds this run's final model already.
-        """
+    def _save_state(self, folder: Path) -> None:
+        if self.is_world_process_zero():
+            self.state.save_to_json(str(folder / STATE_FILE))
+
+    def train_in(self, folder: OutputFolder, hub: HubPusher) -> dict[str, float]:
+        """Train or resume, leave the weights on disk, and return the Trainer's figures."""
         self.folder = folder
         self.add_callback(_Checkpoints(folder, hub))
-        resumed = folder.path if is_done else folder.resumed
+        resumed = folder.resumed
         if resumed is None or has_steps_left(resumed):
-            return self.train(resumed and str(resumed)).metrics
+            metrics = self.train(resumed and str(resumed)).metrics
+            last = step_folder(folder.path, self.state.global_step)
+            if self._has_no_last_step:
+                self.save_model(str(last))
+                self._save_state(last)
+            return metrics
         # The stock Trainer would take one more step after the last.
-        source = str(resumed if is_done else folder.best or resumed)
+        source = str(folder.best or resumed)
         with loading(source):
             self.model.load_state_dict(type(self.model).from_pretrained(source).state_dict())
         self.state = TrainerState.load_from_json(str(resumed / STATE_FILE))
@@ -111,9 +130,15 @@ class SavingTrainer(FiniteTrainer):
             if self.seen:
                 self.seen.write(into)
 
-    def save_final_model(self, into: Path) -> None:
-        """Save the trained model and the Trainer's state, in a folder that is not yet the run's."""
-        self.check_weights()
-        super().save_model(str(into))
-        if self.is_world_process_zero():
-            self.state.save_to_json(str(into / STATE_FILE))
+    @contextmanager
+    def finishing(self, folder: OutputFolder) -> Iterator[Path]:
+        """Give a folder with the trained model, for its scores. Both then become the run's."""
+        with folder.writing() as into:
+            self.check_weights()
+            super().save_model(str(into))
+            self._save_state(into)
+            yield into
+        folder.clear_checkpoints()
+        last = step_folder(folder.path, self.state.global_step)
+        if self._has_no_last_step and folder.is_writer and last.resolve() != folder.start:
+            remove_checkpoint(last)

@@ -12,7 +12,7 @@ from transformers import EvalPrediction, Trainer
 from transformers.trainer_pt_utils import nested_concat
 from transformers.trainer_utils import EvalLoopOutput
 
-from syntaxbert.evaluation.metrics import report
+from syntaxbert.evaluation.metrics import TWO_WAY, report
 from syntaxbert.evaluation.outcomes import ROWS_FILE, score_rows, shown_rows
 from syntaxbert.evaluation.seen import TRAINED_ON
 from syntaxbert.evaluation.task_metrics import METRICS, choose_metric, task_report
@@ -107,7 +107,8 @@ def trainer_metrics(
         scores = [label_scores(outputs[n].logits, labels) for n in known]
         rows = [{"label": task.labels[each]} for each in gold[known]]
     if task.kind == NLI:
-        return {"accuracy": report(rows, scores, rule=rule)["accuracy"]}
+        scored = report(rows, scores, rule=rule)
+        return {name: scored[name] for name in ("accuracy", TWO_WAY) if name in scored}
     found = task_report(rows, scores, task)
     overall = {name: value for name, value in found.items() if name in (*METRICS, "mse")}
     by_class = {f"f1_{label}": each["f1"] for label, each in found.get("classes", {}).items()}

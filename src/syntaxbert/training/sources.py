@@ -68,7 +68,7 @@ class SourceFinder:
 
     def _source(self, spec: str, use: str) -> Source:
         source = Source(spec, self.reading, use)
-        source.task = self.task
+        source.task, source.is_alone = self.task, False
         if use != "any":
             source.subset = source.subset or self.data.dataset_config_name
         return source

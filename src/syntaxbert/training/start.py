@@ -163,7 +163,7 @@ def load_model(arguments: Arguments, earlier: str | Path | None = None) -> Start
             **settings,
             **changes,
         )
-        model.origin = None  # The Trainer saves the processor itself.
+        model.origin = model.seen = None  # The Trainer saves the processor and the rows itself.
         if "id2label" in changes:
             model.classifier.reset_parameters()  # Even one of the same size means something else.
         for key, value in fixed.items():

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from syntaxbert.evaluation.identity import Identity
 from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.ownership import (
     holds_our_model,
@@ -55,10 +56,16 @@ def refuse_clashes_in_checkpoints(folder: Path, model_files: Iterable[str]) -> N
         refuse_clashes(checkpoint, names, trainer_files(checkpoint))
 
 
-def last_checkpoint(folder: Path) -> Path | None:
-    """Return the latest checkpoint that was written to the end."""
-    whole = [path for path in step_folders(folder) if read_object(path / STATE_FILE)]
-    return whole[-1] if whole else None
+def saved_identity(checkpoint: Path) -> Identity:
+    """Return the identity of the run that saved a checkpoint. It is empty for the earliest."""
+    return read_object(checkpoint / "config.json").get("run_identity") or {}
+
+
+def latest_save(folder: Path, start: Path) -> Path | None:
+    """Return what a folder's run resumes from. Its `start` may lie there, and be another run's."""
+    whole = [path for path in (folder, *step_folders(folder)) if read_object(path / STATE_FILE)]
+    own = [path for path in whole if saved_identity(path) != saved_identity(start)]
+    return (own or whole)[-1] if whole else None
 
 
 def remove_checkpoint(checkpoint: Path) -> None:
@@ -75,17 +82,18 @@ def remove_checkpoint(checkpoint: Path) -> None:
 
 def remove_checkpoints(folder: Path, keep: Iterable[Path] = ()) -> None:
     """Delete a run's checkpoints. Its final model stays."""
-    kept = {path.name for path in keep}
+    kept = {path.resolve() for path in keep}
     for checkpoint in step_folders(folder):
-        if checkpoint.name not in kept:
+        if checkpoint.resolve() not in kept:
             remove_checkpoint(checkpoint)
 
 
-def rotate(folder: Path, limit: int, needed: set[Path]) -> None:
-    """Keep the `needed` checkpoints, and the latest others up to `limit` in all."""
-    others = [path for path in step_folders(folder) if path not in needed and holds_our_model(path)]
+def rotate(folder: Path, limit: int, needed: set[Path], start: Path) -> None:
+    """Keep the `needed` checkpoints and the run's start, and the latest others up to `limit`."""
+    saved = [path for path in step_folders(folder) if holds_our_model(path)]
+    others = [path for path in saved if path not in needed and path.resolve() != start]
     room = max(limit - len(needed), 0)
-    remove_checkpoints(folder, keep=[*needed, *others[::-1][:room]])
+    remove_checkpoints(folder, keep=[*needed, *others[::-1][:room], start])
 
 
 def copy_checkpoint(checkpoint: Path, target: Path) -> None:

@@ -41,7 +41,7 @@ _TALK = re.compile(
     re.IGNORECASE,
 )
 # A price, a share or a length of time makes a claim of what would be talk or a heading.
-_FIGURE = re.compile(r"[$€£]\d|\d ?%|\d+[ -](?:hour|day|week|month|year)")
+_FIGURE = re.compile(r"[$€£]\d|\d ?%|\d[ -](?:hour|day|week|month|year)")
 _LABEL_TERMS = 6  # A heading, or the opening of a list, with fewer terms only names a subject.
 _FRAGMENT_WORDS = 6  # An item of no more words, and no full stop, finishes its list's opening.
 

@@ -38,7 +38,7 @@ def _figures(text: str) -> list[Figure]:
 
 def _mended(text: str, claim: str) -> str:
     """Join a number that tokenised text has split, as in "235, 000", if the claim has it whole."""
-    for number in re.findall(r"\d+(?:[.,]\d+)+", claim):
+    for number in re.findall(r"(?<!\d)\d++(?:[.,]\d+)+", claim):
         text = text.replace(number.replace(",", ", ").replace(".", ". "), number)
     return text
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from syntaxbert.pages.render import page
 from syntaxbert.preprocessing.rows import Row
 
+TITLE = "Answers checked against their sources"
+
 
 def verification_page(
     pairs: Sequence[tuple[Sequence[str], str]],
@@ -24,5 +26,4 @@ def verification_page(
         for (documents, answer), line in zip(pairs, lines, strict=True)
     ]
     answers.sort(key=lambda answer: answer["scores"]["entailment"])
-    title = "Answers checked against their sources"
-    return page("verify.html", title=title, answers=answers, threshold=threshold, names=names)
+    return page("verify.html", title=TITLE, answers=answers, threshold=threshold, names=names)

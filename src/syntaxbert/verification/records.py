@@ -3,14 +3,20 @@
 import ast
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 
-from syntaxbert.verification.sentences import Sentence, plain, sentence_spans
+from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.verification.sentences import Sentence, plain, read_sentences, sentence_spans
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
-_TOKEN = re.compile(rf"(?P<value>{_STRING}|[\w.+-]+)(?P<colon>\s*:)?|[\[\]{{}}]", re.DOTALL)
+_TOKEN = re.compile(rf"(?P<value>{_STRING}|[\w.+-]+)(?P<colon>\s*:)?|[\[\]{{}}]|\\.", re.DOTALL)
+_NESTING = {"[": 1, "{": 1, "]": -1, "}": -1}
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]{2})|_")
 _TITLES = ("name", "title", "id")  # The fields that say what their object is.
+MAX_DEPTH = 100
+TOO_DEEP = f"A record may be nested {MAX_DEPTH} levels deep, which is the limit."
 _SHORT = 120  # Characters. A longer value is prose.
 
 
@@ -19,6 +25,9 @@ def is_record(text: str) -> bool:
     text = text.strip()
     if not (text.startswith(("{", "[")) and text.endswith(("}", "]"))):
         return False
+    steps = (_NESTING.get(token[0], 0) for token in _TOKEN.finditer(text))
+    if any(depth > MAX_DEPTH for depth in accumulate(steps)):
+        raise InputError(f"the source is nested too deeply. {TOO_DEEP}")
     for read in (json.loads, ast.literal_eval):
         for part in (text, text.partition("\n")[0]):
             with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
@@ -28,6 +37,7 @@ def is_record(text: str) -> bool:
 
 def _unescaped(text: str) -> str:
     text = re.sub(r"(?:\\u[0-9a-fA-F]{4})+", lambda match: json.loads(f'"{match[0]}"'), text)
+    text = re.sub("[\ud800-\udfff]", "\ufffd", text)  # Half an emoji, where a text was cut.
     return plain(re.sub(r"\\(.)", lambda match: " " if match[1] in "nrt" else match[1], text))
 
 
@@ -40,9 +50,8 @@ def _fact(keys: list[str], value: str) -> str:
     return f"The {name or 'value'} is {'unknown' if value in ('null', 'None', '') else value}"
 
 
-def read_record(text: str) -> list[Sentence]:
-    """Return each field as a sentence, with the name of its object as the speaker."""
-    found = []
+def read_record(text: str) -> Iterator[Sentence]:
+    """Yield each field as a sentence, with the name of its object as the speaker."""
     keys, titles = [""], [""]  # One of each for every object or list that is open.
     start = None
     for token in _TOKEN.finditer(text):
@@ -51,7 +60,7 @@ def read_record(text: str) -> list[Sentence]:
             titles.append(titles[-1])
         elif token[0] in "]}":
             keys, titles = keys[:-1] or [""], titles[:-1] or [""]
-        else:
+        elif token["value"]:
             margin = token[0][0] in "\"'"
             left, right = token.start() + margin, token.end("value") - margin
             value = _unescaped(text[left:right])
@@ -61,12 +70,16 @@ def read_record(text: str) -> list[Sentence]:
             if len(value) > _SHORT:
                 for span in sentence_spans(text, left, right):
                     if said := _unescaped(text[slice(*span)]):
-                        found.append(Sentence(*span, said, "row"))
+                        yield Sentence(*span, said, "row")
             else:
                 fact = _fact([key for key in keys if key] or [""], value)
                 first = token.start() if start is None else start
-                found.append(Sentence(first, token.end(), fact, "row", titles[-1]))
+                yield Sentence(first, token.end(), fact, "row", titles[-1])
                 if keys[-1].casefold() in _TITLES:
                     titles[-1] = f"{value}:"
         start = None
-    return found
+
+
+def sentences_of(document: str) -> Iterator[Sentence]:
+    """Yield the sentences of a record, or of any other text."""
+    return read_record(document) if is_record(document) else read_sentences(document)

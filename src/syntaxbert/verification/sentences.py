@@ -2,14 +2,14 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from lemminflect import getAllLemmas
 
 from syntaxbert.preprocessing.annotators.spelling import split_sentences
+from syntaxbert.preprocessing.escaping import normalized
 
 MAX_WORDS = 90  # A longer sentence is read in parts.
 _MAX_ROW = 600  # Characters. A longer row of a table is read as prose.
@@ -23,10 +23,10 @@ _RULE = re.compile(r"[\s|:=*_-]*|```\w*")
 _WORD = re.compile(r"\S{1,60}?[a-z)]{2}[.!?](?=[A-Z][a-z]* )|\S{1,60}")  # "Glued.Sentences too".
 _CITED = (
     r"(?:passages?|sources?|documents?|docs?|context|refs?)[ _:]*\d+"
-    r"(?:(?:,|,? and| &) (?:\w+ )?\d+)*"
+    r"(?:(?:,? and|,| &) (?:\w+ )??\d++)*+"
 )
 _CITATION = re.compile(
-    rf" ?(?:\[(?:\^?\d{{1,3}}(?:[,\u2013-] ?\d+)*|{_CITED})\](?:\(\S+\))?"
+    rf" ?(?:\[(?:\^?\d{{1,3}}(?:[,\u2013-] ?\d+)*|{_CITED})\](?:\(\S{1, 2000}\))?"
     rf"|\((?:see |from )?{_CITED}\)|【[^】]{{1,40}}】)",
     re.IGNORECASE,
 )
@@ -35,6 +35,7 @@ _EMPHASIS = re.compile(
     r"\*{2,}|(?<!\w)[*_`]+(?=\w)|(?<=\S)[*_`]+(?!\w)|</?(?:b|i|p|em|strong|br ?/?)>"
 )
 _BROKEN_WORD = re.compile(r"\b([^\W\d]+)-[ \t]*\r?\n\s*([^\W\d]+)")
+_ENTITY = re.compile(r"&#?\w{1,32};?")
 _PLAIN = str.maketrans("\u2018\u2019“”\u2011", "''\"\"-", "\u00ad\u200b\u2060\ufeff")
 
 
@@ -62,8 +63,9 @@ def _mend(match: re.Match[str]) -> str:
 
 def plain(text: str) -> str:
     """Remove markup, citation marks and line breaks."""
-    text = unicodedata.normalize("NFC", html.unescape(text)).translate(_PLAIN)
-    text = re.sub("[\ufb00-\ufb04]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = normalized("NFC", text).translate(_PLAIN)
+    text = re.sub("[\ufb00-\ufb04]", lambda match: normalized("NFKC", match[0]), text)
     text = " ".join(_BROKEN_WORD.sub(_mend, text).split())
     return _EMPHASIS.sub("", _LINK.sub(r"\1", _CITATION.sub("", text))).strip()
 
@@ -128,12 +130,11 @@ def _row_text(header: list[str], cells: list[str]) -> str:
     return f"For {header[0]} {cells[0]}, the {', and the '.join(facts)}."
 
 
-def read_sentences(text: str) -> list[Sentence]:
+def read_sentences(text: str) -> Iterator[Sentence]:
     """Cut Markdown, a transcript or plain text into sentences."""
-    found: list[Sentence] = []
     header: list[str] = []
     lead = ""
-    for (start, end), following in pairwise([*_blocks(text), (0, 0)]):
+    for (start, end), following in pairwise(chain(_blocks(text), [(0, 0)])):
         block, below = text[start:end], text[slice(*following)]
         if _RULE.fullmatch(block):
             continue
@@ -141,7 +142,7 @@ def read_sentences(text: str) -> list[Sentence]:
             header = _cells(block) if len(block) <= _MAX_ROW else []
             continue
         if len(header) == len(_cells(block)) > 1 and len(block) <= _MAX_ROW:
-            found.append(Sentence(start, end, _row_text(header, _cells(block)), "row"))
+            yield Sentence(start, end, _row_text(header, _cells(block)), "row")
             continue
         kind, opening = _marker(text, start, end)
         if re.fullmatch(r"\*\*[^*.]+\*\*", block):
@@ -150,7 +151,5 @@ def read_sentences(text: str) -> list[Sentence]:
         lead = lead if kind == "item" else ""
         for span in sentence_spans(text, turn.end() if turn else opening, end):
             if said := plain(text[slice(*span)]):
-                found.append(Sentence(*span, said, kind, lead, turn[1] if turn else ""))
-        if found and found[-1].text.endswith(":") and found[-1].end == end:
-            lead = found[-1].text
-    return found
+                yield Sentence(*span, said, kind, lead, turn[1] if turn else "")
+                lead = said if said.endswith(":") and span[1] == end else lead

@@ -7,8 +7,8 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
-from syntaxbert.verification.records import is_record, read_record
-from syntaxbert.verification.sentences import Sentence, read_sentences
+from syntaxbert.verification.records import sentences_of
+from syntaxbert.verification.sentences import Sentence
 from syntaxbert.verification.terms import terms
 
 MAX_EVIDENCE = 4  # Sentences.
@@ -41,8 +41,7 @@ class Sources:
         self.passages: list[Passage] = []
         self.places: dict[str, list[int]] = {}
         for source, document in enumerate(documents):
-            read = read_record if is_record(document) else read_sentences
-            for sentence in read(document):
+            for sentence in sentences_of(document):
                 text = _in_context(sentence)
                 passage = Passage(source, sentence, text, terms(text))
                 for term in set(passage.terms):

@@ -1,11 +1,11 @@
 """The content words of a text, in a form that their inflections and derivations share."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from nltk.stem.snowball import EnglishStemmer
 
+from syntaxbert.preprocessing.escaping import normalized
 from syntaxbert.preprocessing.meaning.parse import lemma
 
 WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
@@ -28,7 +28,7 @@ def term(word: str) -> str:
     """Return a word's term, which is empty if the word only carries grammar."""
     if word[0].isdigit():
         return word.replace(",", "")
-    word = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold())))
+    word = "".join(filter(str.isalnum, normalized("NFKD", word.casefold())))
     if word in _NUMBERS:
         return str(_NUMBERS.index(word))
     return "" if word in _GRAMMAR else _STEMMER.stem(lemma(word))

@@ -1,6 +1,6 @@
 """`syntaxbert.Verifier`: find the claims, choose their evidence, ask the base, check, explain."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,13 +8,14 @@ from transformers import PreTrainedTokenizerBase
 
 from syntaxbert.inference.loading import load_base
 from syntaxbert.inference.prediction import check_finite
+from syntaxbert.inference.runtimes import find_device
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.preprocessing.errors import located
 from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.rows import Record, Row, get_side
+from syntaxbert.preprocessing.rows import Record, Row, get_side, in_chunks
 from syntaxbert.verification.claims import Claim, find_claims
 from syntaxbert.verification.figures import compare_figures
-from syntaxbert.verification.inputs import THRESHOLD, Documents, check_threshold, checked
+from syntaxbert.verification.inputs import THRESHOLD, Checked, Documents, check_threshold, checked
 from syntaxbert.verification.referents import PRONOUN, resolve
 from syntaxbert.verification.sources import Passage, Sources, join
 from syntaxbert.verification.structure import compare_clauses, compare_speakers
@@ -23,7 +24,7 @@ from syntaxbert.verification.terms import terms
 
 _MEANING_VERSION = 2
 _FAULT = 0.25  # What a fault multiplies a claim's score by.
-_ROWS_PER_STEP, _SENTENCES_PER_STEP = 256, 50_000
+_ROWS_PER_STEP, _SENTENCES_HELD = 256, 50_000
 
 
 class Case(NamedTuple):
@@ -35,23 +36,21 @@ class Case(NamedTuple):
     evidence: list[Passage]
 
 
-def _steps(rows: Sequence[tuple[str, ...]]) -> Iterator[list[tuple[int, Sources]]]:
-    """Yield rows' numbers with their indexed documents, so that few indexes are held at a time."""
-    sharing: dict[tuple[str, ...], list[int]] = {}
-    for number, documents in enumerate(rows):
-        sharing.setdefault(documents, []).append(number)
-    step, held = [], 0
-    for documents, numbers in sharing.items():
-        sources = Sources(documents)
-        if not sources.passages:
-            raise InputError(f"Row {numbers[0] + 1}: the source is only markup. Give its text.")
-        held += len(sources.passages)
+def _steps(rows: Sequence[Checked]) -> Iterator[list[tuple[int, Sources]]]:
+    """Yield rows' numbers in order with their indexed documents. Few indexes are held at a time."""
+    held: dict[tuple[str, ...], Sources] = {}
+    size = 0
+    for numbers in in_chunks(range(len(rows)), _ROWS_PER_STEP, first=16):
+        step: list[tuple[int, Sources]] = []
         for number in numbers:
-            step.append((number, sources))
-            if len(step) == _ROWS_PER_STEP or held > _SENTENCES_PER_STEP:
-                yield step
-                step, held = [], 0
-    yield step
+            if (documents := rows[number][0]) not in held:
+                if size > _SENTENCES_HELD:
+                    yield step
+                    step, held, size = [], {}, 0
+                held[documents] = Sources(documents)
+                size += len(held[documents].passages)
+            step.append((number, held[documents]))
+        yield step
 
 
 class Verifier:
@@ -81,28 +80,26 @@ class Verifier:
         options = AnnotationOptions(parser=parser, parser_model=parser_model)
         self.base = load_base(model, tokenizer, options=options, **settings)
         own = replace(options, parser=parser or "spacy", meaning_version=_MEANING_VERSION)
-        self.annotation = Annotation(["dependencies"], own)
+        self.annotation = Annotation(["dependencies"], own).place(
+            find_device(settings.get("device"))
+        )
 
     def __call__(self, documents: Documents, answer: str) -> Row:
         """Check one answer against a document, or against a list of them."""
         return self.batch([(documents, answer)])[0]
 
-    def batch(
-        self,
-        pairs: Iterable[tuple[Documents, str]],
-        on_progress: Callable[[int], object] | None = None,
-    ) -> list[Row]:
-        """Check each `(documents, answer)`. Documents that several answers share are read once.
-
-        Args:
-            on_progress: told the number of answers in each step that is done.
-        """
+    def batch(self, pairs: Iterable[tuple[Documents, str]]) -> list[Row]:
+        """Check each `(documents, answer)`. Documents that nearby answers share are read once."""
         rows = []
         for number, pair in enumerate(pairs, 1):
             with located(f"Row {number}"):
                 rows.append(checked(pair))
-        claims: list[list[Row]] = [[] for _ in rows]
-        for step in _steps([documents for documents, _ in rows]):
+        return list(self.lines(rows))
+
+    def lines(self, rows: Sequence[Checked]) -> Iterator[Row]:
+        """Yield the line of each row that was `checked`, in order, as soon as it is done."""
+        for step in _steps(rows):
+            claims: dict[int, list[Row]] = {number: [] for number, _ in step}
             cases = [
                 Case(number, claim, sources, self._evidence(claim, sources))
                 for number, sources in step
@@ -112,9 +109,7 @@ class Verifier:
                 start, end = case.claim.start, case.claim.end
                 text = rows[case.row][1][start:end]
                 claims[case.row].append({"text": text, "start": start, "end": end, **verdict})
-            if on_progress:
-                on_progress(len(step))
-        return [self._line(number, own) for number, own in enumerate(claims, 1)]
+            yield from (self._line(number + 1, own) for number, own in claims.items())
 
     def _read(self, texts: Iterable[str]) -> dict[str, Reading]:
         records = [Record("A sentence", {"premise": text}) for text in dict.fromkeys(texts)]

@@ -21,18 +21,25 @@ function item(row) {
   const tag = element("span", isFixed ? "tag good" : "tag bad", isFixed ? "Fixed" : "Broken");
   const text = [row.premise || `Row ${row.id}, whose text was not found`];
   if (row.hypothesis) text.push(element("b", "", " ‖ "), row.hypothesis);
-  const answers = `${answer(row.before, row.right_before)} → ${answer(row.after, row.right_after)}`;
-  const facts = [`${row.system}: ${answers}`, `gold ${row.label}`, `${row.set} ${row.id}`, row.groups];
+  const before = `${row.against}: ${answer(row.before, row.right_before)}`;
+  const after = `${row.system}: ${answer(row.after, row.right_after)}`;
+  const facts = [`${before} → ${after}`, `gold ${row.label}`, `${row.set} ${row.id}`, row.groups];
   const note = element("div", "note", facts.filter(Boolean).join(" · "));
   return element("li", row.change, tag, " ", ...text, note);
 }
 
+// "Man" is not in "woman", nor "entailment" in "non-entailment".
+function wordsOf(text) {
+  return text.toLowerCase().match(/(?:non-)?[\p{L}\p{N}\p{M}]+|\p{S}/gu) ?? [];
+}
+
 function matching() {
   const {words, ...chosen} = Object.fromEntries(new FormData(form));
-  const wanted = words.toLowerCase().split(/\s+/).filter(Boolean);
+  const wanted = wordsOf(words);
   const isChosen = row => Object.entries(chosen).every(([key, value]) => !value || row[key] === value);
-  const searched = row => [row.premise, row.hypothesis, row.groups, row.id].join(" ").toLowerCase();
-  const hasWords = row => wanted.every(word => searched(row).includes(word));
+  const searched = ["premise", "hypothesis", "label", "before", "after", "groups", "id"];
+  const wordsIn = row => row.words ??= new Set(wordsOf(searched.map(name => row[name]).join(" ")));
+  const hasWords = row => wanted.every(word => wordsIn(row).has(word));
   return rows.filter(row => isChosen(row) && hasWords(row));
 }
 
@@ -44,8 +51,10 @@ function show(wantedPage) {
   const [first, last, total] = [start + 1, start + shown.length, found.length].map(n => n.toLocaleString("en"));
   byId("changes").replaceChildren(...shown.map(item));
   byId("count").textContent = found.length ? `${first} to ${last} of ${total}` : "No row matches.";
-  byId("previous").disabled = page === 0;
-  byId("next").disabled = page === lastPage;
+  for (const place of ["", "-below"]) {
+    byId(`previous${place}`).disabled = page === 0;
+    byId(`next${place}`).disabled = page === lastPage;
+  }
   history.replaceState({filters: Object.fromEntries(new FormData(form)), page}, "");
 }
 
@@ -58,8 +67,13 @@ function restore() {
 
 form.addEventListener("input", () => show(0));
 form.addEventListener("submit", event => event.preventDefault());
-byId("previous").addEventListener("click", () => show(page - 1));
-byId("next").addEventListener("click", () => show(page + 1));
+for (const [name, step] of [["previous", -1], ["next", 1]]) {
+  byId(name).addEventListener("click", () => show(page + step));
+  byId(`${name}-below`).addEventListener("click", () => {
+    show(page + step);
+    form.scrollIntoView();
+  });
+}
 addEventListener("pageshow", restore);
 addEventListener("hashchange", () => show(page));
 restore();

@@ -1,19 +1,16 @@
-"""Breaking NLI: accuracy by category."""
+"""The Evaluate module `breaking_nli`. README.md is its card."""
 
 from typing import Any
 
 import evaluate
 
-from syntaxbert.evaluation.modules import OptionalColumns, compute_metric, metric_info
+from syntaxbert.evaluation.modules import RowsAsGiven, compute_metric
 
 
-class BreakingNli(OptionalColumns, evaluate.Metric):
-    """See README.md."""
+class BreakingNli(RowsAsGiven, evaluate.Metric):
+    """Breaking NLI: accuracy by category."""
 
     columns = ("category",)
-
-    def _info(self) -> Any:
-        return metric_info(__doc__, self.columns)
 
     def _compute(self, predictions: Any, references: Any, rule: str = "sum", **columns: Any) -> Any:  # type: ignore[override]
         return compute_metric(predictions, references, columns, rule=rule)

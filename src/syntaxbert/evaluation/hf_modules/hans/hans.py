@@ -1,19 +1,16 @@
-"""HANS: accuracy by heuristic, by label and by subcase."""
+"""The Evaluate module `hans`. README.md is its card."""
 
 from typing import Any
 
 import evaluate
 
-from syntaxbert.evaluation.modules import OptionalColumns, compute_metric, metric_info
+from syntaxbert.evaluation.modules import RowsAsGiven, compute_metric
 
 
-class Hans(OptionalColumns, evaluate.Metric):
-    """See README.md."""
+class Hans(RowsAsGiven, evaluate.Metric):
+    """HANS: accuracy by heuristic, by label and by subcase."""
 
     columns = ("heuristic", "subcase")
-
-    def _info(self) -> Any:
-        return metric_info(__doc__, self.columns)
 
     def _compute(self, predictions: Any, references: Any, rule: str = "sum", **columns: Any) -> Any:  # type: ignore[override]
         return compute_metric(predictions, references, columns, two_way=True, rule=rule)

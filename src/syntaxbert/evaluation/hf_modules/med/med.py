@@ -1,19 +1,16 @@
-"""MED: accuracy on upward, downward and non-monotone pairs, and by tag."""
+"""The Evaluate module `med`. README.md is its card."""
 
 from typing import Any
 
 import evaluate
 
-from syntaxbert.evaluation.modules import OptionalColumns, compute_metric, metric_info
+from syntaxbert.evaluation.modules import RowsAsGiven, compute_metric
 
 
-class Med(OptionalColumns, evaluate.Metric):
-    """See README.md."""
+class Med(RowsAsGiven, evaluate.Metric):
+    """MED: accuracy on upward, downward and non-monotone pairs, and by tag."""
 
     columns = ("genre",)
-
-    def _info(self) -> Any:
-        return metric_info(__doc__, self.columns)
 
     def _compute(self, predictions: Any, references: Any, rule: str = "sum", **columns: Any) -> Any:  # type: ignore[override]
         return compute_metric(predictions, references, columns, two_way=True, rule=rule)

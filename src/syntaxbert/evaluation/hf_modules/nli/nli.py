@@ -1,17 +1,14 @@
-"""Any NLI set: accuracy, per-class F1 and the confusion matrix, by any column."""
+"""The Evaluate module `nli`. README.md is its card."""
 
 from typing import Any
 
 import evaluate
 
-from syntaxbert.evaluation.modules import compute_metric, metric_info
+from syntaxbert.evaluation.modules import RowsAsGiven, compute_metric
 
 
-class Nli(evaluate.Metric):
-    """See README.md."""
-
-    def _info(self) -> Any:
-        return metric_info(__doc__)
+class Nli(RowsAsGiven, evaluate.Metric):
+    """Any NLI set: accuracy, per-class F1 and the confusion matrix, by any column."""
 
     def _compute(  # type: ignore[override]
         self,

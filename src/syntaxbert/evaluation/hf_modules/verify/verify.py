@@ -1,17 +1,14 @@
-"""Supported answers against unsupported ones: balanced accuracy, AUC and the best threshold."""
+"""The Evaluate module `verify`. README.md is its card."""
 
 from typing import Any
 
 import evaluate
 
-from syntaxbert.evaluation.modules import compute_detection, detection_info
+from syntaxbert.evaluation.modules import RowsAsGiven, compute_detection
 
 
-class Verify(evaluate.Metric):
-    """See README.md."""
-
-    def _info(self) -> Any:
-        return detection_info(__doc__)
+class Verify(RowsAsGiven, evaluate.Metric):
+    """Supported answers against unsupported ones: balanced accuracy, AUC and the best threshold."""
 
     def _compute(  # type: ignore[override]
         self,
