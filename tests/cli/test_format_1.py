@@ -1,8 +1,11 @@
 """Grafts, role taggers, plugins and runs that format version 1 wrote give the same answers."""
 
+import json
+
 import pytest
+import torch
 from torch.testing import assert_close
-from transformers import pipeline
+from transformers import AutoModelForSequenceClassification, AutoProcessor, pipeline
 
 from syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.inference.inputs import as_records
@@ -24,6 +27,22 @@ def test_a_saved_graft_gives_the_same_scores(nli):
         assert_close(scores, golden["scores"], atol=1e-5, rtol=0)
         assert_close(ranked[0]["base_scores"], golden["base_scores"], atol=1e-5, rtol=0)
         assert ranked[0]["base_stands"] == golden["base_stands"]
+
+
+def test_a_head_of_ones_own_gives_the_same_scores():
+    found = pipeline("syntax-nli", model=str(FORMAT_1 / "graft_own"))(PAIRS, top_k=None)
+    for golden, ranked in zip(lines(FORMAT_1 / "graft_own.jsonl"), found, strict=True):
+        scores = {each["label"]: each["score"] for each in ranked}
+        assert_close(scores, golden["scores"], atol=1e-5, rtol=0)
+        assert ranked[0]["base_stands"] == golden["base_stands"]
+
+
+@pytest.mark.parametrize("name", ["compare_words", "kept_classifier"])
+def test_later_settings_give_the_same_logits_from_raw_text(name):
+    golden = json.loads((FORMAT_1 / "later_logits.json").read_text())
+    model = AutoModelForSequenceClassification.from_pretrained(FORMAT_1 / name)
+    logits = model(**AutoProcessor.from_pretrained(FORMAT_1 / name)(golden["pairs"])).logits
+    assert_close(logits, torch.tensor(golden[name]), atol=1e-5, rtol=1e-5)
 
 
 def test_version_2_finds_the_same_clues_and_probes(nli):
