@@ -12,7 +12,7 @@ import torch
 
 from benchmarks import inference, latency, parts, serving, training
 from benchmarks.timing import DEVICE, USE_BF16
-from syntaxbert.console import command_line
+from syntaxbert.core.console import command_line
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.readers.source import Source
 

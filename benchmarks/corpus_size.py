@@ -7,9 +7,9 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
+from syntaxbert.core.writing import write_jsonl
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.start import load_model

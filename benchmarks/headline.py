@@ -9,11 +9,11 @@ import numpy as np
 
 from benchmarks.public_sets import PUBLIC_SETS, PublicSet
 from syntaxbert import SyntaxNliPipeline, graft
-from syntaxbert.console import command_line
+from syntaxbert.core.console import command_line
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.metrics import as_predicted, decide
 from syntaxbert.evaluation.statistics import difference
 from syntaxbert.pages.tables import Table, percent
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.sampling import fair_sample
 

@@ -14,10 +14,10 @@ from transformers import AutoTokenizer
 
 from benchmarks.timing import DEVICE, alternate, ratio, seconds
 from syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertProcessor, SyntaxNliPipeline
+from syntaxbert.core.writing import write_jsonl
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.rows import Row
-from syntaxbert.preprocessing.writing import write_jsonl
 
 CALLS = 100
 PEER_SCRIPT = """

@@ -10,9 +10,9 @@ from typing import Any
 
 from benchmarks.timing import DEVICE, alternate, ratio, seconds
 from benchmarks.training import BATCH_SIZE, our_trainer, timed_rounds
+from syntaxbert.core.writing import write_jsonl
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.writing import write_jsonl
 
 ROUNDS = 8
 

@@ -21,9 +21,9 @@ from transformers import (
 from transformers.trainer_pt_utils import get_length_grouped_indices
 
 from benchmarks.timing import DEVICE, USE_BF16, alternate, ratio, saved_bytes
+from syntaxbert.core.writing import write_jsonl
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.rows import LABELS, Row
-from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.arguments import parse_arguments
 from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.start import load_model

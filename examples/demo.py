@@ -11,10 +11,10 @@ from pathlib import Path
 from statistics import mean
 
 from syntaxbert import SyntaxNliPipeline, graft
-from syntaxbert.console import command_line
+from syntaxbert.core.console import command_line
+from syntaxbert.core.writing import write_jsonl
 from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.arguments import parse_arguments, parse_flags
 from syntaxbert.training.run import run
 from syntaxbert.training.synthetic import generate

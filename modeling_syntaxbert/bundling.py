@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
 from transformers.utils import logging
 
-from syntaxbert.preprocessing.ownership import carried_code
+from syntaxbert.core.ownership import carried_code
 
 if TYPE_CHECKING:
     from .architectures import Architecture

@@ -20,8 +20,8 @@ from transformers.dynamic_module_utils import get_class_from_dynamic_module
 from transformers.utils import cached_file, logging
 from transformers.utils.hub import create_and_tag_model_card
 
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.ownership import (
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import (
     CARD,
     SCORE_FILES,
     SEEN_FILE,

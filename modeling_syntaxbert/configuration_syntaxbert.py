@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 from transformers import CONFIG_MAPPING, AutoConfig, BertConfig, PreTrainedConfig
 
-from syntaxbert.preprocessing.errors import check_names
+from syntaxbert.core.errors import check_names
 
 from .architectures import ARCHITECTURES, Architecture
 from .bundling import ENTRY, IS_REMOTE_CODE

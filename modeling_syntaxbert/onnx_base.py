@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedConfig
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-from syntaxbert.preprocessing.errors import first_line, require
+from syntaxbert.core.errors import first_line, require
 
 GRAPH = "base.onnx"
 GRAPH_DATA = "base.onnx.data"  # The weights of a graph past 2 GB, which is one file's limit.

@@ -13,8 +13,8 @@ from huggingface_hub.errors import HfHubHTTPError
 from transformers.utils import logging
 from transformers.utils.hub import hf_api
 
-from syntaxbert.preprocessing.escaping import python_text
-from syntaxbert.preprocessing.ownership import (
+from syntaxbert.core.escaping import python_text
+from syntaxbert.core.ownership import (
     CARD,
     MODEL_FILES,
     TOKENIZER_FILES,
@@ -22,7 +22,7 @@ from syntaxbert.preprocessing.ownership import (
     matching,
     our_files,
 )
-from syntaxbert.preprocessing.scratch import scratch
+from syntaxbert.core.scratch import scratch
 
 logger = logging.get_logger("transformers.syntaxbert")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from transformers import PreTrainedConfig
 
-from syntaxbert.preprocessing.errors import worded
+from syntaxbert.core.errors import worded
 
 from .vocabularies import LABELS, TWO_WAY
 

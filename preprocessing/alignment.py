@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
-from syntaxbert.preprocessing.escaping import normalized
+from syntaxbert.core.escaping import normalized
 
 # Tokenisers respell quotes, dashes and ellipses, and some drop invisible characters.
 _RESPELLED = {"``": '"', "''": '"', "`": "'", "--": "-", "\\/": "/", "\\*": "*"}

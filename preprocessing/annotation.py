@@ -9,13 +9,13 @@ from typing import Self
 
 from tqdm.auto import tqdm
 
+from syntaxbert.core.errors import InputError, located, worded
+from syntaxbert.core.escaping import printable
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, segments
 from syntaxbert.preprocessing.annotators.registry import PARSERS, get_labeller, get_parser
 from syntaxbert.preprocessing.batches import BatchRunner
 from syntaxbert.preprocessing.bio import move_frames, roles_of
 from syntaxbert.preprocessing.cache import AnnotationCache, default_cache_dir
-from syntaxbert.preprocessing.errors import InputError, located, worded
-from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.provenance import (
     PARSED_COLUMNS,
     check_shape,

@@ -5,9 +5,9 @@ from math import ceil
 
 from tqdm.auto import tqdm
 
+from syntaxbert.core.errors import InputError, located
 from syntaxbert.preprocessing.annotators.base import Annotator
 from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
-from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.workers import Workers
 

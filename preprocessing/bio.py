@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.alignment import align_words
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Sentence
 
 Span = tuple[str, int, int]  # Role, first word, one past the last word.

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.controls import control_dependencies, control_tags, control_tree
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.provenance import has_multiword_tokens
 from syntaxbert.preprocessing.rows import (
     LABELS,

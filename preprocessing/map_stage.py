@@ -14,10 +14,10 @@ import pyarrow
 import pyarrow.compute
 from datasets import Dataset, Features, List, Value
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.escaping import printable
 from syntaxbert.data_collators.collator import SyntaxCollator, length_order
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.features import NOTES, Featurizer, report_notes
 from syntaxbert.preprocessing.rows import STRUCTURE_COLUMNS, Record, Row, get_side, source_of
 

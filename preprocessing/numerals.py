@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 
 # How numbers are written under each decimal mark.
 _GROUPED = {

@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 
-from syntaxbert.preprocessing.escaping import normalized
+from syntaxbert.core.escaping import normalized
 from syntaxbert.preprocessing.rows import Row, sides_of
 
 

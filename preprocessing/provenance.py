@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.escaping import normalized
 from syntaxbert.preprocessing.alignment import align_words, spelling
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.escaping import normalized
 from syntaxbert.preprocessing.rows import Sentence, check_lists, read_tree, source_of
 from syntaxbert.preprocessing.trees import unescape
 

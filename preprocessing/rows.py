@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.alignment import resembles
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.trees import Tree, fit_tree, parse_tree
 
 Item = TypeVar("Item")

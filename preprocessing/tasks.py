@@ -7,8 +7,8 @@ from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.escaping import normalized
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.escaping import normalized
 from syntaxbert.preprocessing.numerals import decimal_mark, is_numeral
 from syntaxbert.preprocessing.numerals import number as number
 from syntaxbert.preprocessing.rows import LABELS

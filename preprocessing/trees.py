@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.alignment import align_words
-from syntaxbert.preprocessing.errors import InputError
 
 _TOKEN = re.compile(r"\(\s*([^\s()]+)\s+([^\s()][^()]*)\)|\(\s*([^\s()]*)|(\))|([^\s()]+)")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}

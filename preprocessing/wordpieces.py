@@ -6,7 +6,7 @@ from copy import deepcopy
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase

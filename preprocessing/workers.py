@@ -8,8 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.annotators.base import Annotator
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Sentence
 
 FEWEST_FOR_A_POOL = 64  # Sentences. Fewer are done sooner than a worker starts.

@@ -7,8 +7,8 @@ import sys
 
 from safetensors.torch import save_file
 
+from syntaxbert.core.writing import write_json
 from syntaxbert.grafting.attach import HEAD_PREFIX, SHIPPED_HEAD, read_head
-from syntaxbert.preprocessing.writing import write_json
 
 
 def main() -> None:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from huggingface_hub import is_offline_mode
 
+from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.limits import check_expansion
 from syntaxbert.preprocessing.cache import default_cache_dir
-from syntaxbert.preprocessing.errors import InputError, first_line
-from syntaxbert.preprocessing.limits import check_expansion
 from syntaxbert.preprocessing.rows import Sentence
 
 PUBLIC_URL = (

@@ -4,10 +4,10 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
 from syntaxbert.preprocessing.bio import viterbi
-from syntaxbert.preprocessing.errors import InputError, first_line
 from syntaxbert.preprocessing.rows import Sentence
 
 FRAMES_PER_BATCH = 32

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from syntaxbert.core.errors import InputError, require
 from syntaxbert.preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
 from syntaxbert.preprocessing.annotators.allennlp_worker import SCRIPT
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
-from syntaxbert.preprocessing.errors import InputError, require
 from syntaxbert.preprocessing.rows import Sentence
 
 PYTHON_VARIABLE = "SYNTAXBERT_ALLENNLP_PYTHON"

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError, first_line, require
+from syntaxbert.core.errors import InputError, first_line, require
 from syntaxbert.preprocessing.rows import Sentence, check_frames
 
 SEGMENT_WORDS = 200

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.annotators.base import RoleLabeller
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import check_version
 
 if TYPE_CHECKING:

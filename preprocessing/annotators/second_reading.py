@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from syntaxbert.core.errors import require
 from syntaxbert.preprocessing.annotators.arcs import BE, Arcs
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
-from syntaxbert.preprocessing.errors import require
 from syntaxbert.preprocessing.rows import Sentence
 
 LONGEST = 24  # Words. Longer sentences, and those with commas, mostly fail for other reasons.

@@ -5,11 +5,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from syntaxbert.core.errors import InputError, first_line, require
 from syntaxbert.preprocessing.annotators.base import fingerprint, segments
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.annotators.parser import Parser, Piece, join
 from syntaxbert.preprocessing.annotators.to_universal import to_universal
-from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.trees import check_penn_tags
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from syntaxbert.core.errors import InputError, require
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.cache import default_cache_dir
-from syntaxbert.preprocessing.errors import InputError, require
 
 PROCESSORS = ("tokenize", "pos", "lemma", "depparse", "constituency")
 _STORED = re.compile(r"(?P<packages>\w+=[^,]+(?:,\w+=[^,]+)*)@(?P<digest>[0-9a-f]{12})")

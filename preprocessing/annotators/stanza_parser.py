@@ -8,10 +8,10 @@ from typing import Any
 
 from huggingface_hub import is_offline_mode
 
+from syntaxbert.core.errors import InputError, first_line, require
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.annotators.parser import Parser, Piece
 from syntaxbert.preprocessing.annotators.stanza_models import PROCESSORS, StanzaModels
-from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.provenance import resources_of
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.trees import check_penn_tags, escape

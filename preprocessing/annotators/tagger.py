@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
-from syntaxbert.preprocessing.errors import InputError, first_line
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.wordpieces import WordTokenizer
 

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from syntaxbert.core.errors import require
+from syntaxbert.core.escaping import normalized
 from syntaxbert.preprocessing.annotators.spelling import respell
-from syntaxbert.preprocessing.errors import require
-from syntaxbert.preprocessing.escaping import normalized
 
 # The dictionary holds nouns, verbs, adjectives and adverbs alone.
 CLOSED_CLASS = frozenset(

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from syntaxbert.core.errors import require
 from syntaxbert.preprocessing.annotators.arcs import Arcs
-from syntaxbert.preprocessing.errors import require
 
 SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl")
 _SAME_WORD = {

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.rows import Sentence, check_frames
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from syntaxbert.preprocessing.errors import InputError, first_line
-from syntaxbert.preprocessing.limits import check_expansion
+from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.limits import check_expansion
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import Row
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import conllu
 
-from syntaxbert.preprocessing.errors import InputError, first_line, located
+from syntaxbert.core.errors import InputError, first_line, located
 from syntaxbert.preprocessing.provenance import text_digest
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.text import open_text

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.preprocessing.readers.arrow import MissingSplitError, with_label_names
 from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, suffix_of
 from syntaxbert.preprocessing.readers.options import ReadOptions

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from syntaxbert.preprocessing.errors import InputError, located
-from syntaxbert.preprocessing.limits import MAX_LINE
+from syntaxbert.core.errors import InputError, located
+from syntaxbert.core.limits import MAX_LINE
 from syntaxbert.preprocessing.readers.columns import (
     as_row,
     is_header,

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError, first_line, located, require
-from syntaxbert.preprocessing.limits import check_expansion
+from syntaxbert.core.errors import InputError, first_line, located, require
+from syntaxbert.core.limits import check_expansion
 from syntaxbert.preprocessing.readers.columns import (
     as_row,
     is_header,

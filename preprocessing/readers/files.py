@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.preprocessing.readers.arrow import read_parquet
 from syntaxbert.preprocessing.readers.conllu_files import read_conllu
 from syntaxbert.preprocessing.readers.delimited import read_delimited

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError, located
-from syntaxbert.preprocessing.limits import MAX_JSON
+from syntaxbert.core.errors import InputError, located
+from syntaxbert.core.limits import MAX_JSON
 from syntaxbert.preprocessing.readers.columns import is_header, match_columns
 from syntaxbert.preprocessing.readers.options import ReadOptions, TableOptions
 from syntaxbert.preprocessing.readers.text import open_text

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from syntaxbert.core.errors import InputError, check_names
 from syntaxbert.preprocessing.dataset_registry import NamedSet
-from syntaxbert.preprocessing.errors import InputError, check_names
 from syntaxbert.preprocessing.rows import LABELS
 from syntaxbert.preprocessing.tasks import NLI, class_key
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.numerals import decimal_mark, is_numeral
 from syntaxbert.preprocessing.readers.columns import ALIASES, SPELLINGS, squash
 from syntaxbert.preprocessing.readers.label_maps import pairs_of

@@ -2,7 +2,7 @@
 
 import re
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.numerals import is_numeral
 from syntaxbert.preprocessing.readers.columns import match_columns, refuse_rivals, squash
 from syntaxbert.preprocessing.readers.labels import check_same_labels, other_label_columns

@@ -5,8 +5,8 @@ import json
 import re
 from contextlib import suppress
 
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.limits import MAX_LINE
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.limits import MAX_LINE
 
 _EXCEL_CELL = 32_767  # Characters. Excel drops the rest without a word.
 _OPENING = re.compile(r"\s*\[\s*(?:[\"'\u2018\u201c{\]]|Document\(|np\.str_\()")

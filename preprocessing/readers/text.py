@@ -9,8 +9,8 @@ from typing import BinaryIO, TextIO, cast
 
 import chardet
 
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.limits import MAX_EMPTY_LINES, MAX_LINE, check_expansion
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.limits import MAX_EMPTY_LINES, MAX_LINE, check_expansion
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "cp1252"),

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.writing import note_input
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.json_files import read_json
 from syntaxbert.preprocessing.rows import Sentence, check_lists
-from syntaxbert.preprocessing.writing import note_input
 
 MAX_WORDS = 250
 

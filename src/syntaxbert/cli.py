@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from syntaxbert.console import command_line
+from syntaxbert.core.console import command_line
 from syntaxbert.plugins import take_plugins
 from syntaxbert.version import __version__
 

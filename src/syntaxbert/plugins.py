@@ -7,8 +7,8 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError, first_line
-from syntaxbert.preprocessing.writing import note_input
+from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.writing import note_input
 
 FLAG = "--plugins"
 HELP = "Python files that register architectures."

@@ -1,5 +1,6 @@
 """The public names that every checkpoint carries. There, this module stands for `syntaxbert`."""
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.data_collators.collator import SyntaxCollator
 from syntaxbert.inference.pipeline import SyntaxNliPipeline
 from syntaxbert.inference.processor import SyntaxBertProcessor
@@ -10,7 +11,6 @@ from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import (
     SyntaxBertModel,
 )
 from syntaxbert.modeling_syntaxbert.words import word_states
-from syntaxbert.preprocessing.errors import InputError
 
 __all__ = [
     "ARCHITECTURES",

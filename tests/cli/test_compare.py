@@ -10,12 +10,12 @@ from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from syntaxbert.cli import main
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.comparison import compare_outcomes
 from syntaxbert.evaluation.comparison_figures import pictures
 from syntaxbert.evaluation.comparison_report import conclusions, write_reports
 from syntaxbert.evaluation.outcomes import read_outcomes
 from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
-from syntaxbert.preprocessing.errors import InputError
 from tests.helpers import pairs, write
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from syntaxbert.cli import main
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.outcomes import read_outcomes
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.training.arguments import parse_flags
 from syntaxbert.training.grid import plan
 from syntaxbert.training.systems import list_systems

@@ -11,8 +11,8 @@ import torch
 from huggingface_hub import ModelCard
 from transformers import AutoModel, BertConfig
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing import workers
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.training import readiness
@@ -26,7 +26,7 @@ RECIPES = [name for name in shipped_recipes() if name != "glue/base"]
 # It runs each list of flags, with GLUE's Hub id served from a folder, and notes who augments.
 SCRIPT = """
 import json, os, datasets
-from syntaxbert.preprocessing.augmentation.augmenter import Augmenter
+from syntaxbert.augmentation.augmenter import Augmenter
 from syntaxbert.training.run import main
 
 datasets.load_dataset = lambda name, task, revision: datasets.load_from_disk(f"data/glue/{task}")

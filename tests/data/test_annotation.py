@@ -6,11 +6,11 @@ import time
 
 import pytest
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.annotators.parser import Parser
 from syntaxbert.preprocessing.annotators.registry import PARSERS
 from syntaxbert.preprocessing.cache import AnnotationCache
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import SIDES, Record
 from tests.helpers import lines, pairs, plain, write
 

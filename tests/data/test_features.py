@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.alignment import align_words
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import choose_frames
 from syntaxbert.preprocessing.map_stage import prepare
 from syntaxbert.preprocessing.readers.source import Source

@@ -6,8 +6,8 @@ import json
 import pytest
 from datasets import Dataset
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing import tasks
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.files import read_table
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source

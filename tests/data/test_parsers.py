@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from syntaxbert import SyntaxBertProcessor
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.annotators.role_rules import Frames
 from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
 from syntaxbert.preprocessing.annotators.stanza_parser import StanzaParser
 from syntaxbert.preprocessing.annotators.to_universal import to_universal
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import check_frames, check_heads, check_lists
 from syntaxbert.preprocessing.trees import parse_tree
 from tests.helpers import (

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.annotators.registry import get_parser
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.provenance import conversion_of, is_of_other_text
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source

@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from syntaxbert.preprocessing.errors import InputError, located, naming_flags
+from syntaxbert.core.errors import InputError, located, naming_flags
 
 
 @pytest.mark.parametrize(

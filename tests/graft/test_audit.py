@@ -13,12 +13,12 @@ from statsmodels.stats.proportion import proportion_confint
 
 import syntaxbert
 from syntaxbert.audit.minimal_pairs import make_pairs
+from syntaxbert.augmentation.constructions import CONSTRUCTIONS
+from syntaxbert.augmentation.material import Material
+from syntaxbert.augmentation.ordinary import statements
+from syntaxbert.augmentation.phrases import UnsureError
 from syntaxbert.pages.drawing import draw_constituents, draw_dependencies
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS
-from syntaxbert.preprocessing.augmentation.material import Material
-from syntaxbert.preprocessing.augmentation.ordinary import statements
-from syntaxbert.preprocessing.augmentation.phrases import UnsureError
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.json_files import read_json
 from syntaxbert.preprocessing.rows import Record

@@ -4,18 +4,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from syntaxbert.augmentation.augmenter import BY_NAME_ONLY, Augmenter
 from syntaxbert.preprocessing.annotators.registry import get_parser
 from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
-from syntaxbert.preprocessing.augmentation.augmenter import BY_NAME_ONLY, Augmenter
 from syntaxbert.preprocessing.meaning.marks import mark_sentence
-from syntaxbert.preprocessing.meaning.overlap import differing_spans
-from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.meaning.version_2 import number_value
-from syntaxbert.preprocessing.phenomena.evidence import find_evidence
-from syntaxbert.preprocessing.phenomena.selection import focus, select
-from syntaxbert.preprocessing.phenomena.versions import PHENOMENA, clue_values
-from syntaxbert.preprocessing.phenomena.wording import SENTENCES
 from syntaxbert.preprocessing.rows import Record, check_lists, read_tree
+from syntaxbert.reasoning.evidence import find_evidence
+from syntaxbert.reasoning.overlap import differing_spans
+from syntaxbert.reasoning.phenomena.wording import SENTENCES
+from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.selection import focus, select
+from syntaxbert.reasoning.versions import PHENOMENA, clue_values
 from tests.helpers import FORMAT_1, lines, row_of, sentences
 
 PARSER = get_parser("spacy", None, 2)

@@ -14,7 +14,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoProc
 import syntaxbert
 from syntaxbert.grafting.attach import SHIPPED_HEAD
 from syntaxbert.modeling_syntaxbert.graft_head import from_log_odds, log_odds
-from syntaxbert.preprocessing.phenomena.selection import UNSURE
+from syntaxbert.reasoning.selection import UNSURE
 from tests.cli.hub_server import make_handler
 from tests.graft.conftest import NLI, saved, stock
 from tests.helpers import SIDES, WITHOUT_PACKAGE, lines, python, serving, write

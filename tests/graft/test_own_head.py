@@ -7,8 +7,8 @@ import pytest
 from datasets import Dataset
 from torch.testing import assert_close
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.grafting.attach import SHIPPED_HEAD, read_head
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.training.graft_rows import without_decided_rows
 from tests.helpers import lines, pairs, plain, write

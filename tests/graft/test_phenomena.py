@@ -10,15 +10,8 @@ from hypothesis import strategies as st
 import syntaxbert
 from syntaxbert.inference.inputs import as_records
 from syntaxbert.preprocessing.annotators.tidying import is_english, tidy
-from syntaxbert.preprocessing.phenomena import (
-    asides,
-    choices,
-    coverage,
-    language,
-    reports,
-    symmetry,
-)
-from syntaxbert.preprocessing.phenomena.spelling import is_typo
+from syntaxbert.reasoning.phenomena import asides, choices, coverage, language, reports, symmetry
+from syntaxbert.reasoning.phenomena.spelling import is_typo
 from tests.graft.conftest import stock
 
 YES, OPEN, NO, NOT = "entailment", "neutral", "contradiction", "non-entailment"

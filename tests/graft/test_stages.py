@@ -8,8 +8,8 @@ from syntaxbert.inference.inputs import as_records
 from syntaxbert.inference.prediction import prediction
 from syntaxbert.modeling_syntaxbert.graft_head import PROOFS, from_log_odds, log_odds, proven
 from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
-from syntaxbert.preprocessing.phenomena.phenomenon import Phenomenon, Proof
-from syntaxbert.preprocessing.phenomena.versions import PHENOMENA
+from syntaxbert.reasoning.phenomenon import Phenomenon, Proof
+from syntaxbert.reasoning.versions import PHENOMENA
 from tests.graft.conftest import stock
 
 SWAPPED = ("The owl that slept chased the fox.", "The fox chased the owl.")

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syntaxbert.preprocessing.augmentation import grammar, roles
-from syntaxbert.preprocessing.augmentation.augmenter import TRANSFORMS, Augmenter
-from syntaxbert.preprocessing.augmentation.material import Material
-from syntaxbert.preprocessing.augmentation.phrases import UnsureError, read_phrase, write_sentence
+from syntaxbert.augmentation import grammar, roles
+from syntaxbert.augmentation.augmenter import TRANSFORMS, Augmenter
+from syntaxbert.augmentation.material import Material
+from syntaxbert.augmentation.phrases import UnsureError, read_phrase, write_sentence
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Record, check_lists, get_side, read_tree
 from tests.helpers import DATA, lines, needs_data, parsed, plain, row_of, write

@@ -10,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from syntaxbert.audit.report import audit_page, audit_tables
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import RECORD
 from syntaxbert.evaluation.changes import fixed_and_broken
 from syntaxbert.evaluation.comparison import compare_outcomes
 from syntaxbert.evaluation.comparison_figures import panels, sweeps
@@ -24,8 +26,6 @@ from syntaxbert.evaluation.comparison_report import (
 from syntaxbert.evaluation.lookup import find_rows
 from syntaxbert.evaluation.outcomes import ROWS_FILE, read_run
 from syntaxbert.pages.tables import Table, latex_tables
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.ownership import RECORD
 from tests.helpers import pairs, plain, write
 from tests.pages import samples
 from tests.pages.samples import ROWS, run, runs

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from syntaxbert.audit.sentences import read_sentences
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 
 RAN, HID, SAID = SENTENCES = ["It ran, twice.", "It hid.", 'It said "no" to us.']

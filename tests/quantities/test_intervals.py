@@ -6,10 +6,10 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syntaxbert.preprocessing.quantities.intervals import End, Interval
-from syntaxbert.preprocessing.quantities.ordering import Gap, gap_between
-from syntaxbert.preprocessing.quantities.reader import find_quantities
-from syntaxbert.preprocessing.quantities.relations import compare
+from syntaxbert.reasoning.quantities.intervals import End, Interval
+from syntaxbert.reasoning.quantities.ordering import Gap, gap_between
+from syntaxbert.reasoning.quantities.reader import find_quantities
+from syntaxbert.reasoning.quantities.relations import compare
 
 TESTS = {
     "": operator.eq,

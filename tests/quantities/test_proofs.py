@@ -4,13 +4,13 @@ import random
 
 import pytest
 
+from syntaxbert.augmentation.augmenter import PHENOMENA
+from syntaxbert.augmentation.material import Material
+from syntaxbert.augmentation.ordinary import statements
+from syntaxbert.augmentation.phrases import write_sentence
 from syntaxbert.preprocessing.annotators.registry import get_parser
-from syntaxbert.preprocessing.augmentation.augmenter import PHENOMENA
-from syntaxbert.preprocessing.augmentation.material import Material
-from syntaxbert.preprocessing.augmentation.ordinary import statements
-from syntaxbert.preprocessing.augmentation.phrases import write_sentence
-from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.phenomena import comparatives, quantities
+from syntaxbert.reasoning.phenomena import comparatives, quantities
+from syntaxbert.reasoning.reading import Reading
 from tests.meaning.test_near_misses import FED
 
 PAIRS = {

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syntaxbert.preprocessing.quantities.reader import find_quantities
-from syntaxbert.preprocessing.quantities.relations import compare
-from syntaxbert.preprocessing.quantities.units import UNITS, convert
+from syntaxbert.reasoning.quantities.reader import find_quantities
+from syntaxbert.reasoning.quantities.relations import compare
+from syntaxbert.reasoning.quantities.units import UNITS, convert
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,10 @@ from torch.testing import assert_close
 from transformers import Trainer
 
 from syntaxbert.cli import main
+from syntaxbert.core.writing import locked
 from syntaxbert.evaluation.outcomes import read_outcomes, write_outcomes
 from syntaxbert.evaluation.seen import seen_by
 from syntaxbert.preprocessing.pair_keys import pair_key
-from syntaxbert.preprocessing.writing import locked
 from tests.helpers import lines, pairs, plain, weights, write
 from tests.safety.conftest import contents
 

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.ownership import RECORD, our_files, refuse_clashes, replacing
-from syntaxbert.preprocessing.scratch import scratch
-from syntaxbert.preprocessing.writing import atomic_folder, write_text
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import RECORD, our_files, refuse_clashes, replacing
+from syntaxbert.core.scratch import scratch
+from syntaxbert.core.writing import atomic_folder, write_text
 
 
 def put(folder, files, **options):
@@ -77,8 +77,8 @@ def test_a_file_keeps_its_mode_and_a_new_one_follows_the_umask(tmp_path):
 
 KILLED = """
 import os, sys
-from syntaxbert.preprocessing.scratch import scratch
-from syntaxbert.preprocessing.writing import atomic_folder, atomic_text
+from syntaxbert.core.scratch import scratch
+from syntaxbert.core.writing import atomic_folder, atomic_text
 with atomic_text("out.jsonl"), atomic_folder("out"), scratch():
     os.kill(os.getpid(), 9)
 """

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import syntaxbert
 from syntaxbert import InputError
-from syntaxbert.preprocessing.escaping import normalized
-from syntaxbert.preprocessing.quantities.reader import find_quantities
+from syntaxbert.core.escaping import normalized
+from syntaxbert.reasoning.quantities.reader import find_quantities
 from syntaxbert.verification.claims import find_claims
 from syntaxbert.verification.figures import compare_figures
 from syntaxbert.verification.records import sentences_of

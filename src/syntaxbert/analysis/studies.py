@@ -7,11 +7,11 @@ from statistics import fmean, median, pstdev
 from typing import Any
 
 from syntaxbert.analysis.kernel import SubtreeKernel
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.writing import atomic_bytes
 from syntaxbert.evaluation.metrics import Prediction, accuracy, decide
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side, read_tree
 from syntaxbert.preprocessing.trees import Tree
-from syntaxbert.preprocessing.writing import atomic_bytes
 
 PLOT_MARK = "syntaxbert analyze similarity"
 Findings = dict[str, dict[str, dict[str, Any]]]

@@ -4,6 +4,7 @@ from typing import Any
 
 from torch import Tensor
 
+from syntaxbert.grafting.features import HEAD_INPUTS, GraftFeaturizer
 from syntaxbert.grafting.runner import GraftRunner
 from syntaxbert.grafting.stages import explain
 from syntaxbert.inference.prediction import RowOutput, label_scores
@@ -12,10 +13,9 @@ from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertCo
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, FrozenBase
 from syntaxbert.modeling_syntaxbert.graft_head import GraftReadout, fidelity_loss
 from syntaxbert.modeling_syntaxbert.vocabularies import PADDING
-from syntaxbert.preprocessing.graft_features import HEAD_INPUTS, GraftFeaturizer
-from syntaxbert.preprocessing.phenomena.selection import obstacles
-from syntaxbert.preprocessing.phenomena.versions import PHENOMENA, clue_values, phenomena_of
 from syntaxbert.preprocessing.rows import Row
+from syntaxbert.reasoning.selection import obstacles
+from syntaxbert.reasoning.versions import PHENOMENA, clue_values, phenomena_of
 
 LATEST_VERSION = max(PHENOMENA)
 

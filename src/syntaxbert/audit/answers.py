@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from syntaxbert.preprocessing.augmentation.material import ENTAILED, NOT_ENTAILED
+from syntaxbert.augmentation.material import ENTAILED, NOT_ENTAILED
 from syntaxbert.preprocessing.rows import Row
 
 if TYPE_CHECKING:

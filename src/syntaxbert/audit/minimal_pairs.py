@@ -5,19 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from syntaxbert.augmentation.augmenter import ATTEMPTS, LAYERS, PHENOMENA
+from syntaxbert.augmentation.choices import bare_or
+from syntaxbert.augmentation.constructions import CONSTRUCTIONS, under_negation
+from syntaxbert.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair, Rule
+from syntaxbert.augmentation.ordinary import statements
+from syntaxbert.augmentation.phrases import Phrase, UnsureError, write_sentence
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
-from syntaxbert.preprocessing.augmentation.augmenter import ATTEMPTS, LAYERS, PHENOMENA
-from syntaxbert.preprocessing.augmentation.choices import bare_or
-from syntaxbert.preprocessing.augmentation.constructions import CONSTRUCTIONS, under_negation
-from syntaxbert.preprocessing.augmentation.material import (
-    ENTAILED,
-    NOT_ENTAILED,
-    Material,
-    Pair,
-    Rule,
-)
-from syntaxbert.preprocessing.augmentation.ordinary import statements
-from syntaxbert.preprocessing.augmentation.phrases import Phrase, UnsureError, write_sentence
 from syntaxbert.preprocessing.rows import SIDES, Record, Row, get_side
 
 SPARE_WORDS = 10

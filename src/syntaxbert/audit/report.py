@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from syntaxbert.augmentation.material import ENTAILED
 from syntaxbert.evaluation.statistics import wilson
 from syntaxbert.pages.render import page
 from syntaxbert.pages.tables import Table, counted, percent
-from syntaxbert.preprocessing.augmentation.material import ENTAILED
 from syntaxbert.preprocessing.rows import Row
 
 EXAMPLES = 5

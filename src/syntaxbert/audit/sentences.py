@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from syntaxbert.core.errors import InputError, located
+from syntaxbert.core.writing import note_input
 from syntaxbert.preprocessing.annotators.spelling import split_sentences
-from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.readers.columns import ALIASES, is_header, squash
 from syntaxbert.preprocessing.readers.delimited import HEADER_SEARCH_LINES, SEPARATORS, split
 from syntaxbert.preprocessing.readers.files import read_table, readable
@@ -14,7 +15,6 @@ from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import SIDES, Record, check_text, is_blank, sides_of
-from syntaxbert.preprocessing.writing import note_input
 
 _PLAIN = ("", ".txt", ".text", ".md")
 _DELIMITED = (".csv", ".tsv")

@@ -10,16 +10,16 @@ from syntaxbert.analysis.agreement import parser_agreement
 from syntaxbert.analysis.operators import count_operators
 from syntaxbert.analysis.studies import Findings
 from syntaxbert.commands.flags import Parser, collect, nli_options
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.outputs import claim_output, holding, rows_with
+from syntaxbert.core.writing import check_jsonl_name, note_input, write_jsonl
 from syntaxbert.evaluation.metrics import as_predicted
 from syntaxbert.evaluation.predictions import join_predictions, without_trained
 from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.outputs import claim_output, holding, rows_with
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side
-from syntaxbert.preprocessing.writing import check_jsonl_name, note_input, write_jsonl
 
 
 def parsed(

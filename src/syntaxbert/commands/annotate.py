@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from syntaxbert.commands.flags import Parser, collect
-from syntaxbert.console import collect_seldom
+from syntaxbert.core.console import collect_seldom
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.outputs import claim_output, rows_with
+from syntaxbert.core.writing import check_jsonl_name, write_jsonl
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import lacks_frames, report_frameless
-from syntaxbert.preprocessing.outputs import claim_output, rows_with
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import FORMAT_VERSION, Record, Row, get_side, sides_of, source_of
-from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl
 
 
 def reported(records: Iterable[Record], layers: Sequence[str], name: str) -> Iterator[Row]:

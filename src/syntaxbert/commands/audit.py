@@ -15,17 +15,17 @@ from syntaxbert.audit.report import audit_page, audit_tables, summarise
 from syntaxbert.audit.sentences import read_sentences
 from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.commands.model_flags import add_model, loading_settings, model_settings
-from syntaxbert.console import collect_seldom
+from syntaxbert.core.console import collect_seldom
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.outputs import claim_output, page_titled, rows_with
+from syntaxbert.core.writing import check_jsonl_name, write_jsonl, write_text
 from syntaxbert.evaluation.seen import seen_by
 from syntaxbert.inference.options import ServingOptions
 from syntaxbert.pages.tables import counted, print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.outputs import claim_output, page_titled, rows_with
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import MEANING_VERSIONS, Row
-from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl, write_text
 
 if TYPE_CHECKING:
     from syntaxbert.inference.pipeline import SyntaxNliPipeline

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from syntaxbert.augmentation.augmenter import LAYERS, RULES, Augmenter
 from syntaxbert.commands.flags import Parser, collect, nli_options
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.outputs import claim_output, rows_with
+from syntaxbert.core.writing import check_jsonl_name, write_jsonl
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
-from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, RULES, Augmenter
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.outputs import claim_output, rows_with
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
-from syntaxbert.preprocessing.writing import check_jsonl_name, write_jsonl
 
 
 def main(argv: Sequence[str]) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from syntaxbert.commands.flags import Parser
-from syntaxbert.preprocessing.errors import InputError, first_line
-from syntaxbert.preprocessing.scratch import scratch
+from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.scratch import scratch
 
 
 def main(argv: Sequence[str]) -> None:

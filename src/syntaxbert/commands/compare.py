@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.escaping import printable
 from syntaxbert.evaluation.comparison import compare_checked
 from syntaxbert.evaluation.comparison_report import (
     check_reports,
@@ -23,8 +25,6 @@ from syntaxbert.evaluation.lookup import find_rows
 from syntaxbert.evaluation.outcomes import Run, add_groups, read_run
 from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.training.recipe_names import find_recipe
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from syntaxbert.commands.flags import Parser, nli_options
 from syntaxbert.commands.model_flags import add_loading, loading_settings
-from syntaxbert.console import collect_seldom
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.escaping import printable
+from syntaxbert.core.console import collect_seldom
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.escaping import printable
+from syntaxbert.core.writing import atomic_folder, check_new_folder
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.writing import atomic_folder, check_new_folder
 
 
 def main(argv: Sequence[str]) -> None:

@@ -6,10 +6,10 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar, get_type_hints
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.writing import note_input
 from syntaxbert.plugins import FLAG, HELP
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
-from syntaxbert.preprocessing.writing import note_input
 
 Options = TypeVar("Options")
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from syntaxbert.commands.flags import Parser
 from syntaxbert.commands.model_flags import add_loading, loading_settings
-from syntaxbert.console import collect_seldom
-from syntaxbert.preprocessing.escaping import printable
-from syntaxbert.preprocessing.writing import atomic_folder, check_new_folder
+from syntaxbert.core.console import collect_seldom
+from syntaxbert.core.escaping import printable
+from syntaxbert.core.writing import atomic_folder, check_new_folder
 
 
 def main(argv: Sequence[str]) -> None:

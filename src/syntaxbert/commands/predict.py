@@ -5,14 +5,14 @@ from itertools import tee
 
 from syntaxbert.commands.flags import Parser, collect, saved_config
 from syntaxbert.commands.model_flags import add_model, model_settings
-from syntaxbert.console import collect_seldom
+from syntaxbert.core.console import collect_seldom
+from syntaxbert.core.outputs import claim_output, rows_with
+from syntaxbert.core.writing import print_lines, write_jsonl
 from syntaxbert.evaluation.seen import origin, seen_by
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.outputs import claim_output, rows_with
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Record
-from syntaxbert.preprocessing.writing import print_lines, write_jsonl
 
 _READING = ("structure_control", "shuffle_words", "max_words")
 

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.core.writing import to_line
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Record
 from syntaxbert.preprocessing.sampling import sample_per_group
-from syntaxbert.preprocessing.writing import to_line
 
 
 def main(argv: Sequence[str]) -> None:

@@ -10,6 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.outputs import claim_output, holding
 from syntaxbert.evaluation.metrics import (
     ENTAILMENT,
     NON_ENTAILMENT,
@@ -25,8 +27,6 @@ from syntaxbert.evaluation.seen import OverlapOption
 from syntaxbert.evaluation.task_metrics import task_report
 from syntaxbert.evaluation.thresholds import detection_report
 from syntaxbert.pages.tables import print_tables
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.outputs import claim_output, holding
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source

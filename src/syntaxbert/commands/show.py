@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from syntaxbert.commands.flags import Parser, collect
 from syntaxbert.commands.model_flags import add_model, model_settings
-from syntaxbert.console import collect_seldom
+from syntaxbert.core.console import collect_seldom
+from syntaxbert.core.outputs import claim_output, page_titled
+from syntaxbert.core.writing import write_text
 from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.outputs import claim_output, page_titled
-from syntaxbert.preprocessing.writing import write_text
 
 
 def main(argv: Sequence[str]) -> None:

@@ -9,16 +9,16 @@ from tqdm.auto import tqdm
 
 from syntaxbert.commands.flags import Parser, nli_options
 from syntaxbert.commands.model_flags import add_model, model_settings
-from syntaxbert.console import collect_seldom
+from syntaxbert.core.console import collect_seldom
+from syntaxbert.core.errors import InputError, located
+from syntaxbert.core.outputs import claim_output, page_titled
+from syntaxbert.core.writing import note_input, print_lines, write_text
 from syntaxbert.evaluation.seen import origin, seen_by
-from syntaxbert.preprocessing.errors import InputError, located
-from syntaxbert.preprocessing.outputs import claim_output, page_titled
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import Record
-from syntaxbert.preprocessing.writing import note_input, print_lines, write_text
 from syntaxbert.verification.inputs import (
     MAX_SOURCES,
     THRESHOLD,

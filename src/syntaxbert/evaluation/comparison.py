@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.changes import changed_rows, fixed_and_broken, group_scores
 from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.evaluation.outcomes import FILE_NAME, answers, having, row_values
@@ -24,7 +25,6 @@ from syntaxbert.evaluation.system_names import (
     shots_of,
 )
 from syntaxbert.preprocessing.annotation import mixed_sources
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Row
 
 logger = logging.getLogger("syntaxbert")

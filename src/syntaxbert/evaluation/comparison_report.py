@@ -6,6 +6,10 @@ import logging
 from collections import defaultdict
 from pathlib import Path
 
+from syntaxbert.core.escaping import markdown_text, spreadsheet_text
+from syntaxbert.core.outputs import claim_output, page_titled
+from syntaxbert.core.ownership import our_files, read_object, refuse_clashes, replacing
+from syntaxbert.core.writing import write_json, write_text
 from syntaxbert.evaluation.comparison import BETTER, NOISE, ONE_SEED, WORSE, Comparison
 from syntaxbert.evaluation.comparison_figures import (
     BANDS,
@@ -20,10 +24,6 @@ from syntaxbert.evaluation.system_names import SHOTS, without_shots
 from syntaxbert.pages.curves import draw_curves
 from syntaxbert.pages.render import page
 from syntaxbert.pages.tables import Table, counted, latex_tables
-from syntaxbert.preprocessing.escaping import markdown_text, spreadsheet_text
-from syntaxbert.preprocessing.outputs import claim_output, page_titled
-from syntaxbert.preprocessing.ownership import our_files, read_object, refuse_clashes, replacing
-from syntaxbert.preprocessing.writing import write_json, write_text
 
 logger = logging.getLogger("syntaxbert")
 

@@ -6,6 +6,8 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from syntaxbert.core.errors import InputError, check_names
+from syntaxbert.core.escaping import printable
 from syntaxbert.evaluation.comparison import find_runs
 from syntaxbert.evaluation.metrics import TWO_WAY_RULES, Prediction, as_two_way
 from syntaxbert.evaluation.outcomes import (
@@ -21,8 +23,6 @@ from syntaxbert.evaluation.outcomes import (
 from syntaxbert.evaluation.predictions import check_ids, join_predictions, seen_in
 from syntaxbert.evaluation.seen import OverlapOption, Seen, check_choice, choose_rows, seen_by
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError, check_names
-from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.label_maps import check_label_maps
 from syntaxbert.preprocessing.readers.options import ReadOptions

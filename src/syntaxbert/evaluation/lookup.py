@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import read_object
 from syntaxbert.evaluation.metrics import as_two_way
 from syntaxbert.evaluation.outcomes import Run, having, set_outcomes, shown_rows
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.ownership import read_object
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row

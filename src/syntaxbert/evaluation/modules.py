@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from syntaxbert.core.errors import InputError, located
 from syntaxbert.evaluation.metrics import (
     BREAKDOWNS,
     ENTAILMENT,
@@ -15,7 +16,6 @@ from syntaxbert.evaluation.metrics import (
     report,
 )
 from syntaxbert.evaluation.thresholds import detection_report
-from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.readers.labels import NAMES, LabelReader, may_be_two_way
 from syntaxbert.preprocessing.rows import LABELS

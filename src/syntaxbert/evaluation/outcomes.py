@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.limits import MAX_JSON
+from syntaxbert.core.writing import write_jsonl
 from syntaxbert.evaluation.metrics import (
     BREAKDOWNS,
     TWO_WAY,
@@ -18,13 +21,10 @@ from syntaxbert.evaluation.metrics import (
     report,
 )
 from syntaxbert.evaluation.task_metrics import choose_metric, decisions, row_shares, task_report
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.limits import MAX_JSON
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.preprocessing.rows import LABELS, SIDES, STRUCTURE_COLUMNS, Row
 from syntaxbert.preprocessing.tasks import NLI, Task
-from syntaxbert.preprocessing.writing import write_jsonl
 
 FILE_NAME = "outcomes.json.gz"
 # The scored rows, for `compare` to show. The file is never uploaded.

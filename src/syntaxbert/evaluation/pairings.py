@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.system_names import Systems, kind_of, known_settings, shots_of, varied
-from syntaxbert.preprocessing.errors import InputError
 
 # A run's kind is its architecture and its marks, joined by "+". These marks take something from a
 # model, and those add something to it.

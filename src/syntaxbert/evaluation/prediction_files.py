@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from syntaxbert.core.errors import InputError, located
+from syntaxbert.core.writing import note_input
 from syntaxbert.evaluation.metrics import NON_ENTAILMENT, Prediction, decide, is_probability
 from syntaxbert.evaluation.seen import TRAINED_ON
-from syntaxbert.preprocessing.errors import InputError, located
 from syntaxbert.preprocessing.numerals import decimal_mark, number
 from syntaxbert.preprocessing.pair_keys import is_digest
 from syntaxbert.preprocessing.readers.columns import is_header, squash
@@ -16,7 +17,6 @@ from syntaxbert.preprocessing.readers.labels import NAMES, LabelReader, task_rea
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import LABELS, Row
 from syntaxbert.preprocessing.tasks import CLASSES, NLI, REGRESSION, Task, class_key
-from syntaxbert.preprocessing.writing import note_input
 
 logger = logging.getLogger("syntaxbert")
 

@@ -7,6 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.escaping import from_spreadsheet, spreadsheet_text
+from syntaxbert.core.writing import atomic_text
 from syntaxbert.evaluation.prediction_files import (
     Predicted,
     PredictionFile,
@@ -14,8 +17,6 @@ from syntaxbert.evaluation.prediction_files import (
     trained_digests,
 )
 from syntaxbert.evaluation.seen import Seen
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.escaping import from_spreadsheet, spreadsheet_text
 from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.readers.label_maps import PREDICTIONS, LabelMap
@@ -23,7 +24,6 @@ from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.sampling import at_places
 from syntaxbert.preprocessing.tasks import NLI, Task
-from syntaxbert.preprocessing.writing import atomic_text
 
 logger = logging.getLogger("syntaxbert")
 

@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.ownership import SEEN_FILE
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import SEEN_FILE
+from syntaxbert.core.writing import atomic_bytes
 from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.sampling import fair_sample
-from syntaxbert.preprocessing.writing import atomic_bytes
 
 logger = logging.getLogger("syntaxbert")
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.identity import shared_by_seeds
 from syntaxbert.evaluation.outcomes import Run
-from syntaxbert.preprocessing.errors import InputError
 
 SHOTS = "few_shot"
 MOST_IN_A_NAME = 3  # A name gets more settings only where it needs them to be unique.

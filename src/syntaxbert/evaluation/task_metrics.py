@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.metrics import Prediction, breakdowns, class_scores
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.tasks import NLI, REGRESSION, Task
 

@@ -11,13 +11,13 @@ from safetensors import safe_open
 from transformers import PreTrainedConfig, PreTrainedTokenizerBase
 from transformers.utils import cached_file
 
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.inference.loading import load_stock, loading
 from syntaxbert.inference.options import take_serving
 from syntaxbert.inference.runtimes import find_device
 from syntaxbert.inference.stock_runner import StockRunner
 from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, read_seen
-from syntaxbert.preprocessing.errors import InputError, first_line
 
 logger = logging.getLogger("syntaxbert")
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from syntaxbert.core.errors import located
 from syntaxbert.data_collators.collator import SyntaxCollator
+from syntaxbert.grafting.features import HEAD_INPUTS, Case, GraftFeaturizer
 from syntaxbert.inference.explanation import measure_reasons
 from syntaxbert.inference.prediction import RowOutput, split_rows
 from syntaxbert.modeling_syntaxbert.graft_head import QUESTIONS_PER_PAIR, GraftHead, overrule
-from syntaxbert.preprocessing.errors import located
-from syntaxbert.preprocessing.graft_features import HEAD_INPUTS, Case, GraftFeaturizer
-from syntaxbert.preprocessing.phenomena.phenomenon import PROBED, Difference
 from syntaxbert.preprocessing.rows import Record, Row
+from syntaxbert.reasoning.phenomenon import PROBED, Difference
 
 # From raw pairs to `[pairs, labels]` logits, in the order of `config.labels`.
 Base = Callable[[Sequence[tuple[str, str]]], Tensor]

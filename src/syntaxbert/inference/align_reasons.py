@@ -7,11 +7,11 @@ import torch
 
 from syntaxbert.inference.explanation import measure_reasons
 from syntaxbert.inference.prediction import RowOutput, split_rows
-from syntaxbert.preprocessing.meaning.reading import Reading
-from syntaxbert.preprocessing.phenomena import embedding, modifiers, numbers, roles, scope
-from syntaxbert.preprocessing.phenomena.evidence import find_evidence
-from syntaxbert.preprocessing.phenomena.phenomenon import Difference
 from syntaxbert.preprocessing.rows import SIDES, Row
+from syntaxbert.reasoning.evidence import find_evidence
+from syntaxbert.reasoning.phenomena import embedding, modifiers, numbers, roles, scope
+from syntaxbert.reasoning.phenomenon import Difference
+from syntaxbert.reasoning.reading import Reading
 
 _WEIGHED = [each.PHENOMENON for each in (scope, numbers, modifiers, roles, embedding)]
 

@@ -7,12 +7,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.inference.inputs import as_inputs, as_records, with_gaps
 from syntaxbert.inference.loading import load_pipeline
 from syntaxbert.inference.prediction import check_finite
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.stock_labels import own_names
-from syntaxbert.preprocessing.errors import InputError
 
 Activation = Callable[[Tensor], Tensor]
 

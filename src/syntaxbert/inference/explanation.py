@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from syntaxbert.inference.prediction import RowOutput, prediction
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
-from syntaxbert.preprocessing.phenomena.evidence import Reason
-from syntaxbert.preprocessing.phenomena.phenomenon import Difference
 from syntaxbert.preprocessing.rows import Row
+from syntaxbert.reasoning.evidence import Reason
+from syntaxbert.reasoning.phenomenon import Difference
 
 LEAST_EFFECT = 0.01
 

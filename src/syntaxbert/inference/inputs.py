@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, TypeVar
 
-from syntaxbert.preprocessing.errors import InputError, located
+from syntaxbert.core.errors import InputError, located
 from syntaxbert.preprocessing.rows import SIDES, Record, Row, check_text, is_missing
 
 Result = TypeVar("Result")

@@ -1,7 +1,7 @@
 """Try a classifier on plain pairs, to catch labels that are named in the wrong order."""
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.inference.classifier_base import ClassifierBase
-from syntaxbert.preprocessing.errors import InputError
 
 SURE = 0.7
 PLAIN_PAIRS = {

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
 from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.core.errors import InputError, check_names, first_line, located
 from syntaxbert.inference.classifier_base import ClassifierBase, Pair
 from syntaxbert.inference.inputs import as_records
 from syntaxbert.inference.label_check import check_labels
@@ -22,7 +23,6 @@ from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequen
 from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase
 from syntaxbert.modeling_syntaxbert.stock_weights import HUB_OPTIONS
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.errors import InputError, check_names, first_line, located
 from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
 
 _FETCHING = (*HUB_OPTIONS, "trust_remote_code")

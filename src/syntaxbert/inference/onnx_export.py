@@ -13,6 +13,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from syntaxbert.core.errors import InputError, first_line, require
+from syntaxbert.core.scratch import scratch
 from syntaxbert.data_collators.collator import SyntaxCollator
 from syntaxbert.inference.classifier_base import ClassifierBase, Pair
 from syntaxbert.inference.label_check import PLAIN_PAIRS
@@ -25,9 +27,7 @@ from syntaxbert.modeling_syntaxbert.onnx_base import (
     OnnxClassifier,
     digest_of,
 )
-from syntaxbert.preprocessing.errors import InputError, first_line, require
 from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
-from syntaxbert.preprocessing.scratch import scratch
 
 OPSET = 17
 _LARGEST_FILE = 2**31 - 2**24  # Bytes of weights that one protobuf holds beside its graph.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 
 BACKENDS = ("torch", "onnx")
 DTYPES = ("float32", "bfloat16", "float16")

@@ -12,6 +12,7 @@ from huggingface_hub import CommitInfo
 from transformers import AutoModelForSequenceClassification, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.inference.inputs import as_inputs, as_pairs, as_records, with_gaps
 from syntaxbert.inference.options import check_batch_size, take_serving
 from syntaxbert.inference.prediction import RowOutput, prediction, run_batches
@@ -21,7 +22,6 @@ from syntaxbert.inference.runtimes import find_device
 from syntaxbert.inference.zero_shot import DEFAULT_TEMPLATE, hypotheses_for, ranking, read_labels
 from syntaxbert.modeling_syntaxbert.bundling import IS_REMOTE_CODE
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Record, Row
 
 _FOR_PAIRS = ("top_k", "explain", "function_to_apply")

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import torch
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.inference.batching import token_batches
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.vocabularies import MULTI_LABEL
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Row, in_chunks
 
 ROWS_PER_SORT = 8192

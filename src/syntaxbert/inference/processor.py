@@ -14,6 +14,8 @@ from typing import Any, Self
 import numpy as np
 from transformers import AutoProcessor, AutoTokenizer, BatchFeature, ProcessorMixin
 
+from syntaxbert.core.errors import InputError, check_names, located
+from syntaxbert.core.ownership import holds_our_model, replacing
 from syntaxbert.data_collators.collator import SyntaxCollator
 from syntaxbert.inference.inputs import as_inputs, as_records
 from syntaxbert.modeling_syntaxbert.bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
@@ -22,9 +24,7 @@ from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSI
 from syntaxbert.modeling_syntaxbert.publishing import PublicPush
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
 from syntaxbert.preprocessing.annotators.registry import absolute
-from syntaxbert.preprocessing.errors import InputError, check_names, located
 from syntaxbert.preprocessing.features import Featurizer, report_notes
-from syntaxbert.preprocessing.ownership import holds_our_model, replacing
 from syntaxbert.preprocessing.provenance import with_resources
 from syntaxbert.preprocessing.rows import Record, Row, get_side, source_of
 from syntaxbert.preprocessing.tasks import Task

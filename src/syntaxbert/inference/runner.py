@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.inference.options import ServingOptions
 from syntaxbert.inference.prediction import RowOutput
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.inference.runtimes import with_dtype
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.rows import Record
 
 if TYPE_CHECKING:

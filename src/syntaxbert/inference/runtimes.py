@@ -5,8 +5,8 @@ from copy import deepcopy
 import torch
 from torch import nn
 
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.errors import InputError, first_line
 
 Device = str | int | torch.device | None
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from torch import Tensor
 from tqdm.auto import tqdm
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.escaping import printable
 from syntaxbert.inference.classifier_base import ClassifierBase, Pair
 from syntaxbert.inference.onnx_export import to_onnx
 from syntaxbert.inference.options import ServingOptions
@@ -13,8 +15,6 @@ from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.inference.runner import Runner
 from syntaxbert.inference.runtimes import find_device, with_dtype
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.features import report_notes
 from syntaxbert.preprocessing.rows import Record, in_chunks
 

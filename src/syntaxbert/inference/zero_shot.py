@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.inference.prediction import RowOutput, check_finite
-from syntaxbert.preprocessing.errors import InputError, first_line
 from syntaxbert.preprocessing.rows import Row
 
 DEFAULT_TEMPLATE = "This example is {}."

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from syntaxbert.core.escaping import markdown_text, printable
 from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.evaluation.task_metrics import METRICS
-from syntaxbert.preprocessing.escaping import markdown_text, printable
 
 _LATEX = {
     "\\": r"\textbackslash{}",

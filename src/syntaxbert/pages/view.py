@@ -6,6 +6,7 @@ from typing import Any
 
 from torch import Tensor
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.inference.inputs import as_records
 from syntaxbert.inference.loading import load_pipeline
 from syntaxbert.inference.pipeline import SyntaxNliPipeline
@@ -14,7 +15,6 @@ from syntaxbert.pages.render import page
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.bio import tags_to_spans
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.meaning.marks import Marks, mark_sentence
 from syntaxbert.preprocessing.rows import SIDES, Record, Row, Sentence, get_side, sides_of
 

@@ -12,12 +12,12 @@ from transformers import TrainingArguments
 from transformers.utils import is_torch_tf32_available
 
 from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.augmentation.augmenter import choose_transforms
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.task_metrics import METRICS
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.plugins import HELP, load_plugins, take_plugins
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.augmentation.augmenter import choose_transforms
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.training.devices import check_attention, fall_back_to_cpu, settle_device
 from syntaxbert.training.licenses import license_id

@@ -10,12 +10,12 @@ import torch
 from tqdm.auto import tqdm
 from transformers import PreTrainedModel, TrainingArguments
 
+from syntaxbert.core.escaping import printable
 from syntaxbert.inference.classifier_base import batched_logits
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS
 from syntaxbert.preprocessing.cache import AnnotationCache, cache_key
-from syntaxbert.preprocessing.escaping import printable
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.training.data import RunData

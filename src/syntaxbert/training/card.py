@@ -8,15 +8,15 @@ from pathlib import Path
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
+from syntaxbert.core.escaping import markdown_text, python_text
+from syntaxbert.core.ownership import CARD
+from syntaxbert.core.writing import write_text
 from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.publishing import public_name
 from syntaxbert.pages.tables import Table, accuracy_table
 from syntaxbert.preprocessing.dataset_registry import DATASETS
-from syntaxbert.preprocessing.escaping import markdown_text, python_text
-from syntaxbert.preprocessing.ownership import CARD
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.writing import write_text
 from syntaxbert.training.arguments import Arguments, settings_for
 from syntaxbert.training.launch import effective_batch
 from syntaxbert.training.results import Results

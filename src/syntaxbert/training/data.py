@@ -7,20 +7,20 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from syntaxbert.augmentation.augmenter import LAYERS, Augmenter
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.writing import write_json
 from syntaxbert.evaluation.predictions import check_ids
 from syntaxbert.evaluation.seen import FEW_SHOT_FILE, Seen, check_choice
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.preprocessing.annotation import Annotation, warn_if_mixed
-from syntaxbert.preprocessing.augmentation.augmenter import LAYERS, Augmenter
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.features import Featurizer
 from syntaxbert.preprocessing.map_stage import PreparedSet, prepare
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.label_maps import check_label_maps
 from syntaxbert.preprocessing.rows import Record
 from syntaxbert.preprocessing.sampling import at_places
-from syntaxbert.preprocessing.writing import write_json
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.graft_rows import without_decided_rows
 from syntaxbert.training.held_out import TEST_SET, RowChooser

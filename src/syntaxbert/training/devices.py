@@ -8,7 +8,7 @@ import torch
 from transformers import TrainingArguments
 from transformers.utils import is_flash_attn_2_available
 
-from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, first_line
 
 logger = logging.getLogger("syntaxbert")
 

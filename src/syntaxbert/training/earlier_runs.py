@@ -11,11 +11,11 @@ from typing import Any
 
 import torch
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import CARD, RECORD, holds_our_model, read_object
 from syntaxbert.evaluation.identity import SET_PREFIX, Identity, differences
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.ownership import CARD, RECORD, holds_our_model, read_object
 from syntaxbert.training.held_out import TEST_SET
 from syntaxbert.training.results import (
     BREAKDOWNS_FILE,

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 from syntaxbert.training.optimization import TwoRateTrainer
 
 PATIENCE = 20  # Batches in a row. Under fp16 a few overflows are normal, and their steps skipped.

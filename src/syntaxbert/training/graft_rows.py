@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute
 from datasets import Dataset
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 from syntaxbert.preprocessing.map_stage import PreparedSet
 
 logger = logging.getLogger("syntaxbert")

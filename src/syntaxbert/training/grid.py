@@ -11,12 +11,12 @@ from itertools import product
 from pathlib import Path
 from statistics import mean
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.signals import run_child
+from syntaxbert.core.writing import FolderInUseError, locked
 from syntaxbert.evaluation.identity import SET_PREFIX, Identity, in_words
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
 from syntaxbert.plugins import FLAG, LOADED
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.writing import FolderInUseError, locked
-from syntaxbert.signals import run_child
 from syntaxbert.training.arguments import parse_arguments, parse_flags
 from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.earlier_runs import changed_flags

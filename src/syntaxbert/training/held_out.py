@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.identity import Identity
 from syntaxbert.evaluation.seen import (
     TRAINED_ON,
@@ -17,7 +18,6 @@ from syntaxbert.evaluation.seen import (
     labelled_sample,
     seen_by,
 )
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Record

@@ -10,9 +10,9 @@ from transformers import TrainingArguments
 from transformers.trainer_utils import HubStrategy
 from transformers.utils.hub import hf_api
 
+from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.ownership import CARD, matching
 from syntaxbert.modeling_syntaxbert.publishing import card_for, copy_public_files, upload
-from syntaxbert.preprocessing.errors import InputError, first_line
-from syntaxbert.preprocessing.ownership import CARD, matching
 from syntaxbert.training.step_checkpoints import RESUME_FILES, trainer_files
 
 logger = logging.getLogger("syntaxbert")

@@ -12,12 +12,7 @@ from typing import Any
 import torch
 from transformers import TrainingArguments
 
-from syntaxbert.evaluation.identity import (
-    SET_PREFIX,
-    Identity,
-    differences,
-    shared_by_seeds,
-)
+from syntaxbert.evaluation.identity import SET_PREFIX, Identity, differences, shared_by_seeds
 from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.bundling import plugin_digest
 from syntaxbert.preprocessing.annotators.base import fingerprint

@@ -13,7 +13,7 @@ from filelock import FileLock
 from torch import distributed
 from transformers import TrainingArguments
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 
 logger = logging.getLogger("syntaxbert")
 

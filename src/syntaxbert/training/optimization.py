@@ -8,7 +8,7 @@ import torch
 from torch.optim.lr_scheduler import LambdaLR
 from transformers import Trainer, get_scheduler
 
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 
 
 class TwoRateTrainer(Trainer):

@@ -6,10 +6,8 @@ from pathlib import Path
 
 from transformers import PreTrainedTokenizerBase, ProcessorMixin, TrainingArguments
 
-from syntaxbert.evaluation.outcomes import FILE_NAME
-from syntaxbert.evaluation.seen import FEW_SHOT_FILE, SEEN_FILE
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.ownership import (
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import (
     CARD,
     MODEL_FILES,
     TOKENIZER_FILES,
@@ -19,9 +17,11 @@ from syntaxbert.preprocessing.ownership import (
     refuse_clashes,
     replacing,
 )
-from syntaxbert.preprocessing.scratch import scratch
-from syntaxbert.preprocessing.writing import locked
-from syntaxbert.signals import uninterrupted
+from syntaxbert.core.scratch import scratch
+from syntaxbert.core.signals import uninterrupted
+from syntaxbert.core.writing import locked
+from syntaxbert.evaluation.outcomes import FILE_NAME
+from syntaxbert.evaluation.seen import FEW_SHOT_FILE, SEEN_FILE
 from syntaxbert.training.earlier_runs import written_files
 from syntaxbert.training.results import result_files
 from syntaxbert.training.step_checkpoints import (

@@ -28,11 +28,11 @@ from transformers import (
 )
 
 from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotators.parser import join
-from syntaxbert.preprocessing.errors import InputError, first_line
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side, set_side
 from syntaxbert.training.optimization import TwoRateTrainer
 from syntaxbert.training.synthetic import generate

@@ -8,10 +8,10 @@ from typing import Any, NoReturn, get_args, get_origin, get_type_hints
 import yaml
 from transformers import HfArgumentParser
 
-from syntaxbert.preprocessing.errors import InputError, check_names, located
+from syntaxbert.core.errors import InputError, check_names, located
+from syntaxbert.core.writing import note_input
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.text import open_text
-from syntaxbert.preprocessing.writing import note_input
 from syntaxbert.training.recipe_names import find_recipe, shipped_recipes
 
 MAX_RECIPE, MAX_NESTING, MAX_ALIASES = 100_000, 20, 20

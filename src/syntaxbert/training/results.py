@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from syntaxbert.core.ownership import read_object
+from syntaxbert.core.writing import write_json, write_jsonl
 from syntaxbert.evaluation.outcomes import FILE_NAME, ROWS_FILE, read_outcomes, write_outcomes
-from syntaxbert.preprocessing.ownership import read_object
-from syntaxbert.preprocessing.writing import write_json, write_jsonl
 
 RESULTS_FILE, BREAKDOWNS_FILE = "all_results.json", "breakdowns.json"
 TEST_PREDICTIONS = "predictions.jsonl"

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.identity import Identity, in_words
 from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.training.data import RunDataLoader
 from syntaxbert.training.earlier_runs import recovered_settings, saved_config, scored_sets
 from syntaxbert.training.identity import START, changes_since, keep_training_rows, model_settings

@@ -13,6 +13,9 @@ from transformers import (
     set_seed,
 )
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.scratch import scratch
+from syntaxbert.core.writing import write_json
 from syntaxbert.evaluation.identity import differences
 from syntaxbert.evaluation.span_f1 import span_f1
 from syntaxbert.inference.loading import loading
@@ -22,12 +25,9 @@ from syntaxbert.preprocessing.annotators.tagger_model import (
     RoleTaggerConfig,
     encode_sentences,
 )
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.treebank import read_treebank
 from syntaxbert.preprocessing.rows import Sentence
-from syntaxbert.preprocessing.scratch import scratch
 from syntaxbert.preprocessing.wordpieces import WordTokenizer
-from syntaxbert.preprocessing.writing import write_json
 from syntaxbert.training.earlier_runs import recovered_settings
 from syntaxbert.training.hub import HubPusher
 from syntaxbert.training.identity import START, digest, trainer_settings, weights_digest

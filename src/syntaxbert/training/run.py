@@ -11,14 +11,14 @@ from pathlib import Path
 
 from transformers import set_seed
 
-from syntaxbert.console import command_line
+from syntaxbert.core.console import command_line
+from syntaxbert.core.ownership import CARD
+from syntaxbert.core.scratch import scratch
 from syntaxbert.evaluation.identity import SET_PREFIX, Identity
 from syntaxbert.evaluation.lookup import describe_sources
 from syntaxbert.evaluation.seen import FEW_SHOT_FILE, SEEN_FILE
 from syntaxbert.pages.tables import accuracy_table, print_tables
 from syntaxbert.preprocessing.map_stage import PreparedSet
-from syntaxbert.preprocessing.ownership import CARD
-from syntaxbert.preprocessing.scratch import scratch
 from syntaxbert.training.arguments import Arguments, ModelSettings, parse_arguments
 from syntaxbert.training.base_scores import with_base_scores
 from syntaxbert.training.card import write_card

@@ -8,9 +8,9 @@ from typing import Any
 
 from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
 
+from syntaxbert.core.ownership import WEIGHT_FILES, replacing
 from syntaxbert.evaluation.seen import Seen
 from syntaxbert.inference.loading import loading
-from syntaxbert.preprocessing.ownership import WEIGHT_FILES, replacing
 from syntaxbert.training.finite import FiniteTrainer
 from syntaxbert.training.hub import HubPusher
 from syntaxbert.training.output_folder import OutputFolder

@@ -12,6 +12,7 @@ from transformers import EvalPrediction, Trainer
 from transformers.trainer_pt_utils import nested_concat
 from transformers.trainer_utils import EvalLoopOutput
 
+from syntaxbert.core.writing import write_jsonl
 from syntaxbert.evaluation.metrics import TWO_WAY, report
 from syntaxbert.evaluation.outcomes import ROWS_FILE, score_rows, shown_rows
 from syntaxbert.evaluation.seen import TRAINED_ON
@@ -23,7 +24,6 @@ from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.preprocessing.pair_keys import text_digest
 from syntaxbert.preprocessing.rows import LABELS, Row
 from syntaxbert.preprocessing.tasks import NLI, REGRESSION, Task
-from syntaxbert.preprocessing.writing import write_jsonl
 from syntaxbert.training.sources import VALIDATION
 
 NLI_TASK = Task()

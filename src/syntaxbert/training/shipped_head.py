@@ -11,13 +11,13 @@ import numpy as np
 import torch
 from transformers import PreTrainedConfig, TrainingArguments
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.metrics import as_two_way, decide
 from syntaxbert.grafting.attach import SHIPPED_HEAD, read_head
 from syntaxbert.inference.prediction import label_scores, run_batches
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.pages.tables import Table, percent
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.map_stage import PreparedSet, prepare
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.readers.arrow import MissingSplitError
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.tasks import CLASSES, NLI, Task

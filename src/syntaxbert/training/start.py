@@ -8,13 +8,13 @@ from typing import Any
 from transformers import AutoTokenizer
 
 from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.core.errors import InputError
 from syntaxbert.grafting.attach import graft
 from syntaxbert.inference.loading import is_checkpoint, load_stock, loading
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
 from syntaxbert.preprocessing import rows
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.tasks import Task, class_key
 from syntaxbert.training.arguments import Arguments, settings_for
 from syntaxbert.training.earlier_runs import earlier_defaults

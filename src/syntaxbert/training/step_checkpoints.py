@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from syntaxbert.evaluation.identity import Identity
-from syntaxbert.preprocessing.errors import InputError
-from syntaxbert.preprocessing.ownership import (
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import (
     holds_our_model,
     matching,
     our_files,
@@ -15,7 +14,8 @@ from syntaxbert.preprocessing.ownership import (
     refuse_clashes,
     replacing,
 )
-from syntaxbert.preprocessing.scratch import clear_abandoned
+from syntaxbert.core.scratch import clear_abandoned
+from syntaxbert.evaluation.identity import Identity
 
 STATE_FILE, ARGUMENTS_FILE = "trainer_state.json", "training_args.bin"
 _OPTIMISER_FILES = ("optimizer.pt", "scheduler.pt")

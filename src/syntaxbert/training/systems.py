@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from syntaxbert.architectures import ARCHITECTURES
-from syntaxbert.preprocessing.errors import InputError
+from syntaxbert.core.errors import InputError
 
 COMPARE_WORDS = "compare_words"
 _STRUCTURES = ("random", "chain", "unlabelled")

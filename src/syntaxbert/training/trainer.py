@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any
 
+from syntaxbert.core.errors import InputError
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.errors import InputError
 from syntaxbert.preprocessing.tasks import Task
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.data import RunData

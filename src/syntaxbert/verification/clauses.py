@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from syntaxbert.preprocessing.meaning.lexicon import CONDITIONALS, HEDGES
-from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.meaning.version_2 import NON_FACTIVES
+from syntaxbert.reasoning.reading import Reading
 from syntaxbert.verification.terms import terms
 
 # A reader takes what a source says or reports as its account, and not what it suspects or plans.

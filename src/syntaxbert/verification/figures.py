@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from syntaxbert.preprocessing.quantities.intervals import EXACT, MONEY, Quantity
-from syntaxbert.preprocessing.quantities.reader import find_quantities
-from syntaxbert.preprocessing.quantities.relations import CONTRADICTION, ENTAILMENT, compare
+from syntaxbert.reasoning.quantities.intervals import EXACT, MONEY, Quantity
+from syntaxbert.reasoning.quantities.reader import find_quantities
+from syntaxbert.reasoning.quantities.relations import CONTRADICTION, ENTAILMENT, compare
 from syntaxbert.verification.terms import terms
 
 _JOINT = re.compile(r"[,;] | (?:and|but|while|whereas|compared) ")

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from syntaxbert.preprocessing.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.preprocessing.rows import Row, is_blank, is_missing
 from syntaxbert.verification.records import TOO_DEEP, is_record, sentences_of
 

@@ -2,7 +2,7 @@
 
 import re
 
-from syntaxbert.preprocessing.meaning.reading import Reading
+from syntaxbert.reasoning.reading import Reading
 from syntaxbert.verification.clauses import spelt, subtree
 from syntaxbert.verification.sources import Sources
 from syntaxbert.verification.terms import terms

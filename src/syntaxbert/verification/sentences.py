@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from lemminflect import getAllLemmas
 
+from syntaxbert.core.escaping import normalized
 from syntaxbert.preprocessing.annotators.spelling import split_sentences
-from syntaxbert.preprocessing.escaping import normalized
 
 MAX_WORDS = 90  # A longer sentence is read in parts.
 _MAX_ROW = 600  # Characters. A longer row of a table is read as prose.

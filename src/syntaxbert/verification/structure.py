@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import permutations
 
 from syntaxbert.preprocessing.meaning import lexicon
-from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.meaning.stance import ASSERTED, DENIED
+from syntaxbert.reasoning.reading import Reading
 from syntaxbert.verification.clauses import (
     COMMITMENTS,
     CONDITIONS,

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from nltk.stem.snowball import EnglishStemmer
 
-from syntaxbert.preprocessing.escaping import normalized
+from syntaxbert.core.escaping import normalized
 from syntaxbert.preprocessing.meaning.parse import lemma
 
 WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")

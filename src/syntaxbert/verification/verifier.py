@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from transformers import PreTrainedTokenizerBase
 
+from syntaxbert.core.errors import located
 from syntaxbert.inference.loading import load_base
 from syntaxbert.inference.prediction import check_finite
 from syntaxbert.inference.runtimes import find_device
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
-from syntaxbert.preprocessing.errors import located
-from syntaxbert.preprocessing.meaning.reading import Reading
 from syntaxbert.preprocessing.rows import Record, Row, get_side, in_chunks
+from syntaxbert.reasoning.reading import Reading
 from syntaxbert.verification.claims import Claim, find_claims
 from syntaxbert.verification.figures import compare_figures
 from syntaxbert.verification.inputs import THRESHOLD, Checked, Documents, check_threshold, checked

@@ -1,0 +1,279 @@
+"""Run the transforms over a set of rows."""
+
+import heapq
+import logging
+import random
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from syntaxbert.augmentation import (
+    alternations,
+    asides,
+    choices,
+    comparatives,
+    concessions,
+    contraposition,
+    coordination,
+    embedding,
+    focus,
+    garden_paths,
+    modals,
+    modifiers,
+    numbers,
+    order,
+    presuppositions,
+    quantifiers,
+    quantities,
+    reports,
+    roles,
+    scope,
+    symmetry,
+)
+from syntaxbert.augmentation.constructions import CONSTRUCTIONS
+from syntaxbert.augmentation.grammar import plain_clause, simple_past
+from syntaxbert.augmentation.material import Material, Pair, Rule
+from syntaxbert.augmentation.ordinary import statements
+from syntaxbert.augmentation.phrases import Phrase, UnsureError, read_phrase, write_sentence
+from syntaxbert.core.errors import InputError
+from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
+from syntaxbert.preprocessing.rows import (
+    FORMAT_VERSION,
+    SIDES,
+    Record,
+    Row,
+    Sentence,
+    check_lists,
+    get_side,
+    set_side,
+    source_of,
+)
+
+logger = logging.getLogger("syntaxbert")
+
+# A rule that is listed twice is tried twice as often.
+TRANSFORMS: dict[str, Sequence[Rule]] = {
+    "swap": (
+        *(roles.swap_object, roles.swap_oblique, roles.swap_nouns),
+        *(roles.swap_inner_noun, roles.move_adjective) * 2,
+    ),
+    "passive": (roles.change_voice,),
+    "relatives": (roles.embed_relative,),
+    "modifiers": (*(modifiers.drop_modifier,) * 11, modifiers.add_false_adjective),
+    "coordination": (
+        *(coordination.add_conjunct,) * 6,
+        coordination.rearrange_conjuncts,
+        *(coordination.join_clauses, coordination.share_subject, coordination.share_subject),
+        coordination.exclude_conjunct,
+    ),
+    "quantifiers": (quantifiers.change_quantifier, *(quantifiers.add_polarity_item,) * 4),
+    "conditionals": (
+        *(embedding.under_subordinator,) * 3,
+        *(embedding.turn_clauses, embedding.under_negation),
+    ),
+    "attitudes": (
+        *(embedding.under_attitude,) * 3,
+        *(embedding.under_control_verb, embedding.under_object_control),
+        *(embedding.under_adjective, embedding.under_hedge),
+    ),
+    "contraposition": (contraposition.contrapose,),
+}
+# Only graft has evidence for these, so they are not among "all", and must be named.
+BY_NAME_ONLY: dict[str, Sequence[Rule]] = {
+    "scope": (*(scope.narrow_phrase,) * 4, scope.add_adverb, *(scope.change_conjunction,) * 3),
+    "hypernyms": (scope.replace_word,),
+    "numbers": (numbers.change_number,),
+    "garden_paths": (
+        garden_paths.missing_comma,
+        garden_paths.reduced_relative,
+        garden_paths.bare_complement,
+    ),
+}
+# Each trains the graft on the phenomenon of its name. A rule that few statements suit is listed
+# many times, so that it still gets its share.
+PHENOMENA: dict[str, Sequence[Rule]] = {
+    "asides": asides.RULES,
+    "choices": choices.RULES,
+    "concessions": concessions.RULES,
+    "symmetry": symmetry.RULES,
+    "alternations": alternations.RULES,
+    "presuppositions": presuppositions.RULES,
+    "reports": reports.RULES,
+    "order": order.RULES,
+    "focus": focus.RULES,
+    "modals": modals.RULES,
+    "quantities": quantities.RULES,
+    "comparatives": comparatives.RULES,
+}
+# These take a statement out of any sentence, and are `audit`'s constructions. They are named too.
+ORDINARY: dict[str, Sequence[Rule]] = {
+    name: [rule for each in kinds.split(", ") for rule in CONSTRUCTIONS[each]]
+    for name, kinds in {
+        "ordinary_order": "word order, passives, relative clauses",
+        "ordinary_scope": "negation, quantifiers, modifiers",
+        "ordinary_clauses": "conditionals, coordination, attitudes, hedges",
+    }.items()
+} | PHENOMENA
+RULES = TRANSFORMS | BY_NAME_ONLY | ORDINARY
+OF_WHOLE_ROWS = ("contraposition",)
+LAYERS = ("dependencies", "xpos")
+ATTEMPTS = 3
+PAST_SHARE = 0.3  # Captions are nearly all in the present, so some are retold in the past.
+# Spare clauses are short, and come from the rows just before, so memory stays flat.
+SPARE_WORDS, SPARE_CLAUSES = 7, 200
+
+
+def choose_transforms(names: Sequence[str] | None) -> list[str]:
+    """Check the names, which may be joined by commas. None is the same as "all"."""
+    chosen = [name for each in names or ["all"] for name in each.split(",")]
+    if unknown := [name for name in chosen if name not in (*RULES, "all")]:
+        raise InputError(f'Transform "{unknown[0]}" is not one of {", ".join(RULES)} or all.')
+    return [name for name in RULES if name in chosen or ("all" in chosen and name in TRANSFORMS)]
+
+
+def _written(phrase: Phrase, original: Sentence) -> Sentence:
+    """Return a new sentence, whose tags and arcs are those of the original's parser, edited."""
+    sentence = write_sentence(phrase, full_stop=original["words"][-1] == ".")
+    sentence["sources"] = dict.fromkeys(("words", *LAYERS), source_of(original, "dependencies"))
+    return sentence
+
+
+def with_trees(record: Record) -> Record:
+    """Derive a new row's constituency trees from its arcs, as is done for spaCy's parses."""
+    for side in SIDES:
+        sentence = get_side(record.row, side)
+        sentence["tree"] = derive_tree(
+            *(sentence[k] for k in ("words", "xpos", "heads", "deprels"))
+        )
+        parser = source_of(sentence, "dependencies")
+        sentence["sources"]["tree"] = parser if parser.startswith("spacy") else f"derived: {parser}"
+        set_side(record.row, side, sentence)
+    return record
+
+
+def _read(sentence: Sentence) -> Phrase | None:
+    try:
+        return read_phrase(sentence)
+    except UnsureError:
+        return None
+
+
+class Augmenter:
+    """Makes rows from each distinct sentence, and counts what it made and what it skipped."""
+
+    def __init__(self, transforms: Sequence[str] | None = None, seed: int = 0) -> None:
+        self.transforms, self.seed = choose_transforms(transforms), seed
+        self.made: Counter[tuple[str, str]] = Counter()
+        self.used: Counter[str] = Counter()
+        self._spares: deque[tuple[Any, Phrase]] = deque(maxlen=SPARE_CLAUSES)
+        self._sentences: set[int] = set()
+        self._pairs: set[int] = set()
+        self._rows_seen = 0
+
+    def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Yield every new row. The given rows need `LAYERS`."""
+        for record in records:
+            for group in self.groups(record, self.transforms):
+                yield from map(with_trees, group)
+
+    def groups(self, record: Record, transforms: Sequence[str]) -> Iterator[list[Record]]:
+        """Yield, as a group and without trees, the rows that one rule makes from one sentence."""
+        place, row = record
+        sentences = [get_side(row, side) for side in SIDES]
+        for side, sentence in zip(SIDES, sentences, strict=True):
+            check_lists(sentence, f"{place}: {side}_")
+        phrases = list(map(_read, sentences))
+        self._rows_seen += 1
+        for side, sentence, phrase in zip(SIDES, sentences, phrases, strict=True):
+            is_new = hash(sentence["text"]) not in self._sentences
+            self._sentences.add(hash(sentence["text"]))
+            is_wanted = is_new and not ORDINARY.keys().isdisjoint(transforms)
+            statement = next(statements(sentence), None) if is_wanted else None
+            for name in transforms:
+                whole, own = name in OF_WHOLE_ROWS, statement if name in ORDINARY else phrase
+                if own and (side == "premise" if whole else is_new):
+                    texts = [each["text"] for each in (sentences if whole else [sentence])]
+                    generator = random.Random(f"{self.seed} {name} {texts}")
+                    material = Material(own, None, generator, phrases[1], row.get("label"))
+                    origin = {"source_id": row["id"], "source_side": "both" if whole else side}
+                    if rows := self._apply(name, material, sentence, origin):
+                        yield [Record(f"{place}, as {new['id']}", new) for new in rows]
+            if phrase and is_new:
+                self._keep_as_spare(row["id"], phrase)
+
+    def _keep_as_spare(self, source_id: Any, phrase: Phrase) -> None:
+        if len(list(phrase)) <= SPARE_WORDS and not phrase.has("conj"):
+            with suppress(UnsureError):
+                self._spares.append((source_id, plain_clause(phrase)))
+
+    def _apply(self, name: str, given: Material, original: Sentence, origin: Row) -> list[Row]:
+        """Try a few of the transform's rules, and return the rows of the first that is sure."""
+        for _ in range(ATTEMPTS):
+            spare_id, spare = given.pick(self._spares or [(None, None)])
+            material = replace(given, spare=spare)
+            with suppress(UnsureError):
+                if name not in (*OF_WHOLE_ROWS, *ORDINARY) and material.chance(PAST_SHARE):
+                    material.sentence = simple_past(material.clause())
+                    material.spare = spare and simple_past(spare)
+                pairs = list(material.pick(RULES[name])(material))
+                record = {**origin, "second_source_id": spare_id if material.borrowed else None}
+                rows = list(self._rows(pairs, name, original, record))
+                self.used[name] += bool(rows)
+                return rows
+        return []
+
+    def mix(self, records: Iterable[Record], most: int | None = None) -> Iterator[Record]:
+        """Yield the given rows and their new ones. The transforms get equal shares of `most`."""
+        if most is None:
+            for record in records:
+                yield from (record, *self([record]))
+            self.report()
+            return
+        room, generator = max(1, most // len(self.transforms)), random.Random(self.seed)
+        # Each row draws a rank, and each transform keeps the groups of the best: a uniform sample.
+        kept: dict[str, list[tuple[float, list[Record]]]] = {name: [] for name in self.transforms}
+        sizes: Counter[str] = Counter()
+        for record in records:
+            yield record
+            rank = generator.random()
+            wanted = [n for n, heap in kept.items() if sizes[n] < room or rank > heap[0][0]]
+            for group in self.groups(record, wanted):
+                name = group[0].row["transform"]
+                heapq.heappush(kept[name], (rank, group))
+                sizes[name] += len(group)
+                while sizes[name] - len(kept[name][0][1]) >= room:
+                    sizes[name] -= len(heapq.heappop(kept[name])[1])
+        for name, heap in kept.items():
+            rows = [new for _, group in sorted(heap, reverse=True) for new in group][:room]
+            level = logging.INFO if rows else logging.WARNING
+            logger.log(level, f"{name}: {len(rows):,} new pairs, of at most {room:,}.")
+            yield from map(with_trees, rows)
+
+    def _rows(self, pairs: list[Pair], name: str, original: Sentence, record: Row) -> Iterator[Row]:
+        for pair in pairs:
+            premise, hypothesis = (_written(each, original) for each in pair[:2])
+            texts = (premise["text"], hypothesis["text"])
+            if texts[0] == texts[1] or hash(texts) in self._pairs:
+                continue
+            self._pairs.add(hash(texts))
+            self.made[name, pair.label] += 1
+            row = {"id": f"{name}-{len(self._pairs)}", **dict(zip(SIDES, texts, strict=True))}
+            row |= {"label": pair.label, "transform": name, "rule": pair.rule, **record}
+            set_side(row, "premise", premise)
+            set_side(row, "hypothesis", hypothesis)
+            yield {**row, "format_version": FORMAT_VERSION}
+
+    def report(self) -> None:
+        """Log each transform's yield."""
+        for name in self.transforms:
+            counts = {label: n for (each, label), n in sorted(self.made.items()) if each == name}
+            detail = ", ".join(f"{count:,} {label}" for label, count in counts.items())
+            whole = f"{self._rows_seen:,} rows"
+            tried = whole if name in OF_WHOLE_ROWS else f"{len(self._sentences):,} sentences"
+            logger.log(
+                logging.INFO if counts else logging.WARNING,
+                f"{name}: {detail or 'no pairs'}, from {self.used[name]:,} of {tried}. "
+                "The others were skipped as unsure.",
+            )

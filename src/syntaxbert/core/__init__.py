@@ -1,0 +1,1 @@
+"""Errors, limits, and writing files safely."""

@@ -1,0 +1,97 @@
+"""How commands talk: results on standard output, everything else on standard error."""
+
+import atexit
+import gc
+import io
+import logging
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from syntaxbert.core.errors import InputError, first_line, naming_flags
+from syntaxbert.core.escaping import printable
+from syntaxbert.core.signals import unwinding
+from syntaxbert.core.writing import guarding_inputs
+
+# How the system, safetensors, Arrow and torch.save each report a disk that is full.
+_NO_ROOM = re.compile(
+    "No space left|File too large|quota exceeded|failed writing file|unexpected pos"
+)
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        mark = "warning: " if record.levelno >= logging.WARNING else ""
+        return mark + printable(record.getMessage())
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"error: {printable(message)}", file=sys.stderr)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _drop_output()
+    raise SystemExit(2) from None
+
+
+def _drop_output() -> None:
+    """Keep Python from trying standard output again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def collect_seldom() -> None:
+    """For a command that does not train. Its imports and rows make little garbage to collect.
+
+    At its usual threshold the collector takes a fifth of the time, and a second more at exit.
+    """
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
+
+@contextmanager
+def command_line() -> Iterator[None]:
+    """Show our log, and end a user's mistake with one message and status 2."""
+    with naming_flags(), _reporting():
+        yield
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    logger, handler = logging.getLogger("syntaxbert"), logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_Formatter())
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would encode a pipe in its code page.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with unwinding(), guarding_inputs():
+            yield
+            sys.stdout.flush()
+    except InputError as error:
+        _fail(str(error))
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        _drop_output()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    except ModuleNotFoundError as error:
+        name = str(error.name).partition(".")[0]
+        package = {"sklearn": "scikit-learn", "yaml": "pyyaml"}.get(name, name)
+        _fail(f"This needs {package}, which is not installed. Run: pip install {package}")
+    except MemoryError:
+        _fail("There is not enough memory. Split the input, or use a smaller batch.")
+    except RecursionError:
+        _fail("The input is nested too deeply. Flatten the columns that hold lists or objects.")
+    except Exception as error:
+        if _NO_ROOM.search(f"{error} {error.__context__}"):
+            _fail(
+                f"The output cannot be written ({first_line(error)}). The disk may be full: free "
+                "some space there and in $TMPDIR, or write elsewhere."
+            )
+        if isinstance(error, OSError) and error.filename:
+            _fail(f"{error.filename} cannot be used ({error.strerror}). Check the path.")
+        raise
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,210 @@
+"""The one way to write: whole or not at all, never over an input, and one run to a folder."""
+
+import gzip
+import io
+import json
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+from typing import IO, Any
+
+from filelock import FileLock, Timeout
+
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.scratch import scratch
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
+# JSON leaves these as they are. Other tools end a line at some, and terminals obey the others.
+_RAW = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_INPUTS: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
+
+
+def to_line(row: Any) -> str:
+    """Return a line of JSON Lines."""
+    line = _ENCODER.encode(row)
+    return (line if line.isascii() else _RAW.sub(lambda m: f"\\u{ord(m[0]):04x}", line)) + "\n"
+
+
+@contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """Within one command, refuse to write over anything that was given to `note_input`."""
+    token = _INPUTS.set(set())
+    try:
+        yield
+    finally:
+        _INPUTS.reset(token)
+
+
+def note_input(*paths: str | Path) -> None:
+    """Record files that the command reads. A folder stands for the files in it."""
+    if (inputs := _INPUTS.get()) is not None:
+        for path in map(Path, paths):
+            inputs.update(path.rglob("*") if path.is_dir() else [path])
+
+
+def check_output(path: str | Path | None) -> None:
+    """Refuse a path that is no regular file, or is an input under any name. Call it early too."""
+    if not path or not Path(path).exists():
+        return
+    path = Path(path)
+    if not path.is_file():
+        raise InputError(f"{path} is not a regular file. Give the name of a file to write.")
+    if any(each.exists() and path.samefile(each) for each in _INPUTS.get() or ()):
+        raise InputError(f"{path} is an input, whose contents would be lost. Name a new file.")
+
+
+@contextmanager
+def _reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written ({error}). Free some space, or choose another place."
+        ) from None
+
+
+@contextmanager
+def made_folder(folder: Path) -> Iterator[None]:
+    """Make a folder and its parents. Those that were made, and stay empty, are removed again."""
+    created = [each for each in (folder, *folder.parents) if not each.exists()]
+    with _reported(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            for each in created:
+                each.rmdir()
+
+
+def check_writable(folder: Path) -> None:
+    """Refuse a folder that takes no new file, or that cannot be made."""
+    with _reported(folder), made_folder(folder), scratch(folder):
+        pass
+
+
+def _mode_of_new_files(folder: Path) -> int:
+    """Return what the umask allows a file, as shown by a folder that was just made."""
+    return folder.stat().st_mode & 0o666
+
+
+def move_into_place(partial: Path, target: Path) -> None:
+    """Rename a file out of a `scratch` folder, with the mode of the file that it replaces.
+
+    A new file follows the umask, even if its writer does not, as safetensors does not.
+    """
+    if target.exists():
+        partial.chmod(stat.S_IMODE(target.stat().st_mode))
+    else:
+        partial.chmod(_mode_of_new_files(partial.parent))
+    partial.replace(target)
+
+
+@contextmanager
+def atomic_bytes(path: str | Path) -> Iterator[IO[bytes]]:
+    """Open a temporary file that takes the name `path` once it is complete."""
+    check_output(path := Path(path))
+    with _reported(path), made_folder(path.parent), scratch(path.parent) as folder:
+        partial = folder / path.name
+        with partial.open("wb") as stream:
+            yield stream
+        move_into_place(partial, path)
+
+
+@contextmanager
+def atomic_text(path: str | Path) -> Iterator[IO[str]]:
+    """The same for text. ".gz" compresses."""
+    with atomic_bytes(path) as raw:
+        packed: Any = gzip.open(raw, "wb", 1) if Path(path).suffix == ".gz" else raw  # noqa: SIM115
+        with io.TextIOWrapper(packed, encoding="utf-8", newline="\n") as stream:
+            yield stream
+
+
+def check_new_folder(path: str | Path) -> None:
+    """Refuse a path that `atomic_folder` cannot take. Call it early too."""
+    if Path(path).is_file() or any(Path(path).glob("*")):
+        raise InputError(f"{path} exists and is not an empty folder. Name a new one.")
+    check_writable(Path(path).resolve().parent)
+
+
+@contextmanager
+def atomic_folder(path: str | Path) -> Iterator[Path]:
+    """Give a temporary folder that takes the name `path`, which is new or empty, once complete."""
+    check_new_folder(path)
+    target = Path(path).resolve()
+    with _reported(Path(path)), made_folder(target.parent), scratch(target.parent) as parent:
+        partial = parent / "folder"
+        partial.mkdir()
+        yield partial
+        for file in filter(Path.is_file, partial.rglob("*")):
+            file.chmod(_mode_of_new_files(parent))
+        if target.exists():
+            partial.chmod(stat.S_IMODE(target.stat().st_mode))
+            target.rmdir()  # Windows renames nothing onto a folder.
+        partial.rename(target)
+
+
+@contextmanager
+def locked(folder: str | Path, name: str = ".run.lock", wait: bool = False) -> Iterator[None]:
+    """Keep other processes from a folder. The lock leaves nothing behind, nor does an idle folder.
+
+    Raises:
+        FolderInUseError: if another process has the lock, unless we are to `wait`.
+    """
+    path = Path(folder, name)
+    with suppress(FileNotFoundError, NotADirectoryError):
+        if path.stat().st_size and not wait:  # Ours is empty.
+            raise InputError(f"{path} is in the way. If no run is using the folder, move it.")
+    lock = FileLock(path, timeout=-1 if wait else 0)
+    with made_folder(path.parent):
+        with _reported(path.parent):
+            try:
+                lock.acquire()
+            except Timeout:
+                raise FolderInUseError(
+                    f"{folder} is in use by another run. Wait for it, or choose another "
+                    "--output_dir."
+                ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                if not path.stat().st_size:
+                    path.unlink()
+            lock.release()
+
+
+class FolderInUseError(InputError):
+    """Another process holds a folder's lock."""
+
+
+def check_jsonl_name(path: str | None) -> None:
+    """Refuse a name under which JSON Lines would be read back as another format."""
+    if path and not path.removesuffix(".gz").endswith((".jsonl", ".json", ".ndjson")):
+        raise InputError(f"{path} would hold JSON Lines. End its name in .jsonl or .jsonl.gz.")
+
+
+def write_jsonl(path: str | Path, rows: Iterable[Any]) -> None:
+    """Write one line per row."""
+    with atomic_text(path) as stream:
+        stream.writelines(map(to_line, rows))
+
+
+def print_lines(rows: Iterable[Any]) -> None:
+    """Print one line per row, as soon as the row is there."""
+    for row in rows:
+        print(to_line(row), end="", flush=True)
+
+
+def write_text(path: str | Path, text: str) -> None:
+    """Write a whole text."""
+    with atomic_text(path) as stream:
+        stream.write(text)
+
+
+def write_json(path: str | Path, value: Any) -> None:
+    """Write indented JSON."""
+    write_text(path, json.dumps(value, indent=2, default=str) + "\n")

@@ -1,0 +1,115 @@
+"""`graft`'s features: the base's own input, and the evidence of the parses."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from syntaxbert.core.errors import InputError
+from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
+from syntaxbert.modeling_syntaxbert.frozen_base import QUESTIONS
+from syntaxbert.modeling_syntaxbert.graft_head import PROOFS
+from syntaxbert.preprocessing.rows import SIDES, Row
+from syntaxbert.preprocessing.stock_features import StockFeaturizer
+from syntaxbert.reasoning.evidence import Evidence, find_doubt, find_evidence, find_proof, restate
+from syntaxbert.reasoning.phenomenon import Clue, Proof
+from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.selection import SWITCHED_OFF, Selection, focus, obstacles, select
+from syntaxbert.reasoning.versions import phenomena_of
+
+# What the head reads beside the base's answers, each with its axis and its padding.
+HEAD_INPUTS = {
+    "clues": ("clues", 0),
+    "probed": ("pair", 0),
+    "obstacle": ("pair", 0),
+    "proof": ("pair", 0),
+}
+
+
+class Case(NamedTuple):
+    """A pair, with its proof, its evidence or the reason why the base's answer stands."""
+
+    pair: tuple[str, str]
+    base_stands: str | None = None
+    evidence: Evidence | None = None
+    proof: Proof | None = None
+
+    @property
+    def questions(self) -> list[tuple[str, str]]:
+        """What the base is asked: the pair, and any probe in both directions."""
+        if not (probe := self.evidence and self.evidence.probe):
+            return [self.pair]
+        return [self.pair, (probe.specific, probe.general), (probe.general, probe.specific)]
+
+
+class GraftFeaturizer(StockFeaturizer):
+    """Adds the clues that the head reads."""
+
+    def __init__(self, tokenizer: Any, config: SyntaxBertConfig) -> None:
+        super().__init__(tokenizer, config)
+        self.phenomena = phenomena_of(config.meaning_version)
+        self.sentence_provers = [each for each in self.phenomena if not each.applies]
+        self.obstacles = obstacles(self.phenomena)
+        self.values = {value: number for number, value in enumerate(config.evidence_vocabulary)}
+
+    def _select(self, row: Row) -> Selection:
+        config = self.config
+        if not config.correction:
+            return Selection(SWITCHED_OFF)
+        return select(row["premise"], row["hypothesis"], config.meaning_version, config.max_words)
+
+    def needs_layers(self, row: Row) -> bool:
+        """Whether the parses could change the answer. Other rows are not parsed at all."""
+        return self._select(row).needs_parses
+
+    def examine(self, row: Row) -> Case:
+        """Select, and find the evidence of an annotated row, under any control."""
+        pair, selection = self.pair(row), self._select(row)
+        if not (selection.needs_parses and self.config.use_evidence):
+            return Case(pair, selection.obstacle)
+
+        sentences = [self.as_read(row, side) for side in SIDES]
+        premise, hypothesis = (Reading(each, self.config.meaning_version) for each in sentences)
+        if proof := find_proof(premise, hypothesis, selection.provers):
+            return Case(pair, proof=proof)
+        if selection.obstacle:
+            return Case(pair, selection.obstacle)
+
+        premise, hypothesis = restate(focus(premise, hypothesis), hypothesis, self.phenomena)
+        if proof := find_proof(premise, hypothesis, self.sentence_provers):
+            return Case(pair, proof=proof)
+        evidence = find_evidence(premise, hypothesis, self.phenomena)
+        if doubt := find_doubt(evidence, self.phenomena):
+            return Case(pair, doubt)
+        return Case(pair, evidence=evidence)
+
+    def clue_ids(self, clues: Iterable[Clue]) -> list[int]:
+        """Number the values of the distinct clues, `clue_width` to each."""
+        width, ids = self.config.clue_width, []
+        for clue in dict.fromkeys(tuple(each.items()) for each in clues):
+            if len(clue) > width:
+                raise InputError(
+                    f"A clue has {len(clue)} fields, and the head reads {width}: {dict(clue)}. "
+                    "Split it in two, or train a head with a larger clue_width."
+                )
+            ids += [self.values[f"{field}={value}"] for field, value in clue]
+            ids += [0] * (width - len(clue))
+        return ids or [0] * width
+
+    def head_inputs(self, case: Case) -> Row:
+        """Return a case's `HEAD_INPUTS`."""
+        return {
+            "clues": self.clue_ids(case.evidence.clues if case.evidence else ()),
+            "probed": [int(len(case.questions) > 1)],
+            "obstacle": [self.obstacles.index(case.base_stands)],
+            "proof": [PROOFS.index(case.proof and case.proof.label)],
+        }
+
+    def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
+        """Return the row's features, and counts for `report_notes`."""
+        features, notes = super().__call__(row)
+        case = self.examine(row)
+        for prefix, probe in zip(QUESTIONS[1:], case.questions[1:], strict=False):
+            features |= self._encode(*probe, prefix)
+        features |= self.head_inputs(case)
+        features["is_natural"] = [int(not row.get("transform"))]
+        return features, notes

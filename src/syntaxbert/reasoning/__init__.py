@@ -1,0 +1,1 @@
+"""The rules that compare two sentences, for the graft, `verify`, `audit` and `augment`."""

@@ -1,0 +1,138 @@
+"""What a phenomenon is given, and what it may return."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from syntaxbert.preprocessing.meaning.lexicon import NEITHER, UP
+from syntaxbert.preprocessing.meaning.links import Link
+from syntaxbert.reasoning.reading import Reading
+
+# One difference, described by classes and never by its words, so that what a head learns holds for
+# any words and any base.
+Clue = dict[str, str]
+
+ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
+NON_ENTAILMENT = "non-entailment"
+PROBED = "probed"  # The `about` of the differences that the probe asks about.
+YES_OR_NO = ("no", "yes")
+# Whether the other sentence must have a counterpart, for the premise to entail the hypothesis.
+NEEDS = ("needed", "spare", "neither")
+_SIZES = (1, 2, 4, 7, 10, 13, 16, 20, 25, 32, 100)
+SIZES = tuple(map(str, _SIZES))
+
+
+class Difference(NamedTuple):
+    """A clue, and the words that gave it.
+
+    Attributes:
+        words: their places in the premise, and in the hypothesis.
+        about: what it shares with the differences that make one reason with it.
+        link: the link, for a clue of that type.
+    """
+
+    clue: Clue
+    words: tuple[Sequence[int], Sequence[int]] = ((), ())
+    about: object = None
+    link: Link | None = None
+
+
+class Probe(NamedTuple):
+    """A question for the base. If the pair is an entailment, `specific` entails `general`.
+
+    Attributes:
+        polarity: of the place where the phrase was replaced.
+        spans: the words that were asked about, in the premise and in the hypothesis.
+    """
+
+    specific: str
+    general: str
+    polarity: int
+    spans: tuple[list[int], list[int]]
+
+
+class Proof(NamedTuple):
+    """An answer that a rule has computed, having accounted for every difference.
+
+    Attributes:
+        label: entailment, neutral, contradiction or non-entailment.
+        reason: names the words and the rule.
+    """
+
+    label: str
+    reason: str
+
+
+@dataclass
+class Contrast:
+    """The two sentences, and what earlier phenomena have found in them.
+
+    Attributes:
+        claimed: each side's words that one of those has described already.
+        unclaimed: the differences that their own phenomenon does not understand.
+    """
+
+    premise: Reading
+    hypothesis: Reading
+    probe: Probe | None = None
+    differences: list[Difference] = field(default_factory=list)
+    claimed: tuple[set[int], set[int]] = field(default_factory=lambda: (set(), set()))
+    unclaimed: list[Difference] = field(default_factory=list)
+
+    @property
+    def readings(self) -> tuple[Reading, Reading]:
+        """Both sides, premise first."""
+        return self.premise, self.hypothesis
+
+    @property
+    def is_reordered(self) -> bool:
+        """Whether words were moved, and not only dropped, added or replaced."""
+        return any(each.clue.get("edit") == "scattered" for each in self.differences)
+
+
+class Phenomenon(NamedTuple):
+    """One kind of difference between two sentences. Every part is optional.
+
+    Attributes:
+        obstacle: given the two texts, a reason to leave the pair to the base unparsed, or None.
+        obstacles: every reason that `obstacle` or `doubt` may give.
+        applies: given the two texts, whether `prove` may succeed in spite of a later obstacle.
+            With it `prove` reads the whole premise, and without it the sentence in focus.
+        ignores: returns each side's words that do not bear on the answer.
+        prove: returns the answer where it follows by rule, and otherwise None.
+        probe: returns a question for the base about the two readings, or None.
+        find: yields the differences that the head weighs.
+        fields: the values that each field of their clues may have.
+        understands: whether the rules know what one of those differences does to the answer.
+        doubt: given all that was found, a reason to leave the pair to the base, or None.
+        reason: words the differences that share their `about`.
+    """
+
+    obstacle: Callable[[str, str], str | None] | None = None
+    obstacles: tuple[str, ...] = ()
+    applies: Callable[[str, str], bool] | None = None
+    ignores: Callable[[Reading, Reading], tuple[set[int], set[int]]] | None = None
+    prove: Callable[[Reading, Reading], Proof | None] | None = None
+    probe: Callable[[Reading, Reading], Probe | None] | None = None
+    find: Callable[[Contrast], Iterable[Difference]] | None = None
+    fields: Mapping[str, tuple[str, ...]] = {}
+    understands: Callable[[Difference, Contrast], bool] | None = None
+    doubt: Callable[[Contrast], str | None] | None = None
+    reason: Callable[[list[Difference], Contrast], str | None] | None = None
+
+
+def need(side: str, polarity: int) -> str:
+    """A part needs no counterpart if upward in the premise, or downward in the hypothesis."""
+    if polarity == NEITHER:
+        return "neither"
+    return "spare" if (polarity == UP) == (side == "premise") else "needed"
+
+
+def size(count: int) -> str:
+    """Round a number of words up to one of `SIZES`."""
+    return str(next((limit for limit in _SIZES if count <= limit), _SIZES[-1]))
+
+
+def yes_or_no(condition: object) -> str:
+    """Return a condition as a clue's value."""
+    return "yes" if condition else "no"
