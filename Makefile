@@ -32,6 +32,7 @@ lint: install
 	rm -rf build
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --target build/typed .
 	$(BIN)/mypy
+	PYTHONPATH=build/typed $(BIN)/lint-imports --no-cache --no-logo
 
 demo: install
 	$(BIN)/python examples/demo.py

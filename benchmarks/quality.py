@@ -4,16 +4,15 @@ import argparse
 from pathlib import Path
 
 from syntaxbert.analysis.agreement import parser_agreement
-from syntaxbert.evaluation.span_f1 import span_f1
 from syntaxbert.pages.tables import Table, percent
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.annotators.role_rules import RuleLabeller
 from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
 from syntaxbert.preprocessing.annotators.tagger import TrainedLabeller
+from syntaxbert.preprocessing.readers.frames import read_treebank
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.preprocessing.readers.treebank import read_treebank
 from syntaxbert.preprocessing.rows import SIDES, Sentence, get_side
-from syntaxbert.training.role_tagger import score_tagger
+from syntaxbert.training.role_tagger import score_tagger, span_f1
 
 MEASURES = ("unlabelled_attachment", "labelled_attachment", "labelled_brackets")
 

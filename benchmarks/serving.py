@@ -21,7 +21,7 @@ import torch
 
 import syntaxbert
 from benchmarks.timing import DEVICE, alternate, ratio, seconds
-from syntaxbert.inference import batching
+from syntaxbert.inference import prediction
 from syntaxbert.pages.tables import Table, percent
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import LABELS, Row
@@ -82,7 +82,7 @@ def one_at_a_time(predict: Predict, pairs: Pairs) -> None:
 
 def with_budget(predict: Predict, tokens: int, pairs: Pairs) -> None:
     """Predict with another number of tokens in a batch."""
-    with patch.multiple(batching, CPU_TOKENS=tokens, ACCELERATOR_TOKENS=tokens):
+    with patch.multiple(prediction, CPU_TOKENS=tokens, ACCELERATOR_TOKENS=tokens):
         predict(pairs)
 
 

@@ -4,16 +4,14 @@ import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from torch import Tensor, nn
+from transformers import PreTrainedConfig
 
 from .backbone import Backbone
 from .bundling import remember_plugin
 from .layout import LAYOUT_INPUTS
-
-if TYPE_CHECKING:
-    from .configuration_syntaxbert import SyntaxBertConfig
 
 # The model inputs that each annotation layer gives.
 LAYER_INPUTS: dict[str, tuple[str, ...]] = {
@@ -57,10 +55,11 @@ class Architecture(NamedTuple):
         source: the file that registered it, which its checkpoints carry. None for a script or a
             notebook, which could not be imported without running it again.
         runner: a subclass of `Runner`, where the pipeline should not call the model's `forward`.
+        installed: config fields that follow the installed code, whatever a checkpoint says.
     """
 
     layers: tuple[str, ...]
-    readout: Callable[["SyntaxBertConfig"], nn.Module]
+    readout: Callable[[PreTrainedConfig], nn.Module]
     derived: str | None = None
     reads_embeddings: bool = False
     settings: Mapping[str, Any] = {}
@@ -75,13 +74,7 @@ class Architecture(NamedTuple):
     featurizer: Any = None
     source: Path | None = None
     runner: Any = None
-
-    @property
-    def is_plugin(self) -> bool:
-        """Whether it comes from outside this package."""
-        is_bundled = self.source and self.source.name.startswith("syntaxbert_architectures_")
-        is_installed = self.source and self.source.parts[-3:-1] == ("syntaxbert", "architectures")
-        return not (is_bundled or is_installed)
+    installed: Mapping[str, Any] = {}
 
 
 ARCHITECTURES: dict[str, Architecture] = {}
@@ -99,7 +92,7 @@ def _importing_file() -> Path | None:
 
 def register_architecture(
     name: str,
-    readout: Callable[["SyntaxBertConfig"], nn.Module],
+    readout: Callable[[PreTrainedConfig], nn.Module],
     layers: Sequence[str] = ("dependencies",),
     **parts: Any,
 ) -> None:
@@ -128,4 +121,4 @@ def register_architecture(
     if new.derived:
         LAYER_INPUTS[new.derived] = tuple(new.inputs)
     ARCHITECTURES[name] = new
-    remember_plugin(new)
+    remember_plugin(new.source)

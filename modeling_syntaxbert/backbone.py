@@ -1,19 +1,15 @@
 """How a model holds and runs its pretrained part."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from torch import Tensor, nn
 from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 from transformers.utils import ModelOutput
 
-from .encoders import first_position
 from .layout import measure_words
-from .packing import measure_packing, run_encoder, run_padded
+from .packing import first_position, measure_packing, run_encoder, run_padded
 from .stock_weights import start_from
-
-if TYPE_CHECKING:
-    from .configuration_syntaxbert import SyntaxBertConfig
 
 
 class Backbone:
@@ -33,7 +29,7 @@ class Backbone:
         """Return how many wordpieces it can read."""
         return encoder_config.max_position_embeddings - first_position(encoder_config)
 
-    def build(self, config: "SyntaxBertConfig") -> nn.Module:
+    def build(self, config: PreTrainedConfig) -> nn.Module:
         """Return the module, with random weights."""
         encoder = AutoModel.from_config(config.encoder_config)
         if hasattr(encoder, "pooler"):
@@ -52,7 +48,7 @@ class Backbone:
     def save_files(self, model: PreTrainedModel, folder: Path) -> None:
         """Write whatever a checkpoint needs beside its weights and our code."""
 
-    def measure(self, batch: dict[str, Tensor], config: "SyntaxBertConfig") -> dict[str, Tensor]:
+    def measure(self, batch: dict[str, Tensor], config: PreTrainedConfig) -> dict[str, Tensor]:
         """Return the `LAYOUT_INPUTS` that the collator adds to a batch."""
         layout: dict[str, Tensor] = {}
         if config.pack_rows and not self.is_frozen and "attention_mask" in batch:
@@ -62,7 +58,7 @@ class Backbone:
         return layout
 
     def run(
-        self, encoder: PreTrainedModel, batch: dict[str, Any], config: "SyntaxBertConfig"
+        self, encoder: PreTrainedModel, batch: dict[str, Any], config: PreTrainedConfig
     ) -> Tensor:
         """Return the `states` that the readout is given."""
         inputs = (batch[name] for name in ("input_ids", "attention_mask", "token_type_ids"))
@@ -72,7 +68,7 @@ class Backbone:
         self,
         encoder: PreTrainedModel,
         batch: dict[str, Any],
-        config: "SyntaxBertConfig",
+        config: PreTrainedConfig,
         **requests: bool,
     ) -> tuple[Tensor, ModelOutput]:
         """Like `run`, but it takes `inputs_embeds`, and also returns the stock model's output."""

@@ -4,20 +4,17 @@ import ast
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from importlib.util import decode_source, find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeGuard
+from typing import NamedTuple, TypeGuard
 
+from transformers import PreTrainedConfig
 from transformers.utils import logging
 
 from syntaxbert.core.ownership import carried_code
-
-if TYPE_CHECKING:
-    from .architectures import Architecture
-    from .configuration_syntaxbert import SyntaxBertConfig
 
 logger = logging.get_logger("transformers.syntaxbert")
 
@@ -32,6 +29,13 @@ _PORTABLE = "syntaxbert.portable"
 _FOLDERS = ("modeling_syntaxbert", "data_collators", "preprocessing")
 _TYPE_CHECKING = ("TYPE_CHECKING", "typing.TYPE_CHECKING")
 _REEXPORTING = ("syntaxbert", "syntaxbert.modeling_syntaxbert", "syntaxbert.data_collators")
+
+
+def is_plugin(source: Path | None) -> bool:
+    """Whether the file that registered an architecture is from outside this package."""
+    is_bundled = source and source.name.startswith("syntaxbert_architectures_")
+    is_installed = source and source.parts[-3:-1] == ("syntaxbert", "architectures")
+    return not (is_bundled or is_installed)
 
 
 class _Module(NamedTuple):
@@ -183,11 +187,11 @@ def _plugin_file(source: Path) -> _Module:
     return _named_by_place(source.with_suffix(""), source, source.parent)
 
 
-def remember_plugin(architecture: "Architecture") -> None:
+def remember_plugin(source: Path | None) -> None:
     """Read a plugin and its own imports as it registers, since that is the code that will run."""
-    if IS_REMOTE_CODE or not (architecture.source and architecture.is_plugin):
+    if IS_REMOTE_CODE or not (source and is_plugin(source)):
         return
-    root = _plugin_file(architecture.source)
+    root = _plugin_file(source)
     for module, copy in list(_COPIES.items()):
         is_reloaded = copy.spec is None or copy.spec is not _spec_of(module)
         if module == root or (module.home == root.home and is_reloaded):
@@ -196,33 +200,33 @@ def remember_plugin(architecture: "Architecture") -> None:
         _collect([root], plugin_only=True)
 
 
-def plugin_digest(architecture: "Architecture") -> str | None:
+def plugin_digest(source: Path | None) -> str | None:
     """Hash a plugin and its own imports, as they were loaded. None for any other architecture."""
-    if IS_REMOTE_CODE or not (architecture.source and architecture.is_plugin):
+    if IS_REMOTE_CODE or not (source and is_plugin(source)):
         return None
     with suppress(OSError, SyntaxError, ValueError):
-        copies = _collect([_plugin_file(architecture.source)], plugin_only=True)
+        copies = _collect([_plugin_file(source)], plugin_only=True)
         texts = "".join(copy.text for copy in copies.values())
         return hashlib.sha256(texts.encode()).hexdigest()[:12]
     return None
 
 
-def _roots(architecture: "Architecture") -> list[_Module]:
+def _roots(source: Path | None, layers: Sequence[str]) -> list[_Module]:
     """Return the modules that a checkpoint's entry imports: the portable names, then its own."""
-    names, source = [_PORTABLE], architecture.source
-    if architecture.layers:
+    names = [_PORTABLE]
+    if layers:
         names.append("syntaxbert.preprocessing.annotators.parsers")
-    if "frames" in architecture.layers:
+    if "frames" in layers:
         names.append("syntaxbert.preprocessing.annotators.labellers")
-    if source and not architecture.is_plugin:
+    if source and not is_plugin(source):
         names.append(f"syntaxbert.architectures.{source.stem}")
     roots = list(filter(None, map(_ours, names)))
-    return [*roots, _plugin_file(source)] if source and architecture.is_plugin else roots
+    return [*roots, _plugin_file(source)] if source and is_plugin(source) else roots
 
 
-def checkpoint_code(architecture: "Architecture") -> dict[str, str]:
-    """Return the files that a checkpoint of this architecture needs, by their flat names."""
-    portable, *own = _roots(architecture)
+def checkpoint_code(source: Path | None, layers: Sequence[str]) -> dict[str, str]:
+    """Return the files that an architecture's checkpoint needs, by their flat names."""
+    portable, *own = _roots(source, layers)
     copies = _collect([portable, *own])
     # The portable names come last, so that nothing hides them.
     imports = "".join(f"from .{root.flat} import *\n" for root in (*own, portable))
@@ -231,14 +235,14 @@ def checkpoint_code(architecture: "Architecture") -> dict[str, str]:
     return {**texts, ENTRY: f'"""{_ENTRY_NOTE}\n\n{every_file}"""\n\n{imports}'}
 
 
-def bundle_checkpoint(config: "SyntaxBertConfig", folder: Path) -> None:
+def bundle_checkpoint(config: PreTrainedConfig, folder: Path) -> None:
     """Write the code that takes this model from raw text to a prediction."""
     architecture = config.definition
     if IS_REMOTE_CODE:
         home = Path(__file__).parent
         files = {name: (home / name).read_bytes() for name in carried_code(home)}
     else:
-        code = checkpoint_code(architecture)
+        code = checkpoint_code(architecture.source, architecture.layers)
         files = {f"{name}.py": text.encode() for name, text in code.items()}
     if architecture.source is None:
         logger.warning_once(

@@ -1,11 +1,13 @@
 """Loading that refuses a damaged checkpoint, and saving that leaves nothing behind."""
 
 import filecmp
+import hashlib
 from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import torch
 from huggingface_hub import CommitInfo
 from torch import Tensor, nn
 from transformers import (
@@ -39,11 +41,11 @@ from .base_code import register_base_code
 from .bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint, plugin_digest
 from .configuration_syntaxbert import SyntaxBertConfig
 from .publishing import card_for, push
+from .stock_weights import HUB_OPTIONS
 from .words import Dense, Gain, LabelEmbedding, ZeroLinear
 
 logger = logging.get_logger("transformers.syntaxbert")
 
-HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 _PUSH_OPTIONS = ("repo_id", "private", "token", "commit_message", "create_pr")
 
 
@@ -52,6 +54,14 @@ def _with_current_defaults(carried: Architecture) -> Architecture:
     backbone, own = copy(carried.backbone), type(carried.backbone)
     backbone.__class__ = type(own.__name__, (own, Backbone), {"__module__": own.__module__})
     return Architecture(*carried)._replace(backbone=backbone)
+
+
+def weights_digest(weights: dict[str, Tensor]) -> str:
+    """Hash a state dict."""
+    total = hashlib.sha256()
+    for _, each in sorted(weights.items()):
+        total.update(each.cpu().contiguous().flatten().view(torch.uint8).numpy().data)
+    return total.hexdigest()[:24]
 
 
 def read_seen(name: str | Path) -> bytes | None:
@@ -102,7 +112,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
 
     def __init__(self, config: SyntaxBertConfig, *args: Any, **kwargs: Any) -> None:
         super().__init__(config, *args, **kwargs)
-        self._plugin_digest = plugin_digest(config.definition)
+        self._plugin_digest = plugin_digest(config.definition.source)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "peft_config":
@@ -212,7 +222,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
         if not self.should_save_on_this_rank(is_main_process):
             super().save_pretrained(folder, is_main_process, weights, **kwargs)
             return
-        if self._plugin_digest != plugin_digest(self.config.definition):
+        if self._plugin_digest != plugin_digest(self.config.definition.source):
             raise InputError(
                 f'"{self.config.architecture}" was imported again with other code since this model '
                 "was built, so a checkpoint would not give its answers. Import the earlier code, "

@@ -8,7 +8,7 @@ from transformers import CONFIG_MAPPING, AutoConfig, BertConfig, PreTrainedConfi
 from syntaxbert.core.errors import check_names
 
 from .architectures import ARCHITECTURES, Architecture
-from .bundling import ENTRY, IS_REMOTE_CODE
+from .bundling import ENTRY, IS_REMOTE_CODE, is_plugin
 from .publishing import PublicPush
 from .stock_labels import read_base_labels
 from .vocabularies import (
@@ -197,6 +197,7 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
                 )
             if getattr(self, name, None) is None:
                 setattr(self, name, deepcopy(default))
+        self.update(definition.installed)
         if self.meaning_version is None:
             self.meaning_version = 1
         if self.max_words is None and definition.backbone.is_frozen:
@@ -215,7 +216,7 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
             self.dependency_vocabulary = dependency_clusters(self.dependency_labels)
         self.constituent_vocabulary = self.constituent_vocabulary or constituent_labels()
         self.role_vocabulary = self.role_vocabulary or role_tags()
-        self.plugin = definition.is_plugin
+        self.plugin = is_plugin(definition.source)
 
     def check_settings(self) -> None:
         """Raise a ValueError for a setting that is out of range or does not fit the others."""
@@ -233,7 +234,7 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
         for name, least in MINIMA.items():
             if getattr(self, name) < least:
                 raise ValueError(f"{name} is {getattr(self, name)}. It must be {least} or more.")
-        has_no_depth = definition.derived or (definition.is_plugin and not definition.graph_stack)
+        has_no_depth = definition.derived or (self.plugin and not definition.graph_stack)
         if has_no_depth and self.num_graph_layers != 1:
             raise ValueError(f"{self.architecture} has no graph layers. Drop num_graph_layers.")
         if self.structure_control != "none" and not self.layers:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from copy import deepcopy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,16 +13,12 @@ from transformers.utils.import_utils import is_torchdynamo_exporting
 
 from .backbone import Backbone
 from .base_code import reference_to, save_base_code, trusted_code
-from .encoders import FAMILIES
 from .near_positions import use_near_positions
 from .onnx_base import GRAPH, GRAPH_DATA, OnnxClassifier, digest_of
-from .packing import run_padded
+from .packing import FAMILIES, run_padded
 from .stock_labels import read_base_labels
 from .stock_weights import HUB_OPTIONS, load_trained_classifier
 from .vocabularies import LABELS, TWO_WAY
-
-if TYPE_CHECKING:
-    from .configuration_syntaxbert import SyntaxBertConfig
 
 # The prefixes of the inputs for the pair itself, and for the two directions of its probe.
 QUESTIONS = ("", "probe_", "reverse_")
@@ -70,7 +66,7 @@ def ask(base: Any, inputs: dict[str, Tensor]) -> Tensor:
     return torch.cat(parts)[torch.tensor(order).argsort()]
 
 
-def label_order(config: "SyntaxBertConfig") -> list[int]:
+def label_order(config: PreTrainedConfig) -> list[int]:
     """Return the base's output for each of `config.labels`."""
     own = config.base_labels.split(",") if config.base_labels else config.labels
     return [own.index(label) for label in config.labels]
@@ -95,7 +91,7 @@ def _readable_length(stock: PreTrainedModel, limit: int) -> int:
     return min(limit, table.num_embeddings - table.padding_idx - 1)  # type: ignore[union-attr]
 
 
-def _from_own_code(config: "SyntaxBertConfig") -> PreTrainedModel:
+def _from_own_code(config: PreTrainedConfig) -> PreTrainedModel:
     """Build a base with the classes that it came with. Until now its config was a generic one."""
     code, given = trusted_code(config.base_code or {}), config.encoder_config
     if type(given) is not code.config_class:
@@ -118,7 +114,7 @@ class FrozenBase(Backbone):
         positions = getattr(encoder_config, "max_position_embeddings", None) or 0
         return positions if positions > 0 else _NO_LIMIT
 
-    def build(self, config: "SyntaxBertConfig") -> nn.Module:
+    def build(self, config: PreTrainedConfig) -> nn.Module:
         """Return the stock classifier."""
         if config.exported:
             return OnnxClassifier(config.encoder_config)
@@ -200,7 +196,7 @@ class FrozenBase(Backbone):
         config.encoder_config = stock.config
         return model
 
-    def run(self, encoder: Any, batch: dict[str, Any], config: "SyntaxBertConfig") -> Tensor:
+    def run(self, encoder: Any, batch: dict[str, Any], config: PreTrainedConfig) -> Tensor:
         """Ask the base, unless the batch holds its answers already."""
         if is_torchdynamo_exporting() or torch.jit.is_tracing():
             raise ValueError(
@@ -223,7 +219,7 @@ class FrozenBase(Backbone):
         return answers[..., label_order(config)]
 
     def inspect(
-        self, encoder: Any, batch: dict[str, Any], config: "SyntaxBertConfig", **requests: bool
+        self, encoder: Any, batch: dict[str, Any], config: PreTrainedConfig, **requests: bool
     ) -> tuple[Tensor, Any]:
         """Gradients pass through the base only to `inputs_embeds`, for attribution."""
         if config.exported:
@@ -240,7 +236,7 @@ class StockReadout(nn.Module):
 
     output_size = None
 
-    def __init__(self, config: "SyntaxBertConfig") -> None:
+    def __init__(self, config: PreTrainedConfig) -> None:
         super().__init__()
 
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Any]:

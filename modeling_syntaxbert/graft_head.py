@@ -1,17 +1,14 @@
 """`graft`: a head that corrects a frozen classifier's answer by the evidence of the parses."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import kl_div, logsigmoid
 
+from .configuration_syntaxbert import SyntaxBertConfig
 from .words import Dense, LabelEmbedding, ZeroLinear
 
-if TYPE_CHECKING:
-    from .configuration_syntaxbert import SyntaxBertConfig
-
-QUESTIONS_PER_PAIR = 3  # The pair itself, and the two directions of its probe.
 # Log-odds are squashed at this scale before the head reads them, so that a base which is surer than
 # the one it was trained with shows it nothing new.
 ODDS_SCALE = 4.0
@@ -50,13 +47,15 @@ def proven(odds: Tensor, proofs: Tensor) -> Tensor:
     return torch.where(signs == 0, odds, signs * (signs * odds).clamp(min=PROOF_ODDS))
 
 
-class GraftHead(nn.Module):
+class GraftReadout(nn.Module):
     """odds = (1 + tanh(gate)) * base's odds + correction, for each of the two `log_odds`.
 
     The gate and the correction start at zero, so an untrained head leaves the base as it is.
     """
 
-    def __init__(self, config: "SyntaxBertConfig") -> None:
+    output_size = None
+
+    def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
         self.config, width = config, config.comparison_size
         self.values = LabelEmbedding(len(config.evidence_vocabulary), width, std=0.3)
@@ -86,43 +85,31 @@ class GraftHead(nn.Module):
         gate, correction = self.output(verdict).float().chunk(2, dim=-1)
         return (1 + gate.tanh()) * odds[:, 0] + correction
 
-
-def overrule(
-    head: GraftHead, answers: Tensor, batch: dict[str, Tensor]
-) -> tuple[Tensor, dict[str, Tensor]]:
-    """Correct the base's `[batch, 3, labels]` logits, except in the rows where it stands.
-
-    Returns:
-        The logits, and the details that a prediction is described by.
-    """
-    answers = answers.float()
-    base = answers[:, 0]
-    clues = batch["clues"].view(len(base), -1, head.config.clue_width)
-    base_odds, proofs = log_odds(answers), batch["proof"]
-    odds = head.correct(base_odds, clues, batch["probed"])
-    odds = torch.where(proofs > 0, proven(base_odds[:, 0], proofs[:, 0]), odds)
-    # Zero-shot classification compares logits across rows, so they keep the base's scale.
-    corrected = from_log_odds(odds, base.shape[-1]) + base.logsumexp(-1, keepdim=True)
-    obstacle = batch["obstacle"][:, 0]
-    if not head.training:
-        label = base.argmax(-1)
-        against = 1 - corrected.softmax(-1).gather(-1, label[:, None])[:, 0]
-        is_unsure = (corrected.argmax(-1) != label) & (against < head.config.margin)
-        obstacle = obstacle.masked_fill(is_unsure & (obstacle + proofs[:, 0] == 0), UNSURE_ID)
-    if not head.config.correction:
-        obstacle = torch.full_like(obstacle, SWITCHED_OFF_ID)
-    logits = torch.where(obstacle[:, None] > 0, base, corrected)
-    return logits, {"base_logits": base, "answers": answers, "obstacle": obstacle}
-
-
-class GraftReadout(GraftHead):
-    """The head inside a checkpoint, where the base's logits are the `states`."""
-
-    output_size = None
-
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor | None]:
-        """Correct `[batch, 3, labels]` logits."""
-        logits, details = overrule(self, states, batch)
+        """Correct the base's `[batch, 3, labels]` logits, except in the rows where it stands."""
+        answers = states.float()
+        base = answers[:, 0]
+        clues = batch["clues"].view(len(base), -1, self.config.clue_width)
+        # A run that began under earlier rules has no row for later values. Others have zeros.
+        is_unknown = clues >= self.values.num_embeddings
+        clues = clues.masked_fill(is_unknown, 0)
+        base_odds, proofs = log_odds(answers), batch["proof"]
+        odds = self.correct(base_odds, clues, batch["probed"])
+        odds = torch.where(proofs > 0, proven(base_odds[:, 0], proofs[:, 0]), odds)
+        # Zero-shot classification compares logits across rows, so they keep the base's scale.
+        corrected = from_log_odds(odds, base.shape[-1]) + base.logsumexp(-1, keepdim=True)
+        obstacle = batch["obstacle"][:, 0]
+        if not self.training:
+            label = base.argmax(-1)
+            against = 1 - corrected.softmax(-1).gather(-1, label[:, None])[:, 0]
+            is_unsure = (corrected.argmax(-1) != label) & (against < self.config.margin)
+            is_unknown |= (clues > 0) & ~self.values(clues).any(-1)
+            is_unsure |= is_unknown.flatten(1).any(1)
+            obstacle = obstacle.masked_fill(is_unsure & (obstacle + proofs[:, 0] == 0), UNSURE_ID)
+        if not self.config.correction:
+            obstacle = torch.full_like(obstacle, SWITCHED_OFF_ID)
+        logits = torch.where(obstacle[:, None] > 0, base, corrected)
+        details = {"base_logits": base, "answers": answers, "obstacle": obstacle}
         return {"pooler_output": logits, "last_hidden_state": None, **details}
 
 

@@ -13,9 +13,9 @@ from .architectures import ARCHITECTURES, LAYER_INPUTS
 from .backbone import Backbone
 from .checkpoints import SyntaxBertPreTrainedModel
 from .configuration_syntaxbert import SyntaxBertConfig
-from .first_token import KeptClassifier
 from .layout import LAYOUT_INPUTS
 from .losses import task_loss
+from .stock_head import KeptClassifier
 from .words import ZeroLinear
 
 # What a readout returns under these names is a field of the output. The rest is in its `details`.

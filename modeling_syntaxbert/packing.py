@@ -3,6 +3,7 @@
 A block mask keeps the rows apart and their position ids restart, so the result is unchanged.
 """
 
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import torch
@@ -10,8 +11,55 @@ from torch import Tensor
 from transformers import PreTrainedConfig, PreTrainedModel
 from transformers.utils import ModelOutput
 
-from .encoders import family_of, first_position
 from .layout import carried, carry
+
+
+@dataclass(frozen=True, kw_only=True)
+class EncoderFamily:
+    """How to pack rows for an encoder.
+
+    Attributes:
+        packing: how rows that share a sequence are kept apart. "mask" is a block mask, "windows"
+            adds a sliding-window mask, and "layers" gives the mask to the layer stack directly.
+            None runs the padded batch.
+        variable_length: flash attention finds the rows from their position ids.
+        offset_positions: positions start after the padding id, as in RoBERTa.
+    """
+
+    packing: str | None = "mask"
+    variable_length: bool = False
+    offset_positions: bool = False
+
+
+_ROBERTA = EncoderFamily(variable_length=True, offset_positions=True)
+FAMILIES = {
+    "bert": EncoderFamily(variable_length=True),
+    "roberta": _ROBERTA,
+    "xlm-roberta": _ROBERTA,
+    "electra": EncoderFamily(variable_length=True),
+    "distilbert": EncoderFamily(),
+    "deberta-v2": EncoderFamily(packing="layers"),
+    "modernbert": EncoderFamily(packing="windows"),
+}
+
+
+def family_of(encoder_config: PreTrainedConfig) -> EncoderFamily:
+    """Return the encoder's family, or raise a ValueError that lists the supported ones."""
+    if encoder_config.model_type not in FAMILIES:
+        raise ValueError(
+            f'Encoders of type "{encoder_config.model_type}" are not supported. '
+            f"Choose one of type {', '.join(FAMILIES)}."
+        )
+    if getattr(encoder_config, "conv_kernel_size", 0) > 0:
+        # DeBERTa-v2's convolution would read across the border between two packed rows.
+        return replace(FAMILIES[encoder_config.model_type], packing=None)
+    return FAMILIES[encoder_config.model_type]
+
+
+def first_position(encoder_config: PreTrainedConfig) -> int:
+    """Return the position id of a row's first piece."""
+    return encoder_config.pad_token_id + 1 if family_of(encoder_config).offset_positions else 0
+
 
 # The widths tried, as multiples of the longest row. Wider sequences fill better but attend more.
 WIDTH_FACTORS = (1.0, 1.05, 1.1, 1.15, 1.2, 1.3, 1.4, 1.5, 1.75, 2.0)

@@ -22,7 +22,7 @@ from syntaxbert.core.ownership import (
     matching,
     our_files,
 )
-from syntaxbert.core.scratch import scratch
+from syntaxbert.core.writing import scratch
 
 logger = logging.get_logger("transformers.syntaxbert")
 

@@ -1,7 +1,7 @@
 """Take over the weights of an ordinary Transformers checkpoint."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from transformers import (
@@ -12,12 +12,9 @@ from transformers import (
 )
 from transformers.utils import logging
 
-from .encoders import family_of
+from .stock_head import head_parts
 from .stock_labels import read_base_labels
 from .vocabularies import LABELS, TWO_WAY
-
-if TYPE_CHECKING:
-    from .configuration_syntaxbert import SyntaxBertConfig
 
 logger = logging.get_logger("transformers.syntaxbert")
 
@@ -48,15 +45,6 @@ def load_trained_classifier(name_or_path: str, **options: Any) -> PreTrainedMode
     return stock
 
 
-def _parts(stock: PreTrainedModel) -> tuple[PreTrainedModel, dict[str, str | None]]:
-    """Return a classifier's encoder, and the names of its head's modules. It may be our `bert`."""
-    if stock.config.model_type == "syntaxbert":
-        names = {"dense": "syntaxbert.readout.dense", "norm": "syntaxbert.readout.norm"}
-        return stock.base_model.encoder, {**names, "output": "classifier"}
-    family = family_of(stock.config)
-    return stock.base_model, {"dense": family.dense, "norm": family.norm, "output": family.output}
-
-
 def copy_stock_weights(
     stock: PreTrainedModel, missing: set[str], model: PreTrainedModel, meanings: Sequence[str]
 ) -> None:
@@ -65,7 +53,8 @@ def copy_stock_weights(
     Args:
         meanings: the labels of the stock outputs. With none, the output layer stays new.
     """
-    source, head = _parts(stock)
+    source = stock.base_model.encoder if isinstance(stock, type(model)) else stock.base_model
+    head = head_parts(stock, source)
     encoder = model.syntaxbert.encoder
     names = list(encoder.state_dict())
     absent = [name for name in names if f"{stock.base_model_prefix}.{name}" in missing]
@@ -83,8 +72,8 @@ def copy_stock_weights(
     else:
         return
 
-    for part in ("dense", "norm"):
-        if head[part] and f"{head[part]}.weight" not in missing:
+    for part in readout.paths:
+        if f"{head[part]}.weight" not in missing:
             getattr(readout, part).load_state_dict(stock.get_submodule(head[part]).state_dict())
     if meanings:
         found = [label.lower() for label in meanings]
@@ -101,7 +90,7 @@ def _are_same(first: Iterable[str], second: Iterable[str]) -> bool:
     return sorted(map(str.lower, first)) == sorted(map(str.lower, second))
 
 
-def _serves(own: list[str], task: "SyntaxBertConfig") -> bool:
+def _serves(own: list[str], task: PreTrainedConfig) -> bool:
     """Whether a trained classifier with these labels is one for the task. Refuse if unclear."""
     if _are_same(own, task.labels) or len(own) == len(task.labels) == 1:
         return True

@@ -27,7 +27,7 @@ from syntaxbert.preprocessing.provenance import (
     without_layers,
 )
 from syntaxbert.preprocessing.rows import (
-    MEANING_VERSIONS,
+    LATEST_VERSION,
     TRAINING_VERSION,
     Record,
     Row,
@@ -108,7 +108,7 @@ class AnnotationOptions:
         if self.parser == "stanza":
             model = with_resources(model, sources)
         if model and self.parser in PARSERS:
-            model = get_parser(self.parser, model, MEANING_VERSIONS[-1]).stored_model()
+            model = get_parser(self.parser, model, LATEST_VERSION).stored_model()
         return {"parser": self.parser, "parser_model": model, "srl": self.srl}
 
 
@@ -172,7 +172,7 @@ class Annotation:
         self.cache = AnnotationCache(options.cache_dir)
         if layers or PARSERS:  # The checkpoint of a model that reads no layer carries no parser.
             named = options.meaning_version
-            version = MEANING_VERSIONS[-1] if named is None else named
+            version = LATEST_VERSION if named is None else named
             self.parser = get_parser(options.parser, options.parser_model, version)
 
     @cached_property

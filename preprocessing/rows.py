@@ -17,6 +17,7 @@ Sentence = dict[str, Any]  # One side of a row: `text`, and its columns without 
 FORMAT_VERSION = 1
 # Each version of the linguistic rules has its own parser conversion.
 MEANING_VERSIONS = (1, 2, 3)
+LATEST_VERSION = MEANING_VERSIONS[-1]  # The graft, `verify` and `audit` always parse by this one.
 TRAINING_VERSION = 1  # What a new model has, unless its architecture names another.
 SIDES = ("premise", "hypothesis")
 LABELS = ("entailment", "neutral", "contradiction", "non-entailment")

@@ -74,7 +74,7 @@ def cli(capfd):
 def train(cli, encoder, tmp_path, monkeypatch):
     """Train on 32 synthetic rows into tmp_path / name. Later flags override earlier ones."""
     data = write(tmp_path / "train.jsonl", pairs(32))
-    monkeypatch.setattr("syntaxbert.training.devices.cpu_has_bf16", lambda: True)  # It is tiny.
+    monkeypatch.setattr("syntaxbert.training.launch.cpu_has_bf16", lambda: True)  # It is tiny.
 
     def call(*flags, name="run", status=0):
         start = ["--model_name_or_path", encoder, "--train_file", data, "--save_strategy", "no"]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from syntaxbert.core.errors import InputError, require
-from syntaxbert.preprocessing.annotators.allennlp_archive import locate, predicates_of, read_archive
+from syntaxbert.preprocessing.annotators.allennlp_native import locate, predicates_of, read_archive
 from syntaxbert.preprocessing.annotators.allennlp_worker import SCRIPT
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
 from syntaxbert.preprocessing.rows import Sentence

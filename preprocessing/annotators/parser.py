@@ -8,8 +8,7 @@ from itertools import groupby
 
 from syntaxbert.preprocessing.annotators.base import Annotator, segments
 from syntaxbert.preprocessing.annotators.second_reading import reread
-from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
-from syntaxbert.preprocessing.annotators.tidying import tidy
+from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences, tidy
 from syntaxbert.preprocessing.rows import Sentence, check_lists
 from syntaxbert.preprocessing.trees import escape
 

@@ -1,4 +1,4 @@
-"""The versions of the rules. A checkpoint names its own, so a released version never changes.
+"""The versions of the marks. A checkpoint names its own, so a released version never changes.
 
 A later version subclasses or wraps the steps that it improves, and shares the rest.
 """
@@ -6,15 +6,27 @@ A later version subclasses or wraps the steps that it improves, and shares the r
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from syntaxbert.preprocessing.annotators.tidying import tidy
-from syntaxbert.preprocessing.meaning.conventions import find_steady_links
+from syntaxbert.preprocessing.meaning.lexicon import UP
 from syntaxbert.preprocessing.meaning.links import Link, find_links
 from syntaxbert.preprocessing.meaning.parse import Parse, lemma
 from syntaxbert.preprocessing.meaning.polarity import Polarity
 from syntaxbert.preprocessing.meaning.stance import mark_stance
-from syntaxbert.preprocessing.meaning.version_2 import RespeltParse, TolerantPolarity, lemmas
-from syntaxbert.preprocessing.meaning.version_3 import CarefulPolarity
+from syntaxbert.preprocessing.meaning.version_2 import (
+    RespeltParse,
+    TolerantPolarity,
+    find_steady_links,
+    lemmas,
+)
 from syntaxbert.preprocessing.rows import check_version
+
+
+class CarefulPolarity(TolerantPolarity):
+    """Knows that "a bar of soap" forbids nothing."""
+
+    def _complement_effect(self, head: int, word: int) -> int:
+        if self.parse.lemmas[head] == "bar" and self.parse.is_nominal(head):
+            return UP
+        return super()._complement_effect(head, word)
 
 
 def _lemmas(words: Sequence[str]) -> list[str]:
@@ -29,13 +41,12 @@ class Rules(NamedTuple):
     stances: Callable[[Parse, Polarity], list[str]] = mark_stance
     links: Callable[[Parse], list[Link]] = find_links
     lemmas: Callable[[Sequence[str]], list[str]] = _lemmas
-    tidy: Callable[[str], str] = str
 
 
 _VERSIONS = {
     1: Rules(),
     2: Rules(RespeltParse, TolerantPolarity, links=find_steady_links, lemmas=lemmas),
-    3: Rules(RespeltParse, CarefulPolarity, links=find_steady_links, lemmas=lemmas, tidy=tidy),
+    3: Rules(RespeltParse, CarefulPolarity, links=find_steady_links, lemmas=lemmas),
 }
 
 

@@ -15,13 +15,18 @@ from syntaxbert.preprocessing.bio import move_frames, roles_of
 from syntaxbert.preprocessing.dataset_registry import DATASETS, NamedSet, find_set
 from syntaxbert.preprocessing.numerals import decimal_mark
 from syntaxbert.preprocessing.provenance import check_side, text_digest
-from syntaxbert.preprocessing.readers.allennlp_json import read_prediction
 from syntaxbert.preprocessing.readers.columns import no_columns
 from syntaxbert.preprocessing.readers.conllu_files import index_parses, text_key
 from syntaxbert.preprocessing.readers.data_sets import read_dataset
 from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, readable
-from syntaxbert.preprocessing.readers.label_maps import LabelMap, check_label_maps
-from syntaxbert.preprocessing.readers.labels import may_be_two_way, task_reader, without_missing
+from syntaxbert.preprocessing.readers.frames import read_prediction
+from syntaxbert.preprocessing.readers.labels import (
+    LabelMap,
+    check_label_maps,
+    may_be_two_way,
+    task_reader,
+    without_missing,
+)
 from syntaxbert.preprocessing.readers.layouts import Layout
 from syntaxbert.preprocessing.readers.options import DocumentOptions, ModelColumns, ReadOptions
 from syntaxbert.preprocessing.rows import (

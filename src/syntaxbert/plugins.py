@@ -61,7 +61,7 @@ def _run(name: str, path: Path) -> None:
         spec.loader.exec_module(module)
         added = [each for key, each in ARCHITECTURES.items() if before.get(key) is not each]
         for architecture in added:
-            checkpoint_code(architecture)
+            checkpoint_code(architecture.source, architecture.layers)
     except Exception as error:
         lines = [
             f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)

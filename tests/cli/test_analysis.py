@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from nltk import Tree
 
-from syntaxbert.analysis.hard_subset import split_by_premise
-from syntaxbert.analysis.kernel import SubtreeKernel
-from syntaxbert.analysis.operators import count_operators
+from syntaxbert.analysis.agreement import SubtreeKernel
+from syntaxbert.analysis.studies import count_operators, split_by_premise
 from syntaxbert.preprocessing.trees import parse_tree
 from tests.helpers import lines, pairs, sentences, write
 

@@ -8,7 +8,7 @@ import torch
 from accelerate.commands.launch import _validate_launch_command, launch_command_parser
 from accelerate.utils import prepare_simple_launcher_cmd_env
 
-from syntaxbert.training import devices
+from syntaxbert.training import launch
 from syntaxbert.training.launch import report_batch
 from tests.helpers import ROOT
 
@@ -42,7 +42,7 @@ def test_the_one_gpu_launch_takes_one_of_the_users_gpus(monkeypatch):
     assert environment["CUDA_VISIBLE_DEVICES"] == "3,5"
     monkeypatch.setenv("ACCELERATE_USE_CPU", environment["ACCELERATE_USE_CPU"])
     training = SimpleNamespace(n_gpu=2, _n_gpu=2, device=torch.device("cuda"))
-    devices.settle_device(training)
+    launch.settle_device(training)
     assert training._n_gpu == 1
 
 
@@ -65,7 +65,7 @@ def test_a_driver_that_cannot_run_torch_is_one_error(
     monkeypatch.setattr(torch.cuda, "init", start_cuda)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
     if expected is None:
-        assert devices.driver_problem() is None
+        assert launch.driver_problem() is None
         return
     for message in (train(status=2).err, cli("check", status=2).err):
         assert re.search(expected, message) and "built for CUDA 13.0" in message
@@ -80,7 +80,7 @@ def test_a_driver_that_cannot_run_torch_is_one_error(
     ],
 )
 def test_what_would_fail_or_crawl_later_is_refused(flags, cause, train, monkeypatch):
-    monkeypatch.setattr(devices, "cpu_has_bf16", lambda: False)
+    monkeypatch.setattr(launch, "cpu_has_bf16", lambda: False)
     refused = train(*flags, status=2)
     assert cause in refused.err and not refused.folder.exists()
 

@@ -1,19 +1,28 @@
 """Grafts, role taggers, plugins and runs that format version 1 wrote give the same answers."""
 
 import json
+import shutil
 
 import pytest
 import torch
+from safetensors.torch import save_file
 from torch.testing import assert_close
 from transformers import AutoModelForSequenceClassification, AutoProcessor, pipeline
 
+import syntaxbert
 from syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.inference.inputs import as_records
 from syntaxbert.preprocessing.rows import SIDES
 from tests.helpers import FORMAT_1, lines, plain, unpacked, weights, write
 
 GRAFTED = lines(FORMAT_1 / "graft.jsonl")
+OWN = lines(FORMAT_1 / "graft_own.jsonl")
+TABLE = "syntaxbert.readout.values.weight"
 PAIRS = [(row["premise"], row["hypothesis"]) for row in GRAFTED]
+
+
+def scores_of(ranked):
+    return {each["label"]: each["score"] for each in ranked}
 
 
 @pytest.fixture(scope="module")
@@ -21,19 +30,61 @@ def nli():
     return pipeline("syntax-nli", model=str(FORMAT_1 / "graft"))
 
 
-def test_a_saved_graft_gives_the_same_scores(nli):
-    for golden, ranked in zip(GRAFTED, nli(PAIRS, top_k=None), strict=True):
-        scores = {each["label"]: each["score"] for each in ranked}
-        assert_close(scores, golden["scores"], atol=1e-5, rtol=0)
+def test_a_head_that_we_shipped_gives_way_to_the_installed_one(nli):
+    assert json.loads((FORMAT_1 / "graft/config.json").read_text())["meaning_version"] == 2
+    new = syntaxbert.graft(nli.model.base_model.encoder, nli.processor.tokenizer)
+    expected = pipeline("syntax-nli", model=new)(PAIRS, top_k=None)
+    for golden, ranked, fresh in zip(GRAFTED, nli(PAIRS, top_k=None), expected, strict=True):
         assert_close(ranked[0]["base_scores"], golden["base_scores"], atol=1e-5, rtol=0)
-        assert ranked[0]["base_stands"] == golden["base_stands"]
+        assert_close(scores_of(ranked), scores_of(fresh), atol=1e-6, rtol=0)
+        assert ranked[0]["base_stands"] == fresh[0]["base_stands"]
+
+
+def with_vocabulary(folder, choose):
+    """Copy the user's own head, with the rows of its table that `choose` picks from the names."""
+    shutil.copytree(FORMAT_1 / "graft_own", folder)
+    config, stored = json.loads((folder / "config.json").read_text()), weights(folder)
+    rows = dict(zip(config["evidence_vocabulary"], stored[TABLE], strict=True))
+    config["evidence_vocabulary"] = names = choose(list(rows))
+    stored[TABLE] = torch.stack(
+        [rows.get(name, torch.ones_like(stored[TABLE][0])) for name in names]
+    )
+    (folder / "config.json").write_text(json.dumps(config))
+    save_file(stored, folder / "model.safetensors", {"format": "pt"})
+    return stored
+
+
+def test_a_head_of_ones_own_is_matched_to_the_clues_by_name(tmp_path):
+    def reordered(names):
+        return [names[0], "gone=yes", *names[:0:-1]]
+
+    stored = with_vocabulary(tmp_path / "head", reordered)
+    own = pipeline("syntax-nli", model=str(tmp_path / "head"))
+    assert_close(own.model.state_dict(), stored, atol=0, rtol=0)
+    for golden, ranked in zip(OWN, own(PAIRS, top_k=None), strict=True):
+        assert_close(scores_of(ranked), golden["scores"], atol=1e-5, rtol=0)
+
+
+def test_a_head_of_ones_own_is_silent_on_a_clue_that_it_never_learnt(tmp_path):
+    with_vocabulary(tmp_path / "head", lambda names: [n for n in names if n != "edit=scattered"])
+    own = pipeline("syntax-nli", model=str(tmp_path / "head"))
+    own.save_pretrained(tmp_path / "again")
+    silenced = 0
+    annotated = own.processor.annotation(as_records(PAIRS))
+    found = pipeline("syntax-nli", model=str(tmp_path / "again"))(PAIRS, top_k=None)
+    for golden, ranked, (_, row) in zip(OWN, found, annotated, strict=True):
+        evidence = own.processor.featurizer.examine(row).evidence
+        is_new = bool(evidence) and any(clue.get("edit") == "scattered" for clue in evidence.clues)
+        expected = ranked[0]["base_scores"] if is_new else golden["scores"]
+        assert_close(scores_of(ranked), expected, atol=1e-5, rtol=0)
+        silenced += is_new
+    assert 0 < silenced < len(PAIRS)
 
 
 def test_a_head_of_ones_own_gives_the_same_scores():
     found = pipeline("syntax-nli", model=str(FORMAT_1 / "graft_own"))(PAIRS, top_k=None)
-    for golden, ranked in zip(lines(FORMAT_1 / "graft_own.jsonl"), found, strict=True):
-        scores = {each["label"]: each["score"] for each in ranked}
-        assert_close(scores, golden["scores"], atol=1e-5, rtol=0)
+    for golden, ranked in zip(OWN, found, strict=True):
+        assert_close(scores_of(ranked), golden["scores"], atol=1e-5, rtol=0)
         assert ranked[0]["base_stands"] == golden["base_stands"]
 
 
@@ -43,16 +94,6 @@ def test_later_settings_give_the_same_logits_from_raw_text(name):
     model = AutoModelForSequenceClassification.from_pretrained(FORMAT_1 / name)
     logits = model(**AutoProcessor.from_pretrained(FORMAT_1 / name)(golden["pairs"])).logits
     assert_close(logits, torch.tensor(golden[name]), atol=1e-5, rtol=1e-5)
-
-
-def test_version_2_finds_the_same_clues_and_probes(nli):
-    annotated = nli.processor.annotation(as_records(PAIRS))
-    for golden, (_, row) in zip(GRAFTED, annotated, strict=True):
-        if golden["base_stands"] is None:
-            evidence = nli.processor.featurizer.examine(row).evidence
-            probe = evidence.probe
-            assert evidence.clues == golden["clues"]
-            assert (probe and [probe.specific, probe.general]) == golden["probe"]
 
 
 def test_a_saved_role_tagger_gives_the_same_frames(cli, tmp_path):

@@ -12,7 +12,7 @@ from huggingface_hub import ModelCard
 from transformers import AutoModel, BertConfig
 
 from syntaxbert.core.errors import InputError
-from syntaxbert.preprocessing import workers
+from syntaxbert.preprocessing import batches
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.training import readiness
@@ -119,12 +119,12 @@ def test_the_hubs_parse_columns(workspace):
 
 
 def test_annotation_workers_take_the_gpus_in_turn(monkeypatch):
-    taken, started = [], workers.multiprocessing.Value("i", 0)
+    taken, started = [], batches.multiprocessing.Value("i", 0)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "set_device", taken.append)
     for _ in range(3):
-        workers._start(1, started)
+        batches._start(1, started)
     assert taken == [0, 1, 0]
 
 

@@ -167,7 +167,7 @@ def test_a_layer_registered_by_a_script_is_saved_without_its_script(tmp_path):
 @pytest.mark.parametrize(
     ("architecture", "needed", "unneeded"),
     [
-        ("bert", "first_token", ("graph_layers", "parser", "derived_tree", "allennlp", "polarity")),
+        ("bert", "stock_head", ("graph_layers", "parser", "derived_tree", "allennlp", "polarity")),
         ("dep", "spacy_parser", ("role_layers", "align_", "allennlp", "polarity")),
         ("sembert", "allennlp_worker", ("graph_layers", "align_", "polarity")),
         ("align", "polarity", ("graph_layers", "role_layers", "allennlp", "graft")),
@@ -175,7 +175,8 @@ def test_a_layer_registered_by_a_script_is_saved_without_its_script(tmp_path):
     ],
 )
 def test_a_checkpoint_carries_only_what_it_needs(architecture, needed, unneeded):
-    names = " ".join(checkpoint_code(ARCHITECTURES[architecture]))
+    definition = ARCHITECTURES[architecture]
+    names = " ".join(checkpoint_code(definition.source, definition.layers))
     never = ("readers", "augmentation", "training", "evaluation", "pages", "commands")
     assert needed in names
     assert not [part for part in (*unneeded, *never) if part in names]

@@ -72,7 +72,7 @@ def test_an_align_run_saved_without_a_reading_loss_resumes_without_one(train):
     config.write_text(json.dumps(settings))
     flags += ["--resume_from_checkpoint", config.parent]
     assert_close(weights(train(*flags, name="b").folder), weights(whole), atol=0, rtol=0)
-    assert "cannot resume with 1.0" in train(*flags, "--reading_loss", 1, name="c", status=2).err
+    assert "now it is 1.0" in train(*flags, "--reading_loss", 1, name="c", status=2).err
 
 
 @pytest.mark.parametrize(

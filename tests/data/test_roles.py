@@ -18,7 +18,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer
 
-from syntaxbert.evaluation.span_f1 import span_f1
 from syntaxbert.pages.view import describe_frames
 from syntaxbert.preprocessing.annotators.allennlp_native import NativeAllenNlpLabeller, SrlBert
 from syntaxbert.preprocessing.annotators.allennlp_process import (
@@ -30,6 +29,7 @@ from syntaxbert.preprocessing.annotators.role_rules import Frames
 from syntaxbert.preprocessing.annotators.spacy_parser import SpacyParser
 from syntaxbert.preprocessing.bio import viterbi
 from syntaxbert.preprocessing.rows import SIDES, get_side
+from syntaxbert.training.role_tagger import span_f1
 from tests.helpers import DATA, ROOT, lines, needs_data, pairs, plain, serving, write
 
 TAGS = ["O", "B-V", "B-ARG0", "I-ARG0", "I-ARG1"]

@@ -10,12 +10,10 @@ from syntaxbert.preprocessing.annotators.spelling import respell, split_sentence
 from syntaxbert.preprocessing.meaning.marks import mark_sentence
 from syntaxbert.preprocessing.meaning.version_2 import number_value
 from syntaxbert.preprocessing.rows import Record, check_lists, read_tree
-from syntaxbert.reasoning.evidence import find_evidence
-from syntaxbert.reasoning.overlap import differing_spans
-from syntaxbert.reasoning.phenomena.wording import SENTENCES
-from syntaxbert.reasoning.reading import Reading
-from syntaxbert.reasoning.selection import focus, select
-from syntaxbert.reasoning.versions import PHENOMENA, clue_values
+from syntaxbert.reasoning.phenomena.obstacles import SENTENCES
+from syntaxbert.reasoning.phenomenon import find_evidence
+from syntaxbert.reasoning.reading import Reading, differing_spans
+from syntaxbert.reasoning.selection import CLUE_VALUES, PHENOMENA, in_focus, select
 from tests.helpers import FORMAT_1, lines, row_of, sentences
 
 PARSER = get_parser("spacy", None, 2)
@@ -32,12 +30,12 @@ def marks(sentence):
 
 
 def evidence(premise, hypothesis):
-    readings = Reading(premise, 2), Reading(hypothesis, 2)
-    return find_evidence(focus(*readings), readings[1], PHENOMENA[2])
+    readings = Reading(premise), Reading(hypothesis)
+    return find_evidence(in_focus(*readings), readings[1], PHENOMENA)
 
 
 def obstacle(premise, hypothesis):
-    return select(premise, hypothesis, 2, 100).obstacle
+    return select(premise, hypothesis, 100).obstacle
 
 
 def clues(premise, hypothesis, kind):
@@ -45,7 +43,7 @@ def clues(premise, hypothesis, kind):
     return [clue for clue in found if clue["type"] == kind]
 
 
-def test_version_2_has_its_own_cache_key():
+def test_each_version_has_its_own_cache_key():
     assert PARSER.signature == get_parser("spacy", None, 1).signature.replace("rules 1", "rules 2")
 
 
@@ -128,7 +126,7 @@ def test_any_parses_give_known_clues_and_equal_ones_give_none(premise, hypothesi
             data.draw(st.sampled_from([tag, tag, "CD"])) for tag in sentence["xpos"]
         ]
     for clue in evidence(premise, hypothesis).clues:
-        assert len(clue) <= 12 and {f"{k}={v}" for k, v in clue.items()} <= set(clue_values(2))
+        assert len(clue) <= 12 and {f"{k}={v}" for k, v in clue.items()} <= set(CLUE_VALUES)
     if "." not in premise["words"]:
         assert [clue["type"] for clue in evidence(premise, premise).clues] == ["pair"]
 
@@ -212,10 +210,8 @@ def test_the_named_transforms_agree_with_the_evidence_of_their_pairs():
     rows = [row_of(parse(text), parse(text), id=n) for n, text in enumerate(texts)]
     made = [row for _, row in Augmenter(list(BY_NAME_ONLY))(Record("", row) for row in rows)]
     assert {row["transform"] for row in made} == set(BY_NAME_ONLY)
-    agree = [
-        ({c["amount"] for c in clues(row["premise"], row["hypothesis"], "number")} <= {"follows"})
-        == (row["label"] == "entailment")
-        for row in made
-        if row["transform"] == "numbers"
-    ]
-    assert len(agree) > 20 and sum(agree) > 0.9 * len(agree)
+    counted = [row for row in made if row["transform"] == "numbers"]
+    assert len(counted) > 20
+    for row in counted:
+        amounts = {clue["amount"] for clue in clues(row["premise"], row["hypothesis"], "number")}
+        assert (amounts <= {"follows"}) == (row["label"] == "entailment"), row["premise"]

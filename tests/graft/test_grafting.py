@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoProc
 import syntaxbert
 from syntaxbert.grafting.attach import SHIPPED_HEAD
 from syntaxbert.modeling_syntaxbert.graft_head import from_log_odds, log_odds
+from syntaxbert.preprocessing.rows import LATEST_VERSION
 from syntaxbert.reasoning.selection import UNSURE
 from tests.cli.hub_server import make_handler
 from tests.graft.conftest import NLI, saved, stock
@@ -156,8 +157,7 @@ def test_auto_classes_show_and_the_hub_and_remote_code(base, cli, tmp_path):
     assert_close(scores["pipeline"], expected, atol=1e-5, rtol=0)
     (files,) = repositories.values()
     assert b"with a SyntaxBERT graft" in files["README.md"]
-    shipped = json.loads((SHIPPED_HEAD / "config.json").read_text())
-    assert json.loads(files["config.json"])["meaning_version"] == shipped["meaning_version"]
+    assert json.loads(files["config.json"])["meaning_version"] == LATEST_VERSION
 
 
 @given(st.lists(st.floats(-30, 30, width=32), min_size=2, max_size=3))

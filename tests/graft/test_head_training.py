@@ -6,7 +6,9 @@ from torch.testing import assert_close
 from transformers import AutoModelForSequenceClassification, pipeline
 
 import syntaxbert
-from syntaxbert.preprocessing.cache import AnnotationCache
+from syntaxbert.inference import classifier_base
+from syntaxbert.inference.loading import load_stock
+from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.training import base_scores
 from tests.graft.conftest import saved
 from tests.helpers import lines, pairs, plain, weights, write
@@ -46,16 +48,17 @@ def test_the_head_learns_and_the_base_is_asked_once(retrain, base, cli, tmp_path
     )
     assert list(report["systems"]) == ["graft use_evidence=True", "graft use_evidence=False"]
 
-    monkeypatch.setattr(base_scores, "batched_logits", None)
-    assert accuracy(retrain(*flags, name="again")) == accuracy(run)
+    monkeypatch.setattr(classifier_base, "ask", None)
+    assert accuracy(retrain(*flags, "--skip_label_check", name="again")) == accuracy(run)
 
 
 def test_cached_base_scores_follow_the_bases_config(base, tmp_path):
-    cache, question = AnnotationCache(tmp_path), {"input_ids": [2, 9, 3], "attention_mask": [1] * 3}
+    options = AnnotationOptions(cache_dir=tmp_path)
+    question = {"input_ids": [2, 9, 3], "attention_mask": [1] * 3}
     for activation in ("gelu", "relu"):
         model = AutoModelForSequenceClassification.from_pretrained(base, hidden_act=activation)
-        found = base_scores.BaseScores(model, cache).answers([question], "rows")
-        assert_close(torch.tensor(found), model(torch.tensor([question["input_ids"]])).logits)
+        found = base_scores.CachedBase(*load_stock(model, options), 8).logits([question])
+        assert_close(found, model(torch.tensor([question["input_ids"]])).logits)
 
 
 def test_an_untrained_head_is_the_base(base):
@@ -85,6 +88,18 @@ def test_a_run_resumes_to_the_same_weights(retrain):
     assert_close(weights(part.folder), weights(whole.folder))
 
 
+def test_a_run_that_began_under_earlier_rules_resumes_under_todays(retrain):
+    flags = ["--max_steps", 4, "--save_strategy", "steps", "--save_steps", 2, "--start_from_zero"]
+    whole = retrain(*flags)
+    path = whole.folder / "checkpoint-2/config.json"
+    config = json.loads(path.read_text())
+    config["meaning_version"] = config["run_identity"]["meaning_version"] = 2
+    config["run_identity"]["parser version (parser_model)"] = "spacy, rules 2"
+    path.write_text(json.dumps(config))
+    part = retrain(*flags, "--resume_from_checkpoint", path.parent, name="part")
+    assert_close(weights(part.folder), weights(whole.folder))
+
+
 def test_a_two_way_base_with_unnamed_labels(retrain, tmp_path):
     flags = ["--model_name_or_path", saved(tmp_path / "two", "roberta", ("LABEL_0", "LABEL_1"))]
     assert "--base_labels" in retrain(*flags, status=2).err
@@ -102,4 +117,4 @@ def test_pairs_that_the_base_decides_are_counted(retrain, tmp_path):
     near = far | {"premise": "No grey owl slept.", "hypothesis": "No owl slept."}
     run = retrain("--train_file", write(tmp_path / "mixed.jsonl", [near, far]))
     assert "1 of 2 given pairs are left out" in run.err
-    assert "meaning_version 2" in retrain("--meaning_version", 1, name="old", status=2).err
+    assert "meaning_version 3" in retrain("--meaning_version", 1, name="old", status=2).err

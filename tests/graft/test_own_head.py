@@ -8,9 +8,9 @@ from datasets import Dataset
 from torch.testing import assert_close
 
 from syntaxbert.core.errors import InputError
-from syntaxbert.grafting.attach import SHIPPED_HEAD, read_head
+from syntaxbert.grafting.heads import SHIPPED_HEAD, read_head
 from syntaxbert.preprocessing.map_stage import PreparedSet
-from syntaxbert.training.graft_rows import without_decided_rows
+from syntaxbert.training.data import without_decided_rows
 from tests.helpers import lines, pairs, plain, write
 
 
@@ -62,9 +62,4 @@ def test_a_head_starts_from_the_shipped_one_and_is_compared_with_it(own_head):
 def test_a_head_can_start_from_zero(own_head):
     run = own_head("--start_from_zero", "--parser", "spacy", "--clue_width", 40)
     assert not read_head(run.folder)[1]["output.weight"].round(decimals=6).any()
-    assert "so the two are not compared" in run.err
-
-
-def test_settings_that_the_shipped_weights_do_not_fit_are_refused(own_head):
-    error = own_head("--clue_width", 40, status=2).err
-    assert "this one 40" in error and "--start_from_zero" in error
+    assert "Against the shipped head" in run.out

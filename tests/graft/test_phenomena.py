@@ -1,4 +1,4 @@
-"""The rules of `meaning_version` 3, on real parses and without a head."""
+"""The rules, on real parses and without a head."""
 
 import unicodedata
 from functools import cache
@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import syntaxbert
 from syntaxbert.inference.inputs import as_records
-from syntaxbert.preprocessing.annotators.tidying import is_english, tidy
-from syntaxbert.reasoning.phenomena import asides, choices, coverage, language, reports, symmetry
+from syntaxbert.preprocessing.annotators.spelling import is_english, tidy
+from syntaxbert.reasoning.phenomena import asides, choices, obstacles, reports, symmetry
 from syntaxbert.reasoning.phenomena.spelling import is_typo
 from tests.graft.conftest import stock
 
@@ -123,23 +123,23 @@ def test_a_near_miss_is_not_proved(premise, hypothesis):
 @pytest.mark.parametrize(
     ("premise", "hypothesis", "reason"),
     [
-        ("Der Hund jagt die Katze nicht.", "Die Katze jagt der Hund nicht.", language.NOT_ENGLISH),
-        ("le chat ne mange pas la souris", "le chat mange la souris", language.NOT_ENGLISH),
-        ("Сова не поймала мышь.", "Сова поймала мышь.", language.NOT_ENGLISH),
+        ("Der Hund jagt die Katze nicht.", "Die Katze jagt der Hund nicht.", obstacles.NOT_ENGLISH),
+        ("le chat ne mange pas la souris", "le chat mange la souris", obstacles.NOT_ENGLISH),
+        ("Сова не поймала мышь.", "Сова поймала мышь.", obstacles.NOT_ENGLISH),
         ("By and large, owls do not sing.", "Owls do not sing.", asides.MAY_BE_ASIDE),
         ("The pump simply does not work.", "The pump does not work.", asides.MAY_BE_ASIDE),
         ("The puma, or cougar, hunts deer.", "The puma hunts deer.", choices.LOOSE_OR),
         ("Ada went home with Ben.", "Ben went home with Ada.", symmetry.MAY_BE_MUTUAL),
         ("The log indicates that the pump failed.", "The pump failed.", reports.UNKNOWN_STANCE),
-        ("Ada mended the sail.", "Ada repaired the sail.", coverage.UNCLAIMED["phrase"]),
-        ("Aren't there trams?", "Aren't there night trams?", coverage.UNCLAIMED["phrase"]),
-        ("Ada had no pets.", "Ada had no pets, but many plants.", coverage.UNCLAIMED["phrase"]),
-        ("Ada wasn't in her own room.", "Ada wasn't in her room.", coverage.UNCLAIMED["phrase"]),
-        ("We shall find Ada.", "We will find Ada.", coverage.UNCLAIMED["phrase"]),
+        ("Ada mended the sail.", "Ada repaired the sail.", obstacles.UNCLAIMED["phrase"]),
+        ("Aren't there trams?", "Aren't there night trams?", obstacles.UNCLAIMED["phrase"]),
+        ("Ada had no pets.", "Ada had no pets, but many plants.", obstacles.UNCLAIMED["phrase"]),
+        ("Ada wasn't in her own room.", "Ada wasn't in her room.", obstacles.UNCLAIMED["phrase"]),
+        ("We shall find Ada.", "We will find Ada.", obstacles.UNCLAIMED["phrase"]),
         (
             "He met Ada at his first gallery show in 1952.",
             "He met Ada at his first gallery show.",
-            coverage.UNCLAIMED["phrase"],
+            obstacles.UNCLAIMED["phrase"],
         ),
     ],
 )
@@ -205,4 +205,4 @@ def test_a_typo_is_a_non_word_one_slip_away(ending, meant):
 def test_no_text_makes_a_rule_fail(noise, sentence):
     for pair in ((sentence + noise, sentence), (sentence, f"{noise}.")):
         case = examine(*pair)
-        assert [bool(each) for each in case[1:]].count(True) == 1
+        assert [bool(each) for each in case].count(True) == 1

@@ -1,20 +1,23 @@
 import pytest
 import torch
 from torch.testing import assert_close
+from transformers import pipeline
 
 import syntaxbert
-from syntaxbert.grafting.stages import run_graft
+from syntaxbert.grafting import features
+from syntaxbert.inference.classifier_base import ClassifierBase
 from syntaxbert.inference.inputs import as_records
 from syntaxbert.inference.prediction import prediction
 from syntaxbert.modeling_syntaxbert.graft_head import PROOFS, from_log_odds, log_odds, proven
 from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
 from syntaxbert.reasoning.phenomenon import Phenomenon, Proof
-from syntaxbert.reasoning.versions import PHENOMENA
+from syntaxbert.reasoning.selection import PHENOMENA
 from tests.graft.conftest import stock
 
 SWAPPED = ("The owl that slept chased the fox.", "The fox chased the owl.")
 PROBED = ("No animal moved.", "No dog moved.")
 FAR = ("The owl slept.", "Several hungry badgers were digging up a very old garden path.")
+CREDULOUS, DOUBTING = [3.0, -1.0, -2.0], [-2.0, 1.0, 0.0]
 
 
 @pytest.fixture(scope="module")
@@ -22,45 +25,41 @@ def model():
     return syntaxbert.graft(*stock())
 
 
-def answer(model, pairs, base, **options):
-    processor = model.processor
-    return run_graft(
-        as_records(pairs),
-        featurizer=processor.featurizer,
-        annotation=processor.annotation,
-        base=base,
-        head=model.base_model.readout,
-        **options,
-    )
+def answer(model, pairs, logits=None, asked=None):
+    """Answer with reasons. With `logits`, the base gives those to every question."""
+
+    def constant(self, rows):
+        (asked if asked is not None else []).append([row["input_ids"] for row in rows])
+        own_order = model.config.base_labels.split(",")
+        return torch.tensor([[logits[LABELS.index(name)] for name in own_order]] * len(rows))
+
+    with pytest.MonkeyPatch.context() as patch:
+        if logits:
+            patch.setattr(ClassifierBase, "logits", constant)
+        return list(
+            pipeline("syntax-nli", model=model).answers(as_records(pairs), with_reasons=True)
+        )
 
 
-def test_a_plain_function_serves_as_the_base_and_is_asked_each_question_once(model):
+def test_the_base_is_asked_each_question_once(model):
     asked = []
-
-    def credulous(pairs):
-        asked.append(pairs)
-        return torch.tensor([[3.0, -1.0, -2.0]] * len(pairs))
-
-    verdicts = answer(model, [SWAPPED, PROBED, FAR, SWAPPED], credulous, with_reasons=True)
-    swapped, _, far, again = (prediction(each.output, model.config) for each in verdicts)
+    outputs = answer(model, [SWAPPED, PROBED, FAR, SWAPPED], CREDULOUS, asked)
+    swapped, _, far, again = (prediction(each, model.config) for each in outputs)
     probes = ["There is a dog.", "There is an animal."]
-    assert asked == [[SWAPPED, PROBED, tuple(probes), tuple(probes[::-1]), FAR]]
+    questions = [SWAPPED, PROBED, probes, probes[::-1], FAR]
+    assert asked == [[model.processor.tokenizer(*pair)["input_ids"] for pair in questions]]
     assert swapped["label"] != "entailment" and swapped == again
-    assert "'owl' is the subject of 'chased'" in verdicts[0].reasons[0]["text"]
+    assert "'owl' is the subject of 'chased'" in outputs[0].reasons[0]["text"]
     assert far["scores"] == far["base_scores"] and "too few words" in far["base_stands"]
 
 
-def test_the_stages_and_the_checkpoint_give_the_same_logits(model):
+def test_the_pipeline_and_forward_give_the_same_logits(model):
     classifier, tokenizer = stock()
-
-    def base(pairs):
-        batch = tokenizer(*map(list, zip(*pairs, strict=True)), padding=True, return_tensors="pt")
-        return classifier(**batch).logits[:, [1, 2, 0]].detach()
-
     pairs = [SWAPPED, PROBED, FAR]
-    logits = torch.stack([each.output.logits for each in answer(model, pairs, base)])
+    batch = tokenizer(*map(list, zip(*pairs, strict=True)), padding=True, return_tensors="pt")
+    logits = torch.stack([each.logits for each in answer(model, pairs)])
     assert_close(logits, model(**model.processor(pairs)).logits.detach(), atol=1e-5, rtol=0)
-    assert_close(logits.logsumexp(-1), base(pairs).logsumexp(-1))
+    assert_close(logits.logsumexp(-1), classifier(**batch).logits.logsumexp(-1).detach())
 
 
 def test_a_clue_with_too_many_fields_is_an_error(model):
@@ -74,14 +73,11 @@ def test_a_phenomenon_is_one_definition_and_one_line(model, monkeypatch):
             return Proof("entailment", "an owlet is a young owl")
         return None
 
-    def doubting(pairs):
-        return torch.tensor([[-2.0, 1.0, 0.0]] * len(pairs))
-
     pair = ("An owlet hooted.", "An owl hooted.")
-    (before,) = answer(model, [pair], doubting, with_reasons=True)
-    monkeypatch.setitem(PHENOMENA, 3, (*PHENOMENA[3], Phenomenon(prove=prove)))
-    (after,) = answer(syntaxbert.graft(*stock()), [pair], doubting, with_reasons=True)
-    assert [each.output.logits.argmax() for each in (before, after)] == [1, 0]
+    (before,) = answer(model, [pair], DOUBTING)
+    monkeypatch.setattr(features, "PHENOMENA", (*PHENOMENA, Phenomenon(prove=prove)))
+    (after,) = answer(syntaxbert.graft(*stock()), [pair], DOUBTING)
+    assert [each.logits.argmax() for each in (before, after)] == [1, 0]
     assert [reason["text"] for reason in after.reasons] == ["an owlet is a young owl"]
 
 
@@ -98,12 +94,9 @@ def test_a_proof_decides_its_label_and_leaves_the_rest_to_the_base(label):
 
 
 def test_a_head_that_is_not_sure_leaves_the_answer_to_the_base(model, monkeypatch):
-    def credulous(pairs):
-        return torch.tensor([[3.0, -1.0, -2.0]] * len(pairs))
-
     def answered(margin):
         monkeypatch.setattr(model.base_model.readout.config, "margin", margin)
-        return prediction(answer(model, [SWAPPED], credulous)[0].output, model.config)
+        return prediction(answer(model, [SWAPPED], CREDULOUS)[0], model.config)
 
     against = 1 - answered(0.0)["scores"]["entailment"]
     sure, unsure = answered(against - 1e-4), answered(against + 1e-4)

@@ -108,7 +108,8 @@ def test_sentences_without_a_link_and_half_precision_work():
     assert model(**processor(lone)).logits.isfinite().all()
     batch = processor(pairs(3))
     expected = model(**batch).logits
-    assert_close(model.bfloat16()(**batch).logits.float(), expected, atol=0.5, rtol=0.2)
+    # bfloat16 keeps 8 bits, and the logits reach 25.
+    assert_close(model.bfloat16()(**batch).logits.float(), expected, atol=0.2, rtol=0)
 
 
 @pytest.mark.parametrize("encoder", ENCODERS)

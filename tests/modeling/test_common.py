@@ -11,9 +11,10 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoProc
 
 from syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertProcessor, SyntaxNliPipeline
 from syntaxbert.architectures import ARCHITECTURES
+from syntaxbert.modeling_syntaxbert.bundling import is_plugin
 from tests.helpers import ENCODERS, pairs, tiny, tiny_tokenizer
 
-OURS = [name for name, each in ARCHITECTURES.items() if not each.is_plugin]
+OURS = [name for name, each in ARCHITECTURES.items() if not is_plugin(each.source)]
 TRAINED = [name for name in OURS if not ARCHITECTURES[name].backbone.is_frozen]
 SINGLE = [name for name in TRAINED if name != "align"]
 ROWS = pairs(4)

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import syntaxbert
-from syntaxbert.inference.stock_runner import WatchedBase
+from syntaxbert.inference.classifier_base import ClassifierBase
 from syntaxbert.pages.view import View
 from tests.graft.conftest import stock
 from tests.helpers import tiny
@@ -59,7 +59,7 @@ def test_the_reason_for_a_change_accounts_for_it(monkeypatch):
     nli = syntaxbert.SyntaxNliPipeline(syntaxbert.graft(*stock()))
     # The base calls the pair neutral, and knows that roses are flowers.
     logits = torch.tensor([[-0.7, 4.6, -1.6], [4.0, -1.0, -4.0], [-3.0, 4.0, -1.0]])
-    monkeypatch.setattr(WatchedBase, "__call__", lambda _, asked: logits[: len(asked)])
+    monkeypatch.setattr(ClassifierBase, "logits", lambda _, asked: logits[: len(asked), [2, 0, 1]])
     answer = nli("She did not buy any flowers.", "She did not buy any roses.", explain=True)
     (reason,) = answer["reasons"]
     assert answer["label"] == "entailment" and "roses" in reason["text"]

@@ -6,8 +6,8 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from syntaxbert.reasoning.quantities.comparisons import Gap, gap_between
 from syntaxbert.reasoning.quantities.intervals import End, Interval
-from syntaxbert.reasoning.quantities.ordering import Gap, gap_between
 from syntaxbert.reasoning.quantities.reader import find_quantities
 from syntaxbert.reasoning.quantities.relations import compare
 

@@ -43,17 +43,17 @@ PAIRS = {
         The temperature fell to -5 degrees. > The temperature fell to 5 degrees.
         The coffee costs $5. > The coffee costs €5.
         The train leaves at 14:30. > The train leaves at 4:30 pm.
-        The price rose from $10 to $15. > The price rose by $15.
+        The fare rose from $20 to $26. > The fare rose by $26.
         The crash killed 3 people and injured 12. > The crash killed 12 people.
         Take 2 tablets every 8 hours. > Take 8 tablets every 2 hours.
-        The box weighs 5 kg. > The box does not weigh more than 3 kg.
+        The anvil weighs 9 kg. > The anvil does not weigh more than 4 kg.
         I like tea more than coffee. > I like coffee more than tea.
         Kim is faster than Lee but slower than Joe. > Lee is faster than Joe.
     """,
     "neutral": """
-        At least 20 people attended. > At least 50 people attended.
-        Anna is taller than Ben. Carl is taller than Ben. > Anna is taller than Carl.
-        Ben is taller than Anna. > Ben is tall.
+        At least 12 geese landed. > At least 30 geese landed.
+        Mira is older than Tom. Carl is older than Tom. > Mira is older than Carl.
+        Tom is older than Mira. > Tom is old.
     """,
     "non-entailment": """
         Guests over 65 get a discount. > Guests over 60 get a discount.
@@ -63,17 +63,17 @@ PAIRS = {
         Sara has 31 red balloons and 15 green balloons. > Sara has 46 balloons.
         Dan has 32 marbles and Mike takes 23 marbles from him. > Dan has 9 marbles.
         She denied taking $500. > She took more than $100.
-        The team has won the first four games. > The team has won the first three games.
+        Mira has read the last six chapters. > Mira has read the last two chapters.
         The temperature fell below 5 degrees. > The temperature fell 3 degrees.
         No more than 6 people may sit here. > No more than 4 people may sit here.
         Plan B costs $5. > Plan A costs more than $3.
         Sam wants to be richer than Bill. > Bill is poorer than Sam.
         Everyone is older than someone. > Someone is younger than everyone.
-        Is Ann taller than Bob? > Bob is shorter than Ann.
+        Is Mira older than Tom? > Tom is younger than Mira.
         The rope is longer than the pole. > The pole is taller than the rope.
         The elephant is small and the mouse is big. > The mouse is bigger than the elephant.
         The lake is as cold as ice. > The lake is cold.
-        Ann is not taller than Bob. > Bob is taller than Ann.
+        Mira is not older than Tom. > Tom is older than Mira.
     """,
 }
 
@@ -85,7 +85,7 @@ def prove():
     def call(*texts):
         sentences = parser.run([parser.request({"text": text}) for text in texts])
         readings = [
-            Reading({**sentence, "text": text}, 2)
+            Reading({**sentence, "text": text})
             for sentence, text in zip(sentences, texts, strict=True)
         ]
         phenomena = (comparatives.PHENOMENON, quantities.PHENOMENON)
@@ -125,7 +125,7 @@ def test_a_reason_names_the_words_and_the_rule(prove, premise, hypothesis, reaso
         ("A man feeds a dog.", "A man feeds an animal."),
         ("Two men feed a dog.", "Two men feed a dog in 2020 or sleep."),
         ("Two tall men feed a dog.", "Two men feed a dog."),
-        ("Ann is taller than Bob.", "Ann plays basketball."),
+        ("Mira is taller than Tom.", "Mira plays basketball."),
     ],
 )
 def test_other_pairs_are_not_parsed(premise, hypothesis):

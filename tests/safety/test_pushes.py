@@ -1,7 +1,6 @@
 """Only named files leave the machine, and no secret is written to disk."""
 
 import json
-import re
 import shutil
 from http.server import BaseHTTPRequestHandler
 
@@ -130,8 +129,12 @@ def test_the_cards_metadata_is_what_the_hub_takes(train, tmp_path):
     metadata = ModelCard.load(run.folder / "README.md").data
     assert [each.dataset_type for each in metadata.eval_results] == ["a-b", "cafe", "local"]
     assert metadata.license == "apache-2.0"
-    refused = train("--license", "apache2", name="other", status=2)
-    assert re.search("Did you mean apache-2.0", refused.err) and not refused.folder.exists()
+
+
+def test_the_hub_checks_the_licence_before_training(train, hub):
+    push = ["--push_to_hub", "--hub_model_id", "lab/run"]
+    refused = train(*push, "--license", "apache2", status=2)
+    assert "license must be one of" in refused.err and not refused.folder.exists()
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,7 @@ import pytest
 
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.ownership import RECORD, our_files, refuse_clashes, replacing
-from syntaxbert.core.scratch import scratch
-from syntaxbert.core.writing import atomic_folder, write_text
+from syntaxbert.core.writing import scratch, write_text
 
 
 def put(folder, files, **options):
@@ -66,8 +65,8 @@ def test_a_file_keeps_its_mode_and_a_new_one_follows_the_umask(tmp_path):
         (tmp_path / "private.txt").chmod(0o600)
         write_text(tmp_path / "private.txt", "2")
         (tmp_path / "empty").mkdir(0o700)
-        for writer, name in ((atomic_folder, "empty"), (replacing, "new")):
-            with writer(tmp_path / name) as into:
+        for name in ("empty", "new"):
+            with replacing(tmp_path / name) as into:
                 (into / "weights").touch(0o600)
             assert mode(tmp_path / name / "weights") == 0o640
     finally:
@@ -77,9 +76,10 @@ def test_a_file_keeps_its_mode_and_a_new_one_follows_the_umask(tmp_path):
 
 KILLED = """
 import os, sys
-from syntaxbert.core.scratch import scratch
-from syntaxbert.core.writing import atomic_folder, atomic_text
-with atomic_text("out.jsonl"), atomic_folder("out"), scratch():
+from syntaxbert.core.writing import scratch
+from syntaxbert.core.ownership import replacing
+from syntaxbert.core.writing import atomic_text
+with atomic_text("out.jsonl"), replacing("."), scratch():
     os.kill(os.getpid(), 9)
 """
 

@@ -7,7 +7,7 @@ from torch.testing import assert_close
 from transformers import AutoConfig, AutoModelForSequenceClassification, pipeline
 
 import syntaxbert
-from syntaxbert.inference import label_check
+from syntaxbert.inference import classifier_base
 from syntaxbert.inference.loading import load_base
 from tests.graft.conftest import NLI, saved, stock
 from tests.helpers import VOCABULARY, encoder_config, tiny_tokenizer
@@ -116,7 +116,7 @@ def knowing(labels, outputs, sureness):
     model, tokenizer = stock("bert", labels)
     known = {
         tuple(tokenizer(*pair, truncation=True).input_ids): output
-        for pairs, output in zip(label_check.PLAIN_PAIRS.values(), outputs, strict=True)
+        for pairs, output in zip(classifier_base.PLAIN_PAIRS.values(), outputs, strict=True)
         for pair in pairs
     }
 

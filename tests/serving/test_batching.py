@@ -8,8 +8,8 @@ from torch.testing import assert_close
 from transformers import pipeline
 
 import syntaxbert
-from syntaxbert.inference.batching import ACCELERATOR_TOKENS, CPU_TOKENS, token_batches
 from syntaxbert.inference.loading import load_base
+from syntaxbert.inference.prediction import ACCELERATOR_TOKENS, CPU_TOKENS, token_batches
 from tests.graft.conftest import stock
 from tests.helpers import tiny
 from tests.serving.conftest import PAIRS, P

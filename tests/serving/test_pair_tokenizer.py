@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
+from syntaxbert.preprocessing.stock_features import PairTokenizer
 from tests.graft.conftest import stock
 
 TEXTS = st.lists(st.sampled_from(["a", "owl", "the", "[SEP]", "</s>", "猫"]), min_size=1).map(

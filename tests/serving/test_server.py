@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 
 import pytest
 import uvicorn
-from transformers import pipeline
+from torch.utils._pytree import keystr, tree_leaves_with_path
 
 from tests.helpers import ROOT
 from tests.serving.conftest import PAIRS, P
@@ -22,6 +22,10 @@ BAD = {
     json.dumps({"pairs": [], "explian": True}): "explian",
     "{": "JSON",
 }
+
+
+def leaves(reply):
+    return {keystr(path): leaf for path, leaf in tree_leaves_with_path(reply)}
 
 
 @pytest.fixture
@@ -45,11 +49,15 @@ def post(folder):
         thread.join()
 
 
-def test_a_bad_request_gets_its_cause_and_spoils_no_other(post, folder):
+def test_a_bad_request_gets_its_cause_and_spoils_no_other(post, nli):
     good = json.dumps({"pairs": PAIRS[:4], "explain": True})
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(post, [body for bad in BAD for body in (bad, good)]))
     for (status, reply), cause in zip(replies[::2], BAD.values(), strict=True):
         assert status in (400, 422) and cause in reply["detail"]
-    nli = pipeline("syntax-nli", model=str(folder))
-    assert replies[1::2] == [(200, nli(PAIRS[:4], explain=True))] * len(BAD)
+    # A loaded model's weights lie where its file maps them, at any multiple of 4 bytes. BLAS adds
+    # such rows up in another order than aligned ones, which moves the last bit of a float.
+    assert {status for status, _ in replies[1::2]} == {200}
+    expected = nli(PAIRS[:4], explain=True)
+    for _, reply in replies[1::2]:
+        assert leaves(reply) == pytest.approx(leaves(expected), abs=1e-6)

@@ -15,8 +15,8 @@ from syntaxbert.core.escaping import normalized
 from syntaxbert.reasoning.quantities.reader import find_quantities
 from syntaxbert.verification.claims import find_claims
 from syntaxbert.verification.figures import compare_figures
-from syntaxbert.verification.records import sentences_of
 from syntaxbert.verification.sentences import plain
+from syntaxbert.verification.sources import sentences_of
 from tests.graft.conftest import stock
 
 FIGURES = """

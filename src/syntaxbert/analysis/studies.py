@@ -1,17 +1,81 @@
 """The studies of `syntaxbert analyze`. Each returns {table title: {row: {column: number}}}."""
 
-from collections import defaultdict
+import random
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import fmean, median, pstdev
 from typing import Any
 
-from syntaxbert.analysis.kernel import SubtreeKernel
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from syntaxbert.analysis.agreement import SubtreeKernel
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.writing import atomic_bytes
 from syntaxbert.evaluation.metrics import Prediction, accuracy, decide
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side, read_tree
 from syntaxbert.preprocessing.trees import Tree
+
+OPERATORS = {
+    "determiners": "every|all|any|few|no",
+    "negation": "not|never|cannot|n't",
+    "verbs": "den(?:y|ies|ied|ying)|prohibit(?:s|ed|ing)?|avoid(?:s|ed|ing)?",
+    "nouns": "absence of|lack of|prohibition",
+    "adverbs": "scarcely|hardly|rarely|seldom",
+    "prepositions": "without|except|but",
+    "conditionals": "if|when|in case that|provided that|unless",
+}
+_PATTERN = re.compile(
+    r"(?:\b|(?=n't))(?:" + "|".join(f"(?P<{k}>{v})" for k, v in OPERATORS.items()) + r")\b"
+)
+
+
+def count_operators(texts: Iterable[str]) -> dict[str, dict[str, int]]:
+    """Count each category's occurrences, and the texts that have one, by spelling alone."""
+    occurrences: Counter[str] = Counter()
+    holders: Counter[str] = Counter()
+    for text in texts:
+        found = [
+            str(each.lastgroup) for each in _PATTERN.finditer(text.lower().replace("\u2019", "'"))
+        ]
+        found += ["any operator"] * len(found)
+        occurrences.update(found)
+        holders.update(set(found))
+    names = [*OPERATORS, "any operator"]
+    return {name: {"occurrences": occurrences[name], "pairs": holders[name]} for name in names}
+
+
+def split_by_premise(rows: Sequence[Row], seed: int) -> tuple[list[int], list[int]]:
+    """Return the indices of two halves that share no premise."""
+    keys = [" ".join(row["premise"].casefold().split()) for row in rows]
+    premises = sorted(set(keys))
+    first = set(random.Random(seed).sample(premises, len(premises) // 2))
+    return (
+        [number for number, key in enumerate(keys) if key in first],
+        [number for number, key in enumerate(keys) if key not in first],
+    )
+
+
+def hard_rows(rows: Sequence[Row], seed: int = 0) -> list[Row]:
+    """Train on each half, and keep the rows of the other half that it mislabels.
+
+    The thesis's hypothesis-only classifier (Table 13) is a BiLSTM over GloVe. This is logistic
+    regression on words and word pairs, which needs no download and no GPU.
+    """
+    halves, wrong = split_by_premise(rows, seed), []
+    for seen, unseen in (halves, halves[::-1]):
+        if len({rows[number]["label"] for number in seen}) < 2 or not unseen:
+            raise InputError("Each half needs at least two different labels. Give more rows.")
+        features = TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|\S")
+        classifier = make_pipeline(features, LogisticRegression(max_iter=1000))
+        classifier.fit([rows[n]["hypothesis"] for n in seen], [rows[n]["label"] for n in seen])
+        guesses = classifier.predict([rows[number]["hypothesis"] for number in unseen])
+        wrong += [n for n, guess in zip(unseen, guesses, strict=True) if guess != rows[n]["label"]]
+    return [rows[number] for number in sorted(wrong)]
+
 
 PLOT_MARK = "syntaxbert analyze similarity"
 Findings = dict[str, dict[str, dict[str, Any]]]

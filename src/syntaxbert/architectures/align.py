@@ -3,7 +3,7 @@
 import zlib
 
 from syntaxbert.data_collators.collator import FIELDS
-from syntaxbert.inference.align_reasons import explain_align
+from syntaxbert.inference.explanation import explain_align
 from syntaxbert.modeling_syntaxbert.align_layers import AlignReadout, reading_loss
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig

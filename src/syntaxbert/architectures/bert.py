@@ -1,6 +1,6 @@
 """`bert`, the baseline."""
 
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
-from syntaxbert.modeling_syntaxbert.first_token import FirstTokenReadout
+from syntaxbert.modeling_syntaxbert.stock_head import StockHead
 
-register_architecture("bert", FirstTokenReadout, layers=())
+register_architecture("bert", StockHead, layers=())

@@ -1,35 +1,26 @@
 """`graft`: a frozen stock classifier, corrected by the evidence of the parses."""
 
-from typing import Any
-
 from torch import Tensor
 
 from syntaxbert.grafting.features import HEAD_INPUTS, GraftFeaturizer
-from syntaxbert.grafting.runner import GraftRunner
-from syntaxbert.grafting.stages import explain
-from syntaxbert.inference.prediction import RowOutput, label_scores
+from syntaxbert.grafting.heads import GraftBase
+from syntaxbert.grafting.reasons import explain
+from syntaxbert.inference.frozen_runner import FrozenRunner
+from syntaxbert.inference.prediction import label_scores
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
-from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, FrozenBase
+from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS
 from syntaxbert.modeling_syntaxbert.graft_head import GraftReadout, fidelity_loss
 from syntaxbert.modeling_syntaxbert.vocabularies import PADDING
-from syntaxbert.preprocessing.rows import Row
-from syntaxbert.reasoning.selection import obstacles
-from syntaxbert.reasoning.versions import PHENOMENA, clue_values, phenomena_of
-
-LATEST_VERSION = max(PHENOMENA)
+from syntaxbert.preprocessing.rows import LATEST_VERSION, Row
+from syntaxbert.reasoning.selection import CLUE_VALUES, OBSTACLES
 
 
 def _describe(details: dict[str, Tensor], config: SyntaxBertConfig) -> Row:
     return {
         "base_scores": label_scores(details["base_logits"], config.labels),
-        "base_stands": obstacles(phenomena_of(config.meaning_version))[int(details["obstacle"])],
+        "base_stands": OBSTACLES[int(details["obstacle"])],
     }
-
-
-def _explain(pipeline: Any, row: Row, features: Row, output: RowOutput) -> list[Row]:
-    head, featurizer = pipeline.model.base_model.readout, pipeline.processor.featurizer
-    return explain(head, featurizer, featurizer.examine(row), output)
 
 
 register_architecture(
@@ -38,7 +29,6 @@ register_architecture(
     layers=("dependencies", "xpos"),
     derived="evidence",
     settings={
-        "meaning_version": LATEST_VERSION,
         "base_labels": "",  # What the base's outputs mean, in its own order, joined by commas.
         "correction": True,
         "use_evidence": True,
@@ -46,7 +36,7 @@ register_architecture(
         "fidelity_loss": 1.0,
         "margin": 0.0,  # How sure the head must be that the base is wrong, to overrule it.
         "clue_width": 12,  # The most fields that one clue may have.
-        "evidence_vocabulary": [PADDING, *clue_values(LATEST_VERSION)],
+        "evidence_vocabulary": [PADDING, *CLUE_VALUES],
     },
     inputs={
         **HEAD_INPUTS,
@@ -56,8 +46,9 @@ register_architecture(
     },
     extra_loss=fidelity_loss,
     describe=_describe,
-    explain=_explain,
-    backbone=FrozenBase(),
+    explain=explain,
+    backbone=GraftBase(),
     featurizer=GraftFeaturizer,
-    runner=GraftRunner,
+    runner=FrozenRunner,
+    installed={"meaning_version": LATEST_VERSION},
 )

@@ -1,6 +1,6 @@
 """`stock`: any NLI classifier as it is, so that the commands can score it."""
 
-from syntaxbert.inference.stock_runner import StockRunner
+from syntaxbert.inference.frozen_runner import FrozenRunner
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase, StockReadout
 from syntaxbert.preprocessing.stock_features import StockFeaturizer
@@ -13,5 +13,5 @@ register_architecture(
     inputs={"base_answers": ("answers", 0.0)},
     backbone=FrozenBase(),
     featurizer=StockFeaturizer,
-    runner=StockRunner,
+    runner=FrozenRunner,
 )

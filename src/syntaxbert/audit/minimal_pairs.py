@@ -1,13 +1,13 @@
-"""Sentences to labelled minimal pairs."""
+"""Sentences to labelled minimal pairs, and a model's answers to them."""
 
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from syntaxbert.augmentation.augmenter import ATTEMPTS, LAYERS, PHENOMENA
-from syntaxbert.augmentation.choices import bare_or
 from syntaxbert.augmentation.constructions import CONSTRUCTIONS, under_negation
+from syntaxbert.augmentation.coordination import bare_or
 from syntaxbert.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair, Rule
 from syntaxbert.augmentation.ordinary import statements
 from syntaxbert.augmentation.phrases import Phrase, UnsureError, write_sentence
@@ -81,3 +81,29 @@ def make_pairs(
             distinct[wording] = Statement(clause, row[SIDES[0]])
     shuffled = random.Random(seed).sample(list(distinct.values()), len(distinct))
     return {name: list(_rows(name, shuffled, seed)) for name in AUDITED}
+
+
+if TYPE_CHECKING:
+    from syntaxbert.inference.pipeline import SyntaxNliPipeline
+
+
+def _answer(system: str, entailment: float) -> Row:
+    return {system: entailment, f"{system}_label": ENTAILED if entailment > 0.5 else NOT_ENTAILED}
+
+
+def with_answers(rows: Sequence[Row], pipeline: "SyntaxNliPipeline") -> list[Row]:
+    """Add the `model`'s probability of entailment, and its `model_label`.
+
+    For a graft those are its base's, and its own are `graft` and `graft_label`.
+    """
+    results = pipeline([(row["premise"], row["hypothesis"]) for row in rows], top_k=None)
+    answered = []
+    for row, ranked in zip(rows, results, strict=True):
+        own = next(each for each in ranked if each["label"] == ENTAILED)
+        if "base_scores" in own:
+            added = _answer("model", own["base_scores"][ENTAILED]) | _answer("graft", own["score"])
+            added["base_stands"] = own["base_stands"]
+        else:
+            added = _answer("model", own["score"])
+        answered.append(row | added)
+    return answered

@@ -12,25 +12,17 @@ from typing import Any
 from syntaxbert.augmentation import (
     alternations,
     asides,
-    choices,
-    comparatives,
-    concessions,
-    contraposition,
     coordination,
     embedding,
     focus,
     garden_paths,
     modals,
-    modifiers,
-    numbers,
+    monotonicity,
     order,
     presuppositions,
-    quantifiers,
     quantities,
-    reports,
     roles,
     scope,
-    symmetry,
 )
 from syntaxbert.augmentation.constructions import CONSTRUCTIONS
 from syntaxbert.augmentation.grammar import plain_clause, simple_past
@@ -61,14 +53,14 @@ TRANSFORMS: dict[str, Sequence[Rule]] = {
     ),
     "passive": (roles.change_voice,),
     "relatives": (roles.embed_relative,),
-    "modifiers": (*(modifiers.drop_modifier,) * 11, modifiers.add_false_adjective),
+    "modifiers": (*(monotonicity.drop_modifier,) * 11, monotonicity.add_false_adjective),
     "coordination": (
         *(coordination.add_conjunct,) * 6,
         coordination.rearrange_conjuncts,
         *(coordination.join_clauses, coordination.share_subject, coordination.share_subject),
         coordination.exclude_conjunct,
     ),
-    "quantifiers": (quantifiers.change_quantifier, *(quantifiers.add_polarity_item,) * 4),
+    "quantifiers": (monotonicity.change_quantifier, *(monotonicity.add_polarity_item,) * 4),
     "conditionals": (
         *(embedding.under_subordinator,) * 3,
         *(embedding.turn_clauses, embedding.under_negation),
@@ -78,13 +70,13 @@ TRANSFORMS: dict[str, Sequence[Rule]] = {
         *(embedding.under_control_verb, embedding.under_object_control),
         *(embedding.under_adjective, embedding.under_hedge),
     ),
-    "contraposition": (contraposition.contrapose,),
+    "contraposition": (monotonicity.contrapose,),
 }
 # Only graft has evidence for these, so they are not among "all", and must be named.
 BY_NAME_ONLY: dict[str, Sequence[Rule]] = {
     "scope": (*(scope.narrow_phrase,) * 4, scope.add_adverb, *(scope.change_conjunction,) * 3),
     "hypernyms": (scope.replace_word,),
-    "numbers": (numbers.change_number,),
+    "numbers": (quantities.change_number,),
     "garden_paths": (
         garden_paths.missing_comma,
         garden_paths.reduced_relative,
@@ -94,18 +86,18 @@ BY_NAME_ONLY: dict[str, Sequence[Rule]] = {
 # Each trains the graft on the phenomenon of its name. A rule that few statements suit is listed
 # many times, so that it still gets its share.
 PHENOMENA: dict[str, Sequence[Rule]] = {
-    "asides": asides.RULES,
-    "choices": choices.RULES,
-    "concessions": concessions.RULES,
-    "symmetry": symmetry.RULES,
-    "alternations": alternations.RULES,
+    "asides": asides.ASIDES,
+    "choices": coordination.CHOICES,
+    "concessions": asides.CONCESSIONS,
+    "symmetry": alternations.SYMMETRY,
+    "alternations": alternations.ALTERNATIONS,
     "presuppositions": presuppositions.RULES,
-    "reports": reports.RULES,
+    "reports": embedding.REPORTS,
     "order": order.RULES,
     "focus": focus.RULES,
     "modals": modals.RULES,
-    "quantities": quantities.RULES,
-    "comparatives": comparatives.RULES,
+    "quantities": quantities.QUANTITIES,
+    "comparatives": quantities.COMPARATIVES,
 }
 # These take a statement out of any sentence, and are `audit`'s constructions. They are named too.
 ORDINARY: dict[str, Sequence[Rule]] = {

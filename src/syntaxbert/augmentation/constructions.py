@@ -7,19 +7,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from syntaxbert.augmentation import grammar
-from syntaxbert.augmentation.contexts import by_polarity, subordinated
 from syntaxbert.augmentation.edits import (
     AS_OBJECT,
+    by_polarity,
     in_role,
     negated,
     plain_statement,
     said_of,
     stranger,
+    subordinated,
     two_statements,
 )
 from syntaxbert.augmentation.grammar import SUBJECTS
 from syntaxbert.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair, Rule
-from syntaxbert.augmentation.modifiers import is_optional
+from syntaxbert.augmentation.monotonicity import is_optional
 from syntaxbert.augmentation.ordinary import tensed
 from syntaxbert.augmentation.phrases import Phrase, need, word
 from syntaxbert.augmentation.roles import MUTUAL, NO_PASSIVE, NOT_THINGS

@@ -6,8 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from syntaxbert.augmentation import grammar, taxonomy
-from syntaxbert.augmentation.contexts import is_definite
-from syntaxbert.augmentation.edits import AS_OBJECT, plain_statement
+from syntaxbert.augmentation.edits import AS_OBJECT, is_definite, plain_statement
 from syntaxbert.augmentation.material import Material
 from syntaxbert.augmentation.phrases import Phrase, need, word
 from syntaxbert.augmentation.roles import NOT_THINGS

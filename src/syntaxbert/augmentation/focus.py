@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from syntaxbert.augmentation import grammar
-from syntaxbert.augmentation.contexts import subordinated
 from syntaxbert.augmentation.deeds import Deed, deed_in
-from syntaxbert.augmentation.edits import denied, negated
+from syntaxbert.augmentation.edits import denied, negated, subordinated
 from syntaxbert.augmentation.material import CONTRADICTED, ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.augmentation.phrases import need, word
 from syntaxbert.augmentation.wording import after_preposition, event, names, settings

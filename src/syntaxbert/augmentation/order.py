@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from syntaxbert.augmentation import grammar
-from syntaxbert.augmentation.contexts import subordinated
 from syntaxbert.augmentation.deeds import Deed, deed_in
-from syntaxbert.augmentation.edits import COMMA, opened_by
+from syntaxbert.augmentation.edits import COMMA, opened_by, subordinated
 from syntaxbert.augmentation.grammar import joined
 from syntaxbert.augmentation.material import CONTRADICTED, ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.augmentation.phrases import Phrase, need, word

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from syntaxbert.augmentation import grammar
-from syntaxbert.augmentation.contexts import subordinated
 from syntaxbert.augmentation.deeds import Deed, being, deed_in, person_in
-from syntaxbert.augmentation.edits import asked, denied, plain_statement, that
+from syntaxbert.augmentation.edits import asked, denied, plain_statement, subordinated, that
 from syntaxbert.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.augmentation.phrases import Phrase, need, word
 from syntaxbert.augmentation.wording import adverbial, names, several, someone, words

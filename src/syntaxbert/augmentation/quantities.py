@@ -1,14 +1,59 @@
-"""A length of time or a date, put another way, beside a figure that does not follow."""
+"""Numbers, times and comparisons, put another way, beside a figure that does not follow."""
 
 from collections.abc import Iterator
 
 from syntaxbert.augmentation.deeds import Deed, deed_in
 from syntaxbert.augmentation.edits import COMMA
-from syntaxbert.augmentation.grammar import joined
-from syntaxbert.augmentation.material import CONTRADICTED, ENTAILED, NOT_ENTAILED, Material, Pair
+from syntaxbert.augmentation.grammar import COLLECTIVE, SUBJECTS, joined, quantified, with_subject
+from syntaxbert.augmentation.material import (
+    CONTRADICTED,
+    ENTAILED,
+    NEUTRAL,
+    NOT_ENTAILED,
+    Material,
+    Pair,
+)
 from syntaxbert.augmentation.phrases import Phrase, need, word
-from syntaxbert.augmentation.wording import after_preposition, names
+from syntaxbert.augmentation.wording import after_preposition, names, words
 from syntaxbert.reasoning.quantities.times import find_times
+
+_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_COUNTS = range(100)
+# The counts of which each phrase is true, given its number.
+_PHRASES = {
+    "at/RB least/RBS": lambda n: set(_COUNTS[n:]),
+    "more/JJR than/IN": lambda n: set(_COUNTS[n + 1 :]),
+    "at/RB most/RBS": lambda n: set(_COUNTS[: n + 1]),
+    "fewer/JJR than/IN": lambda n: set(_COUNTS[:n]),
+    "less/JJR than/IN": lambda n: set(_COUNTS[:n]),
+    "exactly/RB": lambda n: {n},
+    "": lambda n: {n},
+}
+
+
+def _counting(material: Material, clause: Phrase, noun: Phrase, bound: str, count: int) -> Phrase:
+    spelt = _WORDS[count] if count < len(_WORDS) and material.chance(0.7) else str(count)
+    counted = quantified(noun, f"{bound} {spelt}/CD", plural=True)
+    return (
+        with_subject(clause, counted) if noun.relation in SUBJECTS else clause.swap(noun, counted)
+    )
+
+
+def change_number(material: Material) -> Iterator[Pair]:
+    """One amount entails another that allows every count that it does."""
+    clause = material.clause()
+    need(clause.tag.startswith("VB") and COLLECTIVE.isdisjoint(clause.lemmas()))
+    noun, largest = material.pick(clause.children(*SUBJECTS, "obj")), material.pick([12, 12, 60])
+    bound, count = material.pick([*_PHRASES, ""]), material.generator.randint(2, largest)
+    premise = _counting(material, clause, noun, bound, count)
+    # A bare number in a hypothesis is read both as "exactly" and as "at least".
+    other_bound = material.pick([bound or "at/RB least/RBS", *filter(None, _PHRASES)])
+    for _ in range(2):
+        other = material.generator.randint(2, largest)
+        allowed, claimed = _PHRASES[bound](count), _PHRASES[other_bound](other)
+        label = ENTAILED if allowed <= claimed else NEUTRAL if allowed & claimed else CONTRADICTED
+        yield Pair(premise, _counting(material, clause, noun, other_bound, other), label, "number")
+
 
 # A unit, a smaller one, and how many of that it holds.
 _LENGTHS_OF_TIME = (("hours", "minutes", 60), ("days", "hours", 24), ("weeks", "days", 7))
@@ -73,4 +118,42 @@ def swap_dates(material: Material) -> Iterator[Pair]:
     yield Pair(premise, told(asked, 1 - asked), NOT_ENTAILED, "pairing")
 
 
-RULES = (change_unit, change_time, swap_dates)
+QUANTITIES = (change_unit, change_time, swap_dates)
+
+
+_OPPOSITES = (
+    ("earlier", "later"),
+    ("faster", "more slowly"),
+    ("more often", "less often"),
+    ("more carefully", "less carefully"),
+)
+
+
+def _compared(deed: Deed, doer: Phrase, manner: str, other: Phrase) -> Phrase:
+    *degree, adverb = manner.split()
+    phrase = words(adverb, "advmod", "RB" if degree else "RBR")
+    phrase = phrase.prepend(*(words(each, "advmod", "RBR") for each in degree))
+    return deed.by(doer).plus(phrase.append(after_preposition("than", other))).past()
+
+
+def converse(material: Material) -> Iterator[Pair]:
+    """If she did it earlier than he did, he did it later, and not earlier."""
+    deed, (first, second) = undated_deed(material), names(material, 2)
+    manner, opposite = material.generator.sample(material.pick(_OPPOSITES), 2)
+    premise = _compared(deed, first, manner, second)
+    yield Pair(premise, _compared(deed, second, opposite, first), ENTAILED, "converse")
+    yield Pair(premise, _compared(deed, second, manner, first), CONTRADICTED, "converse")
+
+
+def chain(material: Material) -> Iterator[Pair]:
+    """Two comparisons order their ends, unless both point at the one in the middle."""
+    deed, (first, middle, last) = undated_deed(material), names(material, 3)
+    manner = material.pick(material.pick(_OPPOSITES))
+    opening = _compared(deed, first, manner, middle).append(COMMA)
+    hypothesis = _compared(deed, first, manner, last)
+    for doer, other, label in ((middle, last, ENTAILED), (last, middle, NEUTRAL)):
+        premise = joined(opening, _compared(deed, doer, manner, other), "and")
+        yield Pair(premise, hypothesis, label, "chain")
+
+
+COMPARATIVES = (converse, converse, chain)

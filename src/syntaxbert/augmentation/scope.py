@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from syntaxbert.augmentation import grammar, taxonomy
-from syntaxbert.augmentation.contexts import polarity_at, under_operators
+from syntaxbert.augmentation.edits import polarity_at, under_operators
 from syntaxbert.augmentation.grammar import COLLECTIVE, SUBJECTS
 from syntaxbert.augmentation.material import ENTAILED, NEUTRAL, Material, Pair
-from syntaxbert.augmentation.modifiers import is_optional
+from syntaxbert.augmentation.monotonicity import is_optional
 from syntaxbert.augmentation.phrases import Phrase, need, word
 from syntaxbert.preprocessing.meaning import lexicon
 from syntaxbert.preprocessing.meaning.lexicon import DOWN, UP

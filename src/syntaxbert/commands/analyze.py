@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from syntaxbert.analysis import studies
 from syntaxbert.analysis.agreement import parser_agreement
-from syntaxbert.analysis.operators import count_operators
-from syntaxbert.analysis.studies import Findings
+from syntaxbert.analysis.studies import Findings, count_operators
 from syntaxbert.commands.flags import Parser, collect, nli_options
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, holding, rows_with
@@ -81,7 +80,7 @@ def operators(flags: argparse.Namespace) -> Findings:
 
 def hard(flags: argparse.Namespace) -> Findings:
     """FILE OUT: write the rows that a hypothesis-only classifier gets wrong."""
-    from syntaxbert.analysis.hard_subset import hard_rows
+    from syntaxbert.analysis.studies import hard_rows
 
     if not flags.other:
         raise InputError("Give the file to write too: syntaxbert analyze hard FILE OUT.")

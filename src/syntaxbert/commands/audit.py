@@ -9,12 +9,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from syntaxbert.audit.answers import with_answers
-from syntaxbert.audit.minimal_pairs import make_pairs
+from syntaxbert.audit.minimal_pairs import make_pairs, with_answers
 from syntaxbert.audit.report import audit_page, audit_tables, summarise
 from syntaxbert.audit.sentences import read_sentences
-from syntaxbert.commands.flags import Parser, collect
-from syntaxbert.commands.model_flags import add_model, loading_settings, model_settings
+from syntaxbert.commands.flags import Parser, add_model, collect, loading_settings, model_settings
 from syntaxbert.core.console import collect_seldom
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, page_titled, rows_with
@@ -25,7 +23,7 @@ from syntaxbert.pages.tables import counted, print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.options import ReadOptions
-from syntaxbert.preprocessing.rows import MEANING_VERSIONS, Row
+from syntaxbert.preprocessing.rows import LATEST_VERSION, Row
 
 if TYPE_CHECKING:
     from syntaxbert.inference.pipeline import SyntaxNliPipeline
@@ -34,6 +32,7 @@ logger = logging.getLogger("syntaxbert")
 
 
 def _pipeline(flags: argparse.Namespace, options: AnnotationOptions) -> "SyntaxNliPipeline":
+    import syntaxbert.architectures  # noqa: F401
     from syntaxbert import SyntaxBertProcessor, SyntaxNliPipeline, graft
     from syntaxbert.inference.loading import load_pipeline
     from syntaxbert.inference.runtimes import find_device
@@ -102,9 +101,7 @@ def main(argv: Sequence[str]) -> None:
     pipeline = _pipeline(flags, options)
 
     sample = random.Random(flags.seed).sample(sentences, min(len(sentences), flags.max_sentences))
-    parsing = replace(
-        options, parser=options.parser or "spacy", meaning_version=MEANING_VERSIONS[-1]
-    )
+    parsing = replace(options, parser=options.parser or "spacy", meaning_version=LATEST_VERSION)
     made = make_pairs(sample, parsing, flags.seed, pipeline.processor.annotation.device)
     made, trained_on = _unseen(made, flags.checkpoint)
     rows = [row for pairs in made.values() for row in pairs[: flags.max_pairs]]

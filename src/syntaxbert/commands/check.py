@@ -7,7 +7,7 @@ from functools import partial
 
 from syntaxbert.commands.flags import Parser
 from syntaxbert.core.errors import InputError, first_line
-from syntaxbert.core.scratch import scratch
+from syntaxbert.core.writing import scratch
 
 
 def main(argv: Sequence[str]) -> None:
@@ -22,7 +22,7 @@ def main(argv: Sequence[str]) -> None:
     from transformers.utils.logging import disable_progress_bar
 
     from syntaxbert.training import readiness
-    from syntaxbert.training.devices import driver_problem
+    from syntaxbert.training.launch import driver_problem
 
     if problem := driver_problem():
         raise InputError(problem)

@@ -1,13 +1,13 @@
 """Save a graft or a stock NLI classifier with its base in ONNX, and check it against torch."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from syntaxbert.commands.flags import Parser, nli_options
-from syntaxbert.commands.model_flags import add_loading, loading_settings
+from syntaxbert.commands.flags import Parser, add_loading, loading_settings, nli_options
 from syntaxbert.core.console import collect_seldom
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.escaping import printable
-from syntaxbert.core.writing import atomic_folder, check_new_folder
+from syntaxbert.core.writing import check_new_folder, reported
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 
@@ -25,6 +25,7 @@ def main(argv: Sequence[str]) -> None:
     check_new_folder(flags.output)
     rows = Source(flags.check_file, nli_options(flags)).rows() if flags.check_file else []
 
+    import syntaxbert.architectures  # noqa: F401
     from syntaxbert.inference.classifier_base import ClassifierBase
     from syntaxbert.inference.loading import load_pipeline
     from syntaxbert.inference.onnx_export import agreement, to_onnx
@@ -48,6 +49,6 @@ def main(argv: Sequence[str]) -> None:
         found = agreement(*bases, [(row["premise"], row["hypothesis"]) for row in rows])
         print(f"On {printable(flags.check_file)}: {found}")
     exported.processor = processor
-    with atomic_folder(flags.output) as partial:
-        exported.save_pretrained(partial)
+    with reported(Path(flags.output)):
+        exported.save_pretrained(flags.output)
     print(f"Saved {printable(flags.output)}. Label pairs with `syntaxbert predict`.")

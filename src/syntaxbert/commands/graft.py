@@ -1,12 +1,12 @@
 """Put the trained head on a stock NLI classifier, and save the two as one checkpoint."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from syntaxbert.commands.flags import Parser
-from syntaxbert.commands.model_flags import add_loading, loading_settings
+from syntaxbert.commands.flags import Parser, add_loading, loading_settings
 from syntaxbert.core.console import collect_seldom
 from syntaxbert.core.escaping import printable
-from syntaxbert.core.writing import atomic_folder, check_new_folder
+from syntaxbert.core.writing import check_new_folder, reported
 
 
 def main(argv: Sequence[str]) -> None:
@@ -31,6 +31,6 @@ def main(argv: Sequence[str]) -> None:
     from syntaxbert.grafting.attach import graft
 
     model = graft(flags.model, head=flags.head, **loading_settings(flags))
-    with atomic_folder(flags.output) as partial:
-        model.save_pretrained(partial)
+    with reported(Path(flags.output)):
+        model.save_pretrained(flags.output)
     print(f"Saved {printable(flags.output)}. Label pairs with `syntaxbert predict`.")

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from itertools import tee
 
-from syntaxbert.commands.flags import Parser, collect, saved_config
-from syntaxbert.commands.model_flags import add_model, model_settings
+from syntaxbert.commands.flags import Parser, add_model, collect, model_settings, saved_config
 from syntaxbert.core.console import collect_seldom
 from syntaxbert.core.outputs import claim_output, rows_with
 from syntaxbert.core.writing import print_lines, write_jsonl
@@ -40,6 +39,7 @@ def main(argv: Sequence[str]) -> None:
     reads_layers = saved.get("architecture", "stock") not in ("stock", "bert")
     total = source.survey(check_structure=reads_layers and not flags.reparse)
 
+    import syntaxbert.architectures  # noqa: F401
     from syntaxbert.inference.loading import load_pipeline
     from syntaxbert.inference.prediction import prediction
 

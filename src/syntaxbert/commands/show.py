@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from syntaxbert.commands.flags import Parser, collect
-from syntaxbert.commands.model_flags import add_model, model_settings
+from syntaxbert.commands.flags import Parser, add_model, collect, model_settings
 from syntaxbert.core.console import collect_seldom
 from syntaxbert.core.outputs import claim_output, page_titled
 from syntaxbert.core.writing import write_text

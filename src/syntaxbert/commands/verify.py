@@ -7,8 +7,7 @@ from pathlib import Path
 
 from tqdm.auto import tqdm
 
-from syntaxbert.commands.flags import Parser, nli_options
-from syntaxbert.commands.model_flags import add_model, model_settings
+from syntaxbert.commands.flags import Parser, add_model, model_settings, nli_options
 from syntaxbert.core.console import collect_seldom
 from syntaxbert.core.errors import InputError, located
 from syntaxbert.core.outputs import claim_output, page_titled

@@ -4,7 +4,10 @@ A command replaces an empty file, or one that it can tell for its own. Any other
 An input or a model's file is never replaced.
 """
 
+import gzip
+import json
 import re
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,9 +15,6 @@ from pathlib import Path
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.ownership import is_model_file
 from syntaxbert.core.writing import check_output, check_writable
-from syntaxbert.preprocessing.readers.files import readable
-from syntaxbert.preprocessing.readers.json_files import read_json
-from syntaxbert.preprocessing.readers.options import TableOptions
 
 IsOwn = Callable[[Path], bool]
 _OPENING_BYTES = 1_000_000
@@ -39,9 +39,9 @@ def rows_with(*keys: str, without: str = "") -> IsOwn:
     """Tell a command's own JSON Lines by the keys that every row has, and one that none has."""
 
     def is_own(path: Path) -> bool:
-        with readable(path):
-            rows = read_json(path, TableOptions(is_header=lambda _: True, fix=""))
-            return all(row.keys() >= set(keys) and without not in row for _, row in rows)
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as lines:
+            names = (json.loads(line).keys() for line in lines if line.strip())
+            return all(each >= set(keys) and without not in each for each in names)
 
     return is_own
 
@@ -59,7 +59,7 @@ def claim_output(name: str | Path | None, is_own: IsOwn, overwrite: bool) -> Non
         return
     if not path.stat().st_mode & 0o222:
         raise InputError(f"{path} is read-only. Name a new file, or pass --overwrite.")
-    with suppress(InputError):
+    with suppress(ValueError, AttributeError, RecursionError, OSError, EOFError, zlib.error):
         if not path.stat().st_size or is_own(path):
             return
     kind = "page" if path.suffix == ".html" else "file"

@@ -15,8 +15,14 @@ from pathlib import Path
 from typing import Any
 
 from syntaxbert.core.errors import InputError
-from syntaxbert.core.scratch import scratch
-from syntaxbert.core.writing import check_output, locked, made_folder, move_into_place, write_json
+from syntaxbert.core.writing import (
+    check_output,
+    locked,
+    made_folder,
+    move_into_place,
+    scratch,
+    write_json,
+)
 
 # The underscore keeps it out of the stock Trainer's pushes.
 RECORD = "_written.json"

@@ -4,7 +4,9 @@ import gzip
 import io
 import json
 import re
+import shutil
 import stat
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -14,7 +16,40 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from syntaxbert.core.errors import InputError
-from syntaxbert.core.scratch import scratch
+
+_PREFIX, _HIDDEN, _SUFFIX = "syntaxbert-", ".syntaxbert-", ".partial"
+# A folder holds a lock, which its process keeps for as long as it lives, and then the work.
+_LOCK, _WORK = "syntaxbert.lock", "work"
+
+
+def clear_abandoned(parent: Path, prefix: str = _HIDDEN) -> None:
+    """Remove the temporary folders in `parent` whose process is gone."""
+    for folder in parent.glob(f"{prefix}*{_SUFFIX}"):
+        with suppress(OSError):  # It is in use, which is a TimeoutError, or it is another user's.
+            if (folder / _WORK).is_dir() and (folder / _LOCK).exists():
+                FileLock(folder / _LOCK).acquire(timeout=0).lock.release()
+                shutil.rmtree(folder)
+
+
+@contextmanager
+def scratch(parent: Path | None = None) -> Iterator[Path]:
+    """Give an empty folder that no other user can read, and remove it afterwards.
+
+    Args:
+        parent: a folder to hide it in, so that its files can be renamed into place. By default
+            it is in the system's temporary folder.
+    """
+    prefix = _HIDDEN if parent else _PREFIX
+    parent = (parent or Path(tempfile.gettempdir())).resolve()
+    clear_abandoned(parent, prefix)
+    folder = Path(tempfile.mkdtemp(_SUFFIX, prefix, parent))
+    try:
+        with FileLock(folder / _LOCK):
+            (folder / _WORK).mkdir()
+            yield folder / _WORK
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str)
 # JSON leaves these as they are. Other tools end a line at some, and terminals obey the others.
@@ -57,7 +92,8 @@ def check_output(path: str | Path | None) -> None:
 
 
 @contextmanager
-def _reported(path: Path) -> Iterator[None]:
+def reported(path: Path) -> Iterator[None]:
+    """Turn a failure to write into a message that names the place."""
     try:
         yield
     except OSError as error:
@@ -70,7 +106,7 @@ def _reported(path: Path) -> Iterator[None]:
 def made_folder(folder: Path) -> Iterator[None]:
     """Make a folder and its parents. Those that were made, and stay empty, are removed again."""
     created = [each for each in (folder, *folder.parents) if not each.exists()]
-    with _reported(folder):
+    with reported(folder):
         folder.mkdir(parents=True, exist_ok=True)
     try:
         yield
@@ -82,13 +118,8 @@ def made_folder(folder: Path) -> Iterator[None]:
 
 def check_writable(folder: Path) -> None:
     """Refuse a folder that takes no new file, or that cannot be made."""
-    with _reported(folder), made_folder(folder), scratch(folder):
+    with reported(folder), made_folder(folder), scratch(folder):
         pass
-
-
-def _mode_of_new_files(folder: Path) -> int:
-    """Return what the umask allows a file, as shown by a folder that was just made."""
-    return folder.stat().st_mode & 0o666
 
 
 def move_into_place(partial: Path, target: Path) -> None:
@@ -99,7 +130,7 @@ def move_into_place(partial: Path, target: Path) -> None:
     if target.exists():
         partial.chmod(stat.S_IMODE(target.stat().st_mode))
     else:
-        partial.chmod(_mode_of_new_files(partial.parent))
+        partial.chmod(partial.parent.stat().st_mode & 0o666)  # That folder was just made.
     partial.replace(target)
 
 
@@ -107,7 +138,7 @@ def move_into_place(partial: Path, target: Path) -> None:
 def atomic_bytes(path: str | Path) -> Iterator[IO[bytes]]:
     """Open a temporary file that takes the name `path` once it is complete."""
     check_output(path := Path(path))
-    with _reported(path), made_folder(path.parent), scratch(path.parent) as folder:
+    with reported(path), made_folder(path.parent), scratch(path.parent) as folder:
         partial = folder / path.name
         with partial.open("wb") as stream:
             yield stream
@@ -124,27 +155,11 @@ def atomic_text(path: str | Path) -> Iterator[IO[str]]:
 
 
 def check_new_folder(path: str | Path) -> None:
-    """Refuse a path that `atomic_folder` cannot take. Call it early too."""
+    """Refuse a path that is not a new or empty folder, or cannot be written."""
+    clear_abandoned(Path(path))
     if Path(path).is_file() or any(Path(path).glob("*")):
         raise InputError(f"{path} exists and is not an empty folder. Name a new one.")
-    check_writable(Path(path).resolve().parent)
-
-
-@contextmanager
-def atomic_folder(path: str | Path) -> Iterator[Path]:
-    """Give a temporary folder that takes the name `path`, which is new or empty, once complete."""
-    check_new_folder(path)
-    target = Path(path).resolve()
-    with _reported(Path(path)), made_folder(target.parent), scratch(target.parent) as parent:
-        partial = parent / "folder"
-        partial.mkdir()
-        yield partial
-        for file in filter(Path.is_file, partial.rglob("*")):
-            file.chmod(_mode_of_new_files(parent))
-        if target.exists():
-            partial.chmod(stat.S_IMODE(target.stat().st_mode))
-            target.rmdir()  # Windows renames nothing onto a folder.
-        partial.rename(target)
+    check_writable(Path(path))
 
 
 @contextmanager
@@ -160,7 +175,7 @@ def locked(folder: str | Path, name: str = ".run.lock", wait: bool = False) -> I
             raise InputError(f"{path} is in the way. If no run is using the folder, move it.")
     lock = FileLock(path, timeout=-1 if wait else 0)
     with made_folder(path.parent):
-        with _reported(path.parent):
+        with reported(path.parent):
             try:
                 lock.acquire()
             except Timeout:

@@ -13,11 +13,13 @@ from syntaxbert.evaluation.changes import changed_rows, fixed_and_broken, group_
 from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.evaluation.outcomes import FILE_NAME, answers, having, row_values
 from syntaxbert.evaluation.outcomes import Run as Run
-from syntaxbert.evaluation.pairings import against_baseline, against_controls, choose_baseline
 from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
 from syntaxbert.evaluation.system_names import (
     SHOTS,
     Systems,
+    against_baseline,
+    against_controls,
+    choose_baseline,
     group_runs,
     kind_of,
     setting_differences,

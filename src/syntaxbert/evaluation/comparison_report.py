@@ -21,7 +21,7 @@ from syntaxbert.evaluation.comparison_figures import (
 )
 from syntaxbert.evaluation.comparison_tables import detail_tables, main_tables
 from syntaxbert.evaluation.system_names import SHOTS, without_shots
-from syntaxbert.pages.curves import draw_curves
+from syntaxbert.pages.drawing import draw_curves
 from syntaxbert.pages.render import page
 from syntaxbert.pages.tables import Table, counted, latex_tables
 

@@ -24,7 +24,7 @@ from syntaxbert.evaluation.predictions import check_ids, join_predictions, seen_
 from syntaxbert.evaluation.seen import OverlapOption, Seen, check_choice, choose_rows, seen_by
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.pair_keys import pair_key
-from syntaxbert.preprocessing.readers.label_maps import check_label_maps
+from syntaxbert.preprocessing.readers.labels import check_label_maps
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Row
@@ -227,6 +227,7 @@ class Contenders:
         self._add(run, name, self._scored_rows(name), predictions, task)
 
     def _add_model(self, run: Run, model: str, names: Sequence[str]) -> None:
+        import syntaxbert.architectures  # noqa: F401
         from syntaxbert.inference.loading import is_checkpoint, load_pipeline
         from syntaxbert.inference.prediction import prediction
 

@@ -19,7 +19,7 @@ from syntaxbert.evaluation.prediction_files import (
 from syntaxbert.evaluation.seen import Seen
 from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
 from syntaxbert.preprocessing.readers.columns import squash
-from syntaxbert.preprocessing.readers.label_maps import PREDICTIONS, LabelMap
+from syntaxbert.preprocessing.readers.labels import PREDICTIONS, LabelMap
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
 from syntaxbert.preprocessing.sampling import at_places

@@ -1,11 +1,12 @@
 """What `score` finds, as tables."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from syntaxbert.evaluation.metrics import TWO_WAY
 from syntaxbert.evaluation.task_metrics import METRICS
 from syntaxbert.evaluation.thresholds import TITLES
-from syntaxbert.pages.tables import Table
+from syntaxbert.pages.tables import Table, percent
 
 _FIGURES = {
     "n": "Rows",
@@ -64,3 +65,19 @@ def report_tables(scores: dict[str, Any]) -> list[Table]:
     if "classes" in scores:
         tables += _class_tables(scores)
     return tables + [_group_table(name, groups) for name, groups in scores["by"].items()]
+
+
+def accuracy_table(title: str, reports: Mapping[str, Mapping[str, float]]) -> Table:
+    """Tabulate a run's sets, each with its rows and its accuracy, or its task's own metrics."""
+    first = next(iter(reports.values()), {"accuracy": 0})
+    is_nli = first.keys().isdisjoint(("pearson", "matthews_correlation"))
+    shown = ["accuracy"] if is_nli else [name for name in METRICS if name in first]
+    rows = [
+        [
+            name + ", scored two-way" * (TWO_WAY in each),
+            f"{each['n']:,}",
+            *(percent(each[metric]) for metric in shown),
+        ]
+        for name, each in reports.items()
+    ]
+    return Table(title, ["Set", "Rows", *map(METRICS.__getitem__, shown)], rows)

@@ -7,42 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import ModelCard, ModelCardData
-from safetensors import safe_open
-from transformers import PreTrainedConfig, PreTrainedTokenizerBase
-from transformers.utils import cached_file
+from transformers import PreTrainedTokenizerBase
 
 from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.grafting.heads import SHIPPED_HEAD, migrate, read_head
+from syntaxbert.inference.frozen_runner import FrozenRunner
 from syntaxbert.inference.loading import load_stock, loading
 from syntaxbert.inference.options import take_serving
 from syntaxbert.inference.runtimes import find_device
-from syntaxbert.inference.stock_runner import StockRunner
 from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, read_seen
+from syntaxbert.modeling_syntaxbert.checkpoints import read_seen
+from syntaxbert.modeling_syntaxbert.stock_weights import HUB_OPTIONS
 
 logger = logging.getLogger("syntaxbert")
-
-SHIPPED_HEAD = Path(str(files("syntaxbert") / "graft_head"))
-HEAD_PREFIX = "syntaxbert.readout."
-# The config fields that belong to a head, and not to its base.
-HEAD_SETTINGS = (
-    *("architecture", "format_version", "meaning_version", "parser", "parser_model"),
-    *("layer_sources", "max_words", "structure_control", "control_seed", "comparison_size"),
-    *("use_evidence", "fidelity_loss", "margin", "clue_width", "evidence_vocabulary"),
-)
-
-
-def read_head(name: str | Path, **hub: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Return the settings and weights of the head in a folder, or in a `graft` checkpoint."""
-    if "@" in str(name) and not Path(name).exists():
-        name, _, hub["revision"] = str(name).partition("@")
-    with loading(str(name)):
-        settings, _ = PreTrainedConfig.get_config_dict(name, **hub)
-        if settings.get("architecture") != "graft":
-            raise InputError(f"{name} holds no graft head. Train one with --architecture graft.")
-        with safe_open(cached_file(name, "model.safetensors", **hub), "pt") as file:
-            keys = [key for key in list(file.keys()) if key.startswith(HEAD_PREFIX)]
-            weights = {key.removeprefix(HEAD_PREFIX): file.get_tensor(key) for key in keys}
-        return {key: settings[key] for key in HEAD_SETTINGS if key in settings}, weights
 
 
 def _card(model: SyntaxBertForSequenceClassification, base: str, head: str | Path) -> str:
@@ -98,7 +75,8 @@ def graft(
         raise InputError("batch_size is a setting of the pipeline. Pass it there.")
     device = find_device(serving.device)
     hub = {key: options[key] for key in HUB_OPTIONS if key in options and key != "subfolder"}
-    settings, weights = read_head(head or SHIPPED_HEAD, **hub)
+    with loading(str(head or SHIPPED_HEAD)):
+        settings, weights = read_head(head or SHIPPED_HEAD, **hub)
     settings |= {"base_labels": base_labels, "correction": correction, **options}
     grafted, processor = load_stock(
         model, tokenizer=tokenizer, skip_label_check=skip_label_check, **settings
@@ -110,6 +88,7 @@ def graft(
         raise InputError(
             f"The weights in {head} do not fit its config.json ({cause}). Restore the head."
         ) from None
+    migrate(grafted)
     grafted.processor, grafted.seen = processor, read_seen(head or SHIPPED_HEAD)
     grafted.card = _card(grafted, grafted.config.encoder_config.name_or_path, head or SHIPPED_HEAD)
     processor.annotation.place(device)
@@ -117,5 +96,5 @@ def graft(
         _ = grafted.processor.annotation.parser.signature
     except InputError as error:
         logger.warning(f"The head cannot read raw text yet. {error}")
-    grafted = StockRunner.served(grafted, processor, serving)
+    grafted = FrozenRunner.served(grafted, processor, serving)
     return grafted if device is None else grafted.to(device)

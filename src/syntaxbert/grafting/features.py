@@ -1,4 +1,4 @@
-"""`graft`'s features: the base's own input, and the evidence of the parses."""
+"""A graft's first two stages, select and find evidence, as features beside the base's own."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,11 +10,25 @@ from syntaxbert.modeling_syntaxbert.frozen_base import QUESTIONS
 from syntaxbert.modeling_syntaxbert.graft_head import PROOFS
 from syntaxbert.preprocessing.rows import SIDES, Row
 from syntaxbert.preprocessing.stock_features import StockFeaturizer
-from syntaxbert.reasoning.evidence import Evidence, find_doubt, find_evidence, find_proof, restate
-from syntaxbert.reasoning.phenomenon import Clue, Proof
+from syntaxbert.reasoning.phenomenon import (
+    Clue,
+    Evidence,
+    Proof,
+    find_doubt,
+    find_evidence,
+    find_proof,
+    restate,
+)
 from syntaxbert.reasoning.reading import Reading
-from syntaxbert.reasoning.selection import SWITCHED_OFF, Selection, focus, obstacles, select
-from syntaxbert.reasoning.versions import phenomena_of
+from syntaxbert.reasoning.selection import (
+    CLUE_VALUES,
+    OBSTACLES,
+    PHENOMENA,
+    SWITCHED_OFF,
+    Selection,
+    in_focus,
+    select,
+)
 
 # What the head reads beside the base's answers, each with its axis and its padding.
 HEAD_INPUTS = {
@@ -25,20 +39,24 @@ HEAD_INPUTS = {
 }
 
 
-class Case(NamedTuple):
-    """A pair, with its proof, its evidence or the reason why the base's answer stands."""
+def numbered_values(config: SyntaxBertConfig) -> list[str]:
+    """Return the values of clues in the order of their ids: a head's own, then any later ones."""
+    return list(dict.fromkeys([*config.evidence_vocabulary, *CLUE_VALUES]))
 
-    pair: tuple[str, str]
+
+class Case(NamedTuple):
+    """A pair's proof, its evidence, or the reason why the base's answer stands."""
+
     base_stands: str | None = None
     evidence: Evidence | None = None
     proof: Proof | None = None
 
     @property
-    def questions(self) -> list[tuple[str, str]]:
-        """What the base is asked: the pair, and any probe in both directions."""
+    def probes(self) -> list[tuple[str, str]]:
+        """What the base is asked beside the pair: any probe, in both directions."""
         if not (probe := self.evidence and self.evidence.probe):
-            return [self.pair]
-        return [self.pair, (probe.specific, probe.general), (probe.general, probe.specific)]
+            return []
+        return [(probe.specific, probe.general), (probe.general, probe.specific)]
 
 
 class GraftFeaturizer(StockFeaturizer):
@@ -46,16 +64,14 @@ class GraftFeaturizer(StockFeaturizer):
 
     def __init__(self, tokenizer: Any, config: SyntaxBertConfig) -> None:
         super().__init__(tokenizer, config)
-        self.phenomena = phenomena_of(config.meaning_version)
-        self.sentence_provers = [each for each in self.phenomena if not each.applies]
-        self.obstacles = obstacles(self.phenomena)
-        self.values = {value: number for number, value in enumerate(config.evidence_vocabulary)}
+        self.sentence_provers = [each for each in PHENOMENA if not each.applies]
+        self.values = {value: number for number, value in enumerate(numbered_values(config))}
 
     def _select(self, row: Row) -> Selection:
         config = self.config
         if not config.correction:
             return Selection(SWITCHED_OFF)
-        return select(row["premise"], row["hypothesis"], config.meaning_version, config.max_words)
+        return select(row["premise"], row["hypothesis"], config.max_words)
 
     def needs_layers(self, row: Row) -> bool:
         """Whether the parses could change the answer. Other rows are not parsed at all."""
@@ -63,24 +79,23 @@ class GraftFeaturizer(StockFeaturizer):
 
     def examine(self, row: Row) -> Case:
         """Select, and find the evidence of an annotated row, under any control."""
-        pair, selection = self.pair(row), self._select(row)
+        selection = self._select(row)
         if not (selection.needs_parses and self.config.use_evidence):
-            return Case(pair, selection.obstacle)
+            return Case(selection.obstacle)
 
-        sentences = [self.as_read(row, side) for side in SIDES]
-        premise, hypothesis = (Reading(each, self.config.meaning_version) for each in sentences)
+        premise, hypothesis = (Reading(self.as_read(row, side)) for side in SIDES)
         if proof := find_proof(premise, hypothesis, selection.provers):
-            return Case(pair, proof=proof)
+            return Case(proof=proof)
         if selection.obstacle:
-            return Case(pair, selection.obstacle)
+            return Case(selection.obstacle)
 
-        premise, hypothesis = restate(focus(premise, hypothesis), hypothesis, self.phenomena)
+        premise, hypothesis = restate(in_focus(premise, hypothesis), hypothesis, PHENOMENA)
         if proof := find_proof(premise, hypothesis, self.sentence_provers):
-            return Case(pair, proof=proof)
-        evidence = find_evidence(premise, hypothesis, self.phenomena)
-        if doubt := find_doubt(evidence, self.phenomena):
-            return Case(pair, doubt)
-        return Case(pair, evidence=evidence)
+            return Case(proof=proof)
+        evidence = find_evidence(premise, hypothesis, PHENOMENA)
+        if doubt := find_doubt(evidence, PHENOMENA):
+            return Case(doubt)
+        return Case(evidence=evidence)
 
     def clue_ids(self, clues: Iterable[Clue]) -> list[int]:
         """Number the values of the distinct clues, `clue_width` to each."""
@@ -99,8 +114,8 @@ class GraftFeaturizer(StockFeaturizer):
         """Return a case's `HEAD_INPUTS`."""
         return {
             "clues": self.clue_ids(case.evidence.clues if case.evidence else ()),
-            "probed": [int(len(case.questions) > 1)],
-            "obstacle": [self.obstacles.index(case.base_stands)],
+            "probed": [int(bool(case.probes))],
+            "obstacle": [OBSTACLES.index(case.base_stands)],
             "proof": [PROOFS.index(case.proof and case.proof.label)],
         }
 
@@ -108,8 +123,9 @@ class GraftFeaturizer(StockFeaturizer):
         """Return the row's features, and counts for `report_notes`."""
         features, notes = super().__call__(row)
         case = self.examine(row)
-        for prefix, probe in zip(QUESTIONS[1:], case.questions[1:], strict=False):
-            features |= self._encode(*probe, prefix)
+        for prefix, probe in zip(QUESTIONS[1:], case.probes, strict=False):
+            inputs = self.pair_tokenizer(*probe).inputs
+            features |= {prefix + name: values for name, values in inputs.items()}
         features |= self.head_inputs(case)
         features["is_natural"] = [int(not row.get("transform"))]
         return features, notes

@@ -1,44 +1,35 @@
 """A stock classifier as a callable from raw pairs to logits, on torch or on ONNX Runtime."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
+from tqdm.auto import tqdm
 
+from syntaxbert.core.errors import InputError
+from syntaxbert.core.escaping import printable
 from syntaxbert.data_collators.collator import SyntaxCollator
-from syntaxbert.inference.batching import token_batches
-from syntaxbert.modeling_syntaxbert.frozen_base import ask, label_order
+from syntaxbert.inference.prediction import token_batches
+from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS, QUESTIONS, ask, label_order
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
 from syntaxbert.preprocessing.rows import Row
+from syntaxbert.preprocessing.stock_features import PairTokenizer
 
 Pair = tuple[str, str]
 
 
-def batched_logits(
-    classifier: nn.Module,
-    rows: Sequence[Row],
-    batch_size: int | None = None,
-    on_batch: Callable[[int], object] | None = None,
-) -> Tensor:
-    """Return `[rows, labels]` logits for tokenised rows, in the classifier's order of labels.
-
-    Args:
-        on_batch: told the number of rows in each batch that is done.
-    """
-    device, collator = next(classifier.parameters()).device, SyntaxCollator()
-    logits = torch.empty(len(rows), classifier.config.num_labels)  # type: ignore[arg-type,union-attr]
-    for numbers in token_batches([len(row["input_ids"]) for row in rows], device, batch_size):
-        batch = collator([rows[number] for number in numbers])
-        batch = {name: values.to(device) for name, values in batch.items()}
-        logits[numbers] = ask(classifier, batch).float().cpu()
-        if on_batch:
-            on_batch(len(numbers))
-    return logits
+def _question(features: Row, prefix: str) -> Row:
+    """Return the base's inputs for one of a row's `QUESTIONS`, without any padding."""
+    size = sum(features.get(f"{prefix}attention_mask", ()))
+    given = (name for name in BASE_INPUTS if size and features.get(prefix + name))
+    return {name: features[prefix + name][:size] for name in given}
 
 
 class ClassifierBase:
     """The base of a graft or of a `stock` model. Any number of threads may call one.
+
+    Args:
+        name: what the progress bar calls the rows. Without it there is no bar.
 
     Attributes:
         labels: what the columns of its logits mean. Entailment is first.
@@ -49,21 +40,92 @@ class ClassifierBase:
         model: SyntaxBertForSequenceClassification,
         pair_tokenizer: PairTokenizer,
         batch_size: int | None = None,
+        name: str | None = None,
     ) -> None:
         self.model, self.pair_tokenizer, self.batch_size = model, pair_tokenizer, batch_size
-        self.labels = model.config.labels
+        self.labels, self.name = model.config.labels, name
 
     def fits(self, premise: str, hypothesis: str) -> bool:
         """Whether the pair is read whole."""
         return not self.pair_tokenizer(premise, hypothesis).truncated
 
-    def logits(
-        self, rows: Sequence[Row], on_batch: Callable[[int], object] | None = None
-    ) -> Tensor:
-        """Return `[rows, labels]` logits for pairs that are tokenised already."""
-        logits = batched_logits(self.model.syntaxbert.encoder, rows, self.batch_size, on_batch)
-        return logits[:, label_order(self.model.config)]
+    def batches(self, rows: Sequence[Row]) -> Iterator[tuple[list[int], Tensor]]:
+        """Yield the numbers of some tokenised rows and their logits, until all are asked."""
+        classifier, collator = self.model.syntaxbert.encoder, SyntaxCollator()
+        device, lengths = self.model.device, [len(row["input_ids"]) for row in rows]
+        title = printable(f"Asking about {self.name}")
+        with tqdm(total=len(rows), desc=title, delay=0.2, disable=not self.name) as bar:
+            for numbers in token_batches(lengths, device, self.batch_size):
+                batch = collator([rows[number] for number in numbers])
+                batch = {name: values.to(device) for name, values in batch.items()}
+                yield numbers, ask(classifier, batch).float().cpu()
+                bar.update(len(numbers))
+
+    def logits(self, rows: Sequence[Row]) -> Tensor:
+        """Return `[rows, labels]` logits for tokenised rows, in the base's own order of labels."""
+        logits = torch.empty(len(rows), len(self.labels))
+        for numbers, part in self.batches(rows):
+            logits[numbers] = part
+        return logits
+
+    def answers(self, features: Iterable[Row]) -> list[list[float]]:
+        """Return each row's `base_answers`. A question that many rows share is asked once."""
+        asked = [[_question(row, prefix) for prefix in QUESTIONS] for row in features]
+        distinct = {repr(each): each for own in asked for each in own if each}
+        found = dict(zip(distinct, self.logits(list(distinct.values())).tolist(), strict=True))
+        unasked = [0.0] * len(self.labels)
+        return [[x for each in own for x in found.get(repr(each), unasked)] for own in asked]
 
     def __call__(self, pairs: Sequence[Pair]) -> Tensor:
         """Return `[pairs, labels]` logits, in float32 and on the CPU."""
-        return self.logits([self.pair_tokenizer(*pair).inputs for pair in pairs])
+        logits = self.logits([self.pair_tokenizer(*pair).inputs for pair in pairs])
+        return logits[:, label_order(self.model.config)]
+
+
+SURE = 0.7
+PLAIN_PAIRS = {
+    "entailment": [
+        ("A man is playing a guitar on a stage.", "A man is playing a guitar."),
+        ("Two children are eating apples in the kitchen.", "Two children are eating."),
+        ("The shop opened in the spring.", "The shop opened in the spring."),
+    ],
+    "neutral": [
+        ("A man is playing a guitar.", "A tall man is playing a song for his sister."),
+        ("Two children are eating.", "Two brothers are eating before their football match."),
+        ("The shop opened in the spring.", "The shop opened in the spring and sells old books."),
+    ],
+    "contradiction": [
+        ("A man is playing a guitar on a stage.", "Nobody is playing a guitar."),
+        ("Two children are eating apples in the kitchen.", "The children are not eating anything."),
+        ("The shop opened in the spring.", "The shop never opened."),
+    ],
+}
+
+
+def _sure_answer(base: ClassifierBase, kind: str) -> str | None:
+    """Return the label that the base surely gives every plain pair of a kind, if there is one."""
+    least = base(PLAIN_PAIRS[kind]).softmax(-1).amin(0)
+    return base.labels[int(least.argmax())] if least.max() >= SURE else None
+
+
+def check_labels(base: ClassifierBase) -> None:
+    """Refuse a base that surely tells the kinds apart, and calls them by each other's names."""
+    entailed = _sure_answer(base, "entailment")
+    contradicted = _sure_answer(base, "contradiction")
+    if entailed is None or contradicted in (None, entailed):
+        return
+    if entailed == "entailment" and contradicted != "neutral":
+        return
+    # A weak model may call a contradiction neutral. Only a swap is a matter of names.
+    if entailed == "entailment" and _sure_answer(base, "neutral") != "contradiction":
+        return
+    is_two_way = len(base.labels) == 2
+    meanings = {entailed: "entailment", contradicted: base.labels[-1]}
+    named = base.model.config.base_labels.split(",")
+    right = ",".join(meanings.get(label, "neutral") for label in named)
+    opposite = "does not follow" if is_two_way else "is contradicted"
+    raise InputError(
+        f"With its outputs read as {', '.join(named)}, it answers {entailed} where the hypothesis "
+        f"plainly follows, and {contradicted} where it {opposite}. Pass --base_labels {right}. "
+        "If the names are right as they are, pass --skip_label_check."
+    )

@@ -10,20 +10,19 @@ import torch
 from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
-from syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.core.errors import InputError, check_names, first_line, located
-from syntaxbert.inference.classifier_base import ClassifierBase, Pair
+from syntaxbert.inference.classifier_base import ClassifierBase, Pair, check_labels
 from syntaxbert.inference.inputs import as_records
-from syntaxbert.inference.label_check import check_labels
 from syntaxbert.inference.options import take_serving
 from syntaxbert.inference.pipeline import SyntaxNliPipeline
 from syntaxbert.inference.processor import CHECKPOINT_ANNOTATORS, SyntaxBertProcessor
 from syntaxbert.inference.runtimes import Device, find_device
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
+from syntaxbert.modeling_syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.modeling_syntaxbert.frozen_base import FrozenBase
 from syntaxbert.modeling_syntaxbert.stock_weights import HUB_OPTIONS
 from syntaxbert.preprocessing.annotation import AnnotationOptions
-from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
+from syntaxbert.preprocessing.stock_features import PairTokenizer
 
 _FETCHING = (*HUB_OPTIONS, "trust_remote_code")
 _ANNOTATING = (*CHECKPOINT_ANNOTATORS, "reparse")

@@ -14,10 +14,9 @@ import torch
 from torch import Tensor, nn
 
 from syntaxbert.core.errors import InputError, first_line, require
-from syntaxbert.core.scratch import scratch
+from syntaxbert.core.writing import scratch
 from syntaxbert.data_collators.collator import SyntaxCollator
-from syntaxbert.inference.classifier_base import ClassifierBase, Pair
-from syntaxbert.inference.label_check import PLAIN_PAIRS
+from syntaxbert.inference.classifier_base import PLAIN_PAIRS, ClassifierBase, Pair
 from syntaxbert.inference.runtimes import with_dtype
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.onnx_base import (
@@ -27,7 +26,7 @@ from syntaxbert.modeling_syntaxbert.onnx_base import (
     OnnxClassifier,
     digest_of,
 )
-from syntaxbert.preprocessing.pair_tokenizer import PairTokenizer
+from syntaxbert.preprocessing.stock_features import PairTokenizer
 
 OPSET = 17
 _LARGEST_FILE = 2**31 - 2**24  # Bytes of weights that one protobuf holds beside its graph.

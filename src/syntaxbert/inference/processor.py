@@ -19,9 +19,10 @@ from syntaxbert.core.ownership import holds_our_model, replacing
 from syntaxbert.data_collators.collator import SyntaxCollator
 from syntaxbert.inference.inputs import as_inputs, as_records
 from syntaxbert.modeling_syntaxbert.bundling import ENTRY, IS_REMOTE_CODE, bundle_checkpoint
-from syntaxbert.modeling_syntaxbert.checkpoints import HUB_OPTIONS, register_carried
+from syntaxbert.modeling_syntaxbert.checkpoints import register_carried
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import FORMAT_VERSION, SyntaxBertConfig
 from syntaxbert.modeling_syntaxbert.publishing import PublicPush
+from syntaxbert.modeling_syntaxbert.stock_weights import HUB_OPTIONS
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions, warn_if_mixed
 from syntaxbert.preprocessing.annotators.registry import absolute
 from syntaxbert.preprocessing.features import Featurizer, report_notes

@@ -1,7 +1,8 @@
 """How a pipeline takes rows to outputs. An architecture may bring a subclass."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+
+from transformers import Pipeline
 
 from syntaxbert.core.errors import InputError
 from syntaxbert.inference.options import ServingOptions
@@ -9,10 +10,7 @@ from syntaxbert.inference.prediction import RowOutput
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.inference.runtimes import with_dtype
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
-from syntaxbert.preprocessing.rows import Record
-
-if TYPE_CHECKING:
-    from syntaxbert.inference.pipeline import SyntaxNliPipeline
+from syntaxbert.preprocessing.rows import Record, Row
 
 
 class Runner:
@@ -25,7 +23,7 @@ class Runner:
 
     def __init__(
         self,
-        pipeline: "SyntaxNliPipeline",
+        pipeline: Pipeline,
         batch_size: int | None = None,
         name: str | None = None,
         total: int | None = None,
@@ -47,18 +45,20 @@ class Runner:
             )
         return with_dtype(model, model, serving.dtype)
 
+    def outputs(self, features: Iterable[Row]) -> Iterator[RowOutput]:
+        """Yield each row's output, given its features."""
+        return self.pipeline.outputs(features, self.batch_size)
+
     def __call__(self, records: Iterable[Record], with_reasons: bool) -> Iterator[RowOutput]:
         """Yield each row's output, in order."""
         pipeline, processor = self.pipeline, self.pipeline.processor
         annotated: Iterable[Record] = processor.annotation(records, self.total, self.name)
         if not with_reasons:
-            features = processor.featurize(annotated, self.name or "input")
-            yield from pipeline.outputs(features, self.batch_size)
+            yield from self.outputs(processor.featurize(annotated, self.name or "input"))
             return
         explain = pipeline.model.config.definition.explain
         assert explain
         annotated = list(annotated)
         rows = list(processor.featurize(annotated, self.name or "input"))
-        outputs = pipeline.outputs(rows, self.batch_size)
-        for (_, row), own, output in zip(annotated, rows, outputs, strict=True):
+        for (_, row), own, output in zip(annotated, rows, self.outputs(rows), strict=True):
             yield output._replace(reasons=explain(pipeline, row, own, output))

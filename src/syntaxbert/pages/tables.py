@@ -3,13 +3,11 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from syntaxbert.core.escaping import markdown_text, printable
-from syntaxbert.evaluation.metrics import TWO_WAY
-from syntaxbert.evaluation.task_metrics import METRICS
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -140,22 +138,6 @@ def latex_tables(tables: Iterable[Table], notes: Sequence[str] = ()) -> str:
             table = replace(table, title=" ".join([f"{table.title}.", *notes]))
         parts.append(table.latex(f"tab:{name}" if uses[name] == 1 else f"tab:{name}:{uses[name]}"))
     return "\n".join(parts)
-
-
-def accuracy_table(title: str, reports: Mapping[str, Mapping[str, float]]) -> Table:
-    """Tabulate a run's sets, each with its rows and its accuracy, or its task's own metrics."""
-    first = next(iter(reports.values()), {"accuracy": 0})
-    is_nli = first.keys().isdisjoint(("pearson", "matthews_correlation"))
-    shown = ["accuracy"] if is_nli else [name for name in METRICS if name in first]
-    rows = [
-        [
-            name + ", scored two-way" * (TWO_WAY in each),
-            f"{each['n']:,}",
-            *(percent(each[metric]) for metric in shown),
-        ]
-        for name, each in reports.items()
-    ]
-    return Table(title, ["Set", "Rows", *map(METRICS.__getitem__, shown)], rows)
 
 
 def print_tables(tables: Iterable[Table]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from torch import Tensor
 
+import syntaxbert.architectures  # noqa: F401
 from syntaxbert.core.errors import InputError
 from syntaxbert.inference.inputs import as_records
 from syntaxbert.inference.loading import load_pipeline

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
+from syntaxbert.preprocessing.annotators.spelling import tidy
 from syntaxbert.preprocessing.meaning.lexicon import FREE_CHOICE
 from syntaxbert.preprocessing.meaning.links import Link
 from syntaxbert.preprocessing.meaning.marks import analyse
-from syntaxbert.preprocessing.meaning.versions import rules_of
-from syntaxbert.preprocessing.rows import Sentence
+from syntaxbert.preprocessing.meaning.parse import lemma
+from syntaxbert.preprocessing.rows import LATEST_VERSION, Sentence
 
 _SPACE_INSIDE_A_WORD = re.compile(r" (?=n't|'\w|[,.;:!?%)]( |$))|(?<=[($]) | (?=- \w)|(?<= -) ")
 
@@ -17,19 +18,22 @@ _SPACE_INSIDE_A_WORD = re.compile(r" (?=n't|'\w|[,.;:!?%)]( |$))|(?<=[($]) | (?=
 class Reading:
     """A marked sentence.
 
+    Args:
+        marks_version: for `align`'s reasons, the marks that its weights know.
+
     Attributes:
         keys: each word's lemma. Two words that replace each other are later given one key.
         left_out: in quotes, each run of words that `without` took from the sentence.
         roles: the link by which each word hangs from another, where it has one.
     """
 
-    def __init__(self, sentence: Sentence, version: int) -> None:
-        self.sentence, self.version = sentence, version
+    def __init__(self, sentence: Sentence, marks_version: int = LATEST_VERSION) -> None:
+        self.sentence = sentence
         self.spellings = sentence["words"]
-        self.text = rules_of(version).tidy(sentence.get("text") or " ".join(self.spellings))
+        self.text = tidy(sentence.get("text") or " ".join(self.spellings))
         self.left_out: list[str] = []
         columns = (tuple(sentence[name]) for name in ("words", "xpos", "heads", "deprels"))
-        self.polarity, self.marks = analyse(version, *columns)
+        self.polarity, self.marks = analyse(marks_version, *columns)
         self.parse = self.polarity.parse
         self.keys = list(self.parse.lemmas)
         self.roles: dict[int, Link] = {}
@@ -92,8 +96,37 @@ class Reading:
             name: [old[name][word] for word in kept] for name in ("words", "xpos", "deprels")
         }
         columns["deprels"][heads.index(0)] = "root"
-        shorter = Reading(columns | {"heads": heads}, self.version)
+        shorter = Reading(columns | {"heads": heads})
         runs = (list(run) for is_out, run in groupby(everything, words.__contains__) if is_out)
         spoken = ([word for word in run if self.parse.words[word] not in ",()"] for run in runs)
         shorter.left_out = self.left_out + [self.as_written(run) for run in spoken if run]
         return shorter
+
+
+LONGEST_REPLACEMENT = 6  # Words, on either side.
+_FUNCTION_WORDS = frozenset(
+    """
+    a an the this that these those be do have will would can could may might must shall should get
+    of in on at to for from by with as into and or but nor not no never n't s t who whom which there
+    it its he his she her they their we our i my you your some any ever all every each one
+""".split()
+)
+
+
+def content(words: Sequence[str]) -> set[str]:
+    """Return the lemmas of the content words."""
+    return {lemma(word.lower()) for word in words if word[:1].isalnum()} - _FUNCTION_WORDS
+
+
+def differing_spans(first: Sequence[str], second: Sequence[str]) -> tuple[range, range]:
+    """Return what is left of each list without their common start and their common end."""
+    shorter = min(len(first), len(second))
+    start = next((n for n in range(shorter) if first[n] != second[n]), shorter)
+    end = next((n for n in range(shorter - start) if first[~n] != second[~n]), shorter - start)
+    return range(start, len(first) - end), range(start, len(second) - end)
+
+
+def closest(sentences: Sequence[Sequence[str]], hypothesis: Sequence[str]) -> int:
+    """Return the sentence that shares most with the hypothesis, and the shortest on a tie."""
+    wanted, own = content(hypothesis), list(map(content, sentences))
+    return max(range(len(own)), key=lambda n: (len(own[n] & wanted), -len(own[n])))

@@ -1,26 +1,84 @@
 """The first stage: which pairs, and which sentence of a premise, the head may speak on."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from syntaxbert.preprocessing.annotators.spelling import sentence_spans
-from syntaxbert.preprocessing.meaning.versions import rules_of
-from syntaxbert.reasoning.overlap import closest
+from syntaxbert.preprocessing.annotators.spelling import sentence_spans, tidy
+from syntaxbert.reasoning.phenomena import (
+    alternations,
+    asides,
+    choices,
+    comparatives,
+    concessions,
+    conditions,
+    embedding,
+    focus,
+    implicatives,
+    modals,
+    modifiers,
+    numbers,
+    obstacles,
+    order,
+    outline,
+    pairings,
+    presuppositions,
+    quantities,
+    reports,
+    roles,
+    scope,
+    spelling,
+    symmetry,
+)
 from syntaxbert.reasoning.phenomenon import Phenomenon
-from syntaxbert.reasoning.reading import Reading
-from syntaxbert.reasoning.versions import phenomena_of
+from syntaxbert.reasoning.reading import Reading, closest
 
+# In the order in which they look at a pair.
+PHENOMENA = (
+    obstacles.LANGUAGE,
+    # These may prove a pair whose wording is too far apart for the head.
+    comparatives.PHENOMENON,
+    quantities.PHENOMENON,
+    presuppositions.PHENOMENON,
+    pairings.PHENOMENON,
+    obstacles.WORDING,
+    # These take words out, prove an answer, or doubt what the rest find.
+    asides.PHENOMENON,
+    spelling.PHENOMENON,
+    concessions.PHENOMENON,
+    choices.PHENOMENON,
+    conditions.PHENOMENON,
+    order.PHENOMENON,
+    focus.PHENOMENON,
+    modals.PHENOMENON,
+    implicatives.PHENOMENON,
+    reports.PHENOMENON,
+    symmetry.PHENOMENON,
+    alternations.PHENOMENON,
+    # These find what the head weighs.
+    scope.PHENOMENON,
+    outline.PHENOMENON,
+    numbers.PHENOMENON,
+    modifiers.PHENOMENON,
+    roles.PHENOMENON,
+    embedding.PHENOMENON,
+    obstacles.COVERAGE,
+)
+# Every "field=value" that a clue may hold.
+CLUE_VALUES = list(
+    dict.fromkeys(
+        f"{field}={value}"
+        for phenomenon in PHENOMENA
+        for field, choices in phenomenon.fields.items()
+        for value in choices
+    )
+)
 SWITCHED_OFF = "the correction is switched off"
 UNSURE = "the head is not sure enough to change it"
 TOO_LONG = "the pair is past the word limit"
+_OF_PHENOMENA = (reason for phenomenon in PHENOMENA for reason in phenomenon.obstacles)
+# Every value of `base_stands`. A model's `obstacle` input is a place in this list.
+OBSTACLES = [None, SWITCHED_OFF, UNSURE, TOO_LONG, *dict.fromkeys(_OF_PHENOMENA)]
 MOST_CHARACTERS_PER_WORD = 20  # So that text without spaces meets the limit too.
-
-
-def obstacles(phenomena: Sequence[Phenomenon]) -> list[str | None]:
-    """Return every value of `base_stands`. A model's `obstacle` input is a place in this list."""
-    own = (reason for phenomenon in phenomena for reason in phenomenon.obstacles)
-    return [None, SWITCHED_OFF, UNSURE, TOO_LONG, *dict.fromkeys(own)]
 
 
 class Selection(NamedTuple):
@@ -40,21 +98,20 @@ class Selection(NamedTuple):
         return self.obstacle is None or bool(self.provers)
 
 
-def select(premise: str, hypothesis: str, version: int, max_words: int) -> Selection:
+def select(premise: str, hypothesis: str, max_words: int) -> Selection:
     """Ask each phenomenon in turn, up to the first obstacle."""
     words = max(len(premise.split()), len(hypothesis.split()))
     characters = max(len(premise), len(hypothesis))
-    is_long = characters > max_words * MOST_CHARACTERS_PER_WORD
-    if words > max_words or (is_long and version >= 3):
+    if words > max_words or characters > max_words * MOST_CHARACTERS_PER_WORD:
         return Selection(TOO_LONG)
-    return (_select if is_long else _select_once)(premise, hypothesis, version)
+    return _select(premise, hypothesis)
 
 
-def _select(premise: str, hypothesis: str, version: int) -> Selection:
-    tidy = rules_of(version).tidy
+@lru_cache(16_384)  # It is asked before annotating a row, and again for the row's evidence.
+def _select(premise: str, hypothesis: str) -> Selection:
     premise, hypothesis = tidy(premise), tidy(hypothesis)
     provers: list[Phenomenon] = []
-    for phenomenon in phenomena_of(version):
+    for phenomenon in PHENOMENA:
         if phenomenon.applies and phenomenon.applies(premise, hypothesis):
             provers.append(phenomenon)
         if phenomenon.obstacle and (reason := phenomenon.obstacle(premise, hypothesis)):
@@ -62,11 +119,7 @@ def _select(premise: str, hypothesis: str, version: int) -> Selection:
     return Selection(None, tuple(provers))
 
 
-# It is asked before annotating a row, and again for the row's evidence.
-_select_once = lru_cache(16_384)(_select)
-
-
-def focus(premise: Reading, hypothesis: Reading) -> Reading:
+def in_focus(premise: Reading, hypothesis: Reading) -> Reading:
     """Return the sentence of the premise that the hypothesis draws on, as a tree of its own."""
     whole, words = premise.sentence, premise.spellings
     spans = sentence_spans(words)
@@ -79,4 +132,4 @@ def focus(premise: Reading, hypothesis: Reading) -> Reading:
     labels = zip(heads, whole["deprels"][span], strict=True)
     deprels = [label if head else "root" for head, label in labels]
     part = {"words": words[span], "xpos": whole["xpos"][span], "heads": heads, "deprels": deprels}
-    return Reading(part, premise.version)
+    return Reading(part)

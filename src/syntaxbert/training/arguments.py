@@ -19,8 +19,7 @@ from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.plugins import HELP, load_plugins, take_plugins
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
-from syntaxbert.training.devices import check_attention, fall_back_to_cpu, settle_device
-from syntaxbert.training.licenses import license_id
+from syntaxbert.training.launch import check_attention, fall_back_to_cpu, settle_device
 from syntaxbert.training.recipe_names import shipped_recipes
 from syntaxbert.training.recipes import RecipeParser, leading_recipe, read_recipe
 
@@ -277,7 +276,7 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     is_off = values["augment"] in (None, [], ["none"])
     values["augment"] = None if is_off else choose_transforms(values["augment"])
     values |= {"remove_unused_columns": False, "label_names": ["labels"]}
-    values["license"] = license_id(values["license"])
+    values["license"] = "-".join(values["license"].lower().split())
     training = build_training(values)
     check_attention(values["attn_implementation"], training)
     return Arguments(

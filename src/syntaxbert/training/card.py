@@ -12,9 +12,10 @@ from syntaxbert.core.escaping import markdown_text, python_text
 from syntaxbert.core.ownership import CARD
 from syntaxbert.core.writing import write_text
 from syntaxbert.evaluation.metrics import TWO_WAY
+from syntaxbert.evaluation.score_tables import accuracy_table
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.publishing import public_name
-from syntaxbert.pages.tables import Table, accuracy_table
+from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.dataset_registry import DATASETS
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.training.arguments import Arguments, settings_for
@@ -94,7 +95,7 @@ def _metadata(
 def _description(config: SyntaxBertConfig) -> str:
     """Return the architecture's own card without its title, or a plain one."""
     text = config.definition.card
-    if text is None and not config.definition.is_plugin:
+    if text is None and not config.plugin:
         cards = files("syntaxbert.model_cards")
         names = [config.architecture, *(["compare_words"] if config.compare_words else [])]
         text = "\n".join((cards / f"{name}.md").read_text(encoding="utf-8") for name in names)

@@ -2,10 +2,15 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyarrow.compute
+from datasets import Dataset
 
 from syntaxbert.augmentation.augmenter import LAYERS, Augmenter
 from syntaxbert.core.errors import InputError
@@ -18,15 +23,42 @@ from syntaxbert.preprocessing.annotation import Annotation, warn_if_mixed
 from syntaxbert.preprocessing.features import Featurizer
 from syntaxbert.preprocessing.map_stage import PreparedSet, prepare
 from syntaxbert.preprocessing.pair_keys import pair_key
-from syntaxbert.preprocessing.readers.label_maps import check_label_maps
+from syntaxbert.preprocessing.readers.labels import check_label_maps
 from syntaxbert.preprocessing.rows import Record
 from syntaxbert.preprocessing.sampling import at_places
 from syntaxbert.training.arguments import Arguments
-from syntaxbert.training.graft_rows import without_decided_rows
 from syntaxbert.training.held_out import TEST_SET, RowChooser
 from syntaxbert.training.sources import VALIDATION as VALIDATION
 
 logger = logging.getLogger("syntaxbert")
+
+# Where one of these features is above 0, the base or a rule gives the answer.
+_DECIDERS = ("obstacle", "proof")
+
+
+def without_decided_rows(prepared: PreparedSet) -> PreparedSet:
+    """Leave out the rows on which the head is silent. The base need not be asked them."""
+    table = prepared.features.data.table
+    is_open = np.ones(len(table), dtype=bool)
+    for name in set(_DECIDERS) & set(table.column_names):
+        is_open &= pyarrow.compute.list_element(table[name], 0).to_numpy() == 0
+    if is_open.all():
+        return prepared
+    if not is_open.any():
+        raise InputError(
+            f"{prepared.name} has no pair for the head to learn from: the base or a rule decides "
+            "each one. Give more pairs, whose two sentences share most of their words."
+        )
+    logger.info(
+        f"{(~is_open).sum():,} of {len(table):,} parsed pairs are left out of training: the base "
+        "or a rule decides them."
+    )
+    return replace(
+        prepared,
+        table=prepared.table.select(np.flatnonzero(is_open), keep_in_memory=True),
+        features=Dataset(table.filter(is_open)),
+        truncated=prepared.truncated[is_open],
+    )
 
 
 @dataclass
@@ -42,9 +74,14 @@ class RunData:
     train: PreparedSet | None = None
     evaluation: dict[str, PreparedSet] = field(default_factory=dict)
     test: PreparedSet | None = None
-    train_names: list[str] = field(default_factory=list)
     seen: Seen | None = None
     few_shot_ids: dict[str, list[str | int]] | None = None
+
+    def mapped(self, change: Callable[[PreparedSet], PreparedSet]) -> Self:
+        """Return it with a change made to every set."""
+        evaluation = {name: change(each) for name, each in self.evaluation.items()}
+        train, test = (each and change(each) for each in (self.train, self.test))
+        return replace(self, train=train, evaluation=evaluation, test=test)
 
     def write_records(self, folder: Path) -> None:
         """Record which rows the run used. These files stay on this machine."""
@@ -146,7 +183,7 @@ class RunDataLoader(RowChooser):
         """Check every file, then prepare every set."""
         self._check()
         data, config = self.data, self.processor.config
-        result = RunData(train_names=[source.name for source in self.sources.train])
+        result = RunData()
         if self.few_shot:
             logger.warning(
                 f"Few-shot: {len(self.few_shot.pool):,} rows are kept out of every score. A score "

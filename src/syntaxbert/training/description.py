@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.evaluation.identity import Identity
-from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
+from syntaxbert.evaluation.outcomes import FILE_NAME, Identity, read_outcomes
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.start import FIXED_SETTINGS

@@ -4,18 +4,21 @@ None of them lists its files, and those of version 0.1 have no identity either.
 """
 
 import json
-import logging
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.ownership import CARD, RECORD, holds_our_model, read_object
-from syntaxbert.evaluation.identity import SET_PREFIX, Identity, differences
-from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
-from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
+from syntaxbert.evaluation.outcomes import (
+    FILE_NAME,
+    SET_PREFIX,
+    Identity,
+    differences,
+    read_outcomes,
+)
 from syntaxbert.training.held_out import TEST_SET
 from syntaxbert.training.results import (
     BREAKDOWNS_FILE,
@@ -25,8 +28,6 @@ from syntaxbert.training.results import (
 )
 from syntaxbert.training.step_checkpoints import ARGUMENTS_FILE, STATE_FILE, trainer_files
 
-logger = logging.getLogger("syntaxbert")
-
 # Flags that may change between two starts of one comparison. Such a run keeps its own overlap.
 _INCIDENTAL = {
     *("output_dir", "num_proc", "cache_dir", "disable_tqdm", "report_to", "hub_token"),
@@ -34,32 +35,29 @@ _INCIDENTAL = {
 }
 
 
-def saved_config(checkpoint: Path) -> dict[str, Any]:
-    """Return a checkpoint's settings as they were written, without today's defaults."""
-    if not (settings := read_object(checkpoint / "config.json")):
-        raise InputError(f"{checkpoint} has no whole config.json. Resume an earlier checkpoint.")
-    return settings
+class OpenedRun(NamedTuple):
+    """A saved run in today's terms.
 
-
-def earlier_defaults(folder: str | Path | None) -> dict[str, Any]:
-    """Return the defaults that the run in a folder began under, where they are not today's."""
-    saved = read_object(Path(folder, "config.json")) if folder else {}
-    if not saved or "merged_logits" in saved:
-        return {}
-    return {"max_words": 100, "keep_classifier": False}
-
-
-def keep_reading_loss(config: SyntaxBertConfig, checkpoint: Path, given: float | None) -> None:
-    """Resume as the run began, since its optimiser's groups depend on this setting.
-
-    A checkpoint whose config does not name it was trained without it.
+    Attributes:
+        identity: what it recorded, or else what its files tell.
+        defaults: the model settings that it began under, where they are not today's defaults.
     """
-    saved = saved_config(checkpoint).get("reading_loss", 0.0)
-    if given not in (None, saved):
-        raise InputError(
-            f"{checkpoint} has reading_loss {saved}, and cannot resume with {given}. Drop the flag."
-        )
-    config.reading_loss = saved
+
+    identity: Identity
+    defaults: dict[str, Any]
+
+
+def open_run(folder: Path) -> OpenedRun:
+    """Read a run's folder, or one of its steps, whichever release wrote it."""
+    if not (config := read_object(folder / "config.json")):
+        raise InputError(f"{folder} has no whole config.json. Resume an earlier checkpoint.")
+    defaults: dict[str, Any] = {} if "reading_loss" in config else {"reading_loss": 0.0}
+    if "merged_logits" not in config and not config.get("keep_classifier"):
+        defaults |= {"max_words": config.get("max_words"), "keep_classifier": False}
+    if identity := config.get("run_identity"):
+        return OpenedRun(identity, defaults)
+    settings = {name: each for name, each in config.items() if name != "parser"}
+    return OpenedRun(_trainer_settings(folder) | defaults | settings, defaults)
 
 
 def _finished_sets(folder: Path) -> list[str] | None:
@@ -92,15 +90,11 @@ def written_files(folder: Path, results: Iterable[str]) -> set[str]:
     return names
 
 
-def recovered_settings(checkpoint: Path) -> Identity:
+def _trainer_settings(checkpoint: Path) -> Identity:
     """Return what the Trainer's own files say about a run that recorded no identity."""
-    logger.warning(
-        f"{checkpoint} was written by an earlier release. Its model settings, learning rate and "
-        "batch size are checked. Its data, encoder and other settings cannot be."
-    )
     settings: Identity = {"meaning_version": 1}
-    if torch.cuda.device_count() <= 1:  # Otherwise it may be the sum over several devices.
-        batch = read_object(checkpoint / STATE_FILE)["train_batch_size"]
+    batch = read_object(checkpoint / STATE_FILE).get("train_batch_size")
+    if batch and torch.cuda.device_count() <= 1:  # Otherwise it may be the sum over devices.
         settings["per_device_train_batch_size"] = batch
     if (checkpoint / "scheduler.pt").exists():
         rates = torch.load(checkpoint / "scheduler.pt", weights_only=True).get("base_lrs")

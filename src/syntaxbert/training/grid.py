@@ -11,11 +11,10 @@ from itertools import product
 from pathlib import Path
 from statistics import mean
 
+from syntaxbert.core.console import run_child
 from syntaxbert.core.errors import InputError
-from syntaxbert.core.signals import run_child
 from syntaxbert.core.writing import FolderInUseError, locked
-from syntaxbert.evaluation.identity import SET_PREFIX, Identity, in_words
-from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
+from syntaxbert.evaluation.outcomes import FILE_NAME, SET_PREFIX, Identity, in_words, read_outcomes
 from syntaxbert.plugins import FLAG, LOADED
 from syntaxbert.training.arguments import parse_arguments, parse_flags
 from syntaxbert.training.data import RunDataLoader
@@ -96,7 +95,9 @@ def _is_done(job: Job) -> bool:
     now: Identity = {}
     if before:
         arguments = parse_arguments(job.flags)
-        model, processor = load_model(arguments, job.folder)
+        model, processor = load_model(
+            arguments, job.folder if arguments.training.do_train else None
+        )
         loader = RunDataLoader(arguments, processor, job.folder)
         loader.continue_run(before)
         now = identify(arguments, model, loader)

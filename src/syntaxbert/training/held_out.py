@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from syntaxbert.core.errors import InputError
-from syntaxbert.evaluation.identity import Identity
+from syntaxbert.evaluation.outcomes import Identity
 from syntaxbert.evaluation.seen import (
     TRAINED_ON,
     Choice,

@@ -6,6 +6,7 @@ import tempfile
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
+from huggingface_hub import ModelCard, ModelCardData
 from transformers import TrainingArguments
 from transformers.trainer_utils import HubStrategy
 from transformers.utils.hub import hf_api
@@ -47,6 +48,15 @@ class HubPusher:
                 f"The repository {name} cannot be used ({first_line(error)}). Check --hub_model_id "
                 "and your token, or drop --push_to_hub."
             ) from None
+
+    def check_license(self, name: str) -> None:
+        """Ask the Hub now whether it would take a card with this licence."""
+        if not self.is_on:
+            return
+        try:
+            ModelCard(f"---\n{ModelCardData(license=name).to_yaml()}\n---\n").validate()
+        except ValueError as error:
+            raise InputError(f'The Hub refuses --license "{name}". {error}') from None
 
     def _public_copy(self, folder: Path) -> Path:
         public = Path(tempfile.mkdtemp(dir=self.workspace))

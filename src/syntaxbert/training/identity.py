@@ -9,12 +9,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
-import torch
 from transformers import TrainingArguments
 
-from syntaxbert.evaluation.identity import SET_PREFIX, Identity, differences, shared_by_seeds
+from syntaxbert.evaluation.outcomes import SET_PREFIX, Identity, differences, shared_by_seeds
 from syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 from syntaxbert.modeling_syntaxbert.bundling import plugin_digest
+from syntaxbert.modeling_syntaxbert.checkpoints import weights_digest
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.rows import SIDES, STRUCTURE_COLUMNS, Record
 from syntaxbert.training.arguments import Arguments
@@ -41,22 +41,16 @@ _MODEL = (
 _HEAD = ("head_learning_rate", "head_schedule", "head_milestones", "head_decay")
 _DATA = ("max_train_samples", "augment", "few_shot")
 START = "start (model_name_or_path)"
+_PARSER = "parser version (parser_model)"
 _SCORING = ("two_way_rule", "eval_structure_control", "eval_shuffle_words")
 
 
-def digest(parts: Iterable[object], length: int = 12) -> str:
-    """Hash some values, or blocks of memory."""
+def digest(parts: Iterable[object]) -> str:
+    """Hash some values."""
     total = hashlib.sha256()
     for part in parts:
-        total.update(part if isinstance(part, memoryview) else ascii(part).encode())
-    return total.hexdigest()[:length]
-
-
-def weights_digest(module: torch.nn.Module) -> str:
-    """Hash a module's weights."""
-    tensors = (each for _, each in sorted(module.state_dict().items()))
-    blocks = (each.cpu().contiguous().flatten().view(torch.uint8).numpy().data for each in tensors)
-    return digest(blocks, 24)
+        total.update(ascii(part).encode())
+    return total.hexdigest()[:12]
 
 
 def _contents(source: Iterable[Record], *columns: str) -> str:
@@ -68,7 +62,7 @@ def _contents(source: Iterable[Record], *columns: str) -> str:
     )
 
 
-def model_settings(settings: Mapping[str, Any], own: Iterable[str]) -> Identity:
+def _model_settings(settings: Mapping[str, Any], own: Iterable[str]) -> Identity:
     """Return the config's fields that change a result. `own` are an architecture's own."""
     scalars = (name for name in own if isinstance(settings.get(name), str | int | float))
     return {name: settings[name] for name in (*_MODEL, *scalars) if name in settings}
@@ -106,7 +100,7 @@ def _start(model: SyntaxBertForSequenceClassification, loader: RunDataLoader) ->
     """Hash where a run starts, and its exact weights. Seeds of one system are one start."""
     config = model.config
     is_trained = config.layer_sources is not None or bool(config.name_or_path)
-    weights = weights_digest(model if is_trained else model.base_model.encoder)
+    weights = weights_digest((model if is_trained else model.base_model.encoder).state_dict())
     vocabulary = sorted(loader.processor.tokenizer.get_vocab().items())
     weights = digest([weights, vocabulary])
     if not is_trained:
@@ -143,12 +137,12 @@ def identify(
     else:
         earlier = config.run_identity or {}
         identity |= {key: each for key, each in earlier.items() if not key.startswith(SET_PREFIX)}
-    identity |= model_settings(vars(config), config.definition.settings) | {"weights": weights}
+    identity |= _model_settings(vars(config), config.definition.settings) | {"weights": weights}
     if not config.is_nli:
         identity |= {"labels": config.labels, "metric_name": data.metric_name}
     if config.plugin and config.definition.source:
         identity["plugin code"] = fingerprint(config.definition.source)
-        identity["plugin code with its imports"] = plugin_digest(config.definition)
+        identity["plugin code with its imports"] = plugin_digest(config.definition.source)
     if config.uses_words or data.augment:
         options = loader.processor.options
         identity |= {"parser": options.parser, "reparse": options.reparse}
@@ -162,10 +156,7 @@ def identify(
 def annotator_versions(loader: RunDataLoader, like: Identity | None = None) -> Identity:
     """Name the annotators that this run has used, or today's versions of those that `like` did."""
     annotation = loader.processor.annotation
-    wanted = {
-        "parser version (parser_model)": "parser",
-        "role labeller (srl)": "labeller",
-    }
+    wanted = {_PARSER: "parser", "role labeller (srl)": "labeller"}
     if like is not None:
         now = {key: getattr(annotation, role) for key, role in wanted.items() if key in like}
         return {
@@ -186,6 +177,10 @@ def keep_training_rows(finished: Identity, now: Identity) -> None:
 def changes_since(before: Identity, now: Identity, loader: RunDataLoader) -> dict[str, Any]:
     """Return how this run differs from an earlier one. Annotators load only if all else agrees."""
     changes = differences(before, now)
+    if changes.keys() & (installed := loader.processor.config.definition.installed):
+        # The run goes on under today's rules, and so with today's conversion of its parses.
+        before = {key: each for key, each in before.items() if key not in (*installed, _PARSER)}
+        changes = differences(before, now)
     if START in changes:
         changes.pop("weights", None)
     if "seed" in changes:

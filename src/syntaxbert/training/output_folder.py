@@ -6,6 +6,7 @@ from pathlib import Path
 
 from transformers import PreTrainedTokenizerBase, ProcessorMixin, TrainingArguments
 
+from syntaxbert.core.console import uninterrupted
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.ownership import (
     CARD,
@@ -17,9 +18,7 @@ from syntaxbert.core.ownership import (
     refuse_clashes,
     replacing,
 )
-from syntaxbert.core.scratch import scratch
-from syntaxbert.core.signals import uninterrupted
-from syntaxbert.core.writing import locked
+from syntaxbert.core.writing import locked, scratch
 from syntaxbert.evaluation.outcomes import FILE_NAME
 from syntaxbert.evaluation.seen import FEW_SHOT_FILE, SEEN_FILE
 from syntaxbert.training.earlier_runs import written_files

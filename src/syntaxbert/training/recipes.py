@@ -2,11 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn, get_args, get_origin, get_type_hints
 
 import yaml
-from transformers import HfArgumentParser
+from transformers import HfArgumentParser, TrainingArguments
 
 from syntaxbert.core.errors import InputError, check_names, located
 from syntaxbert.core.writing import note_input
@@ -15,6 +16,7 @@ from syntaxbert.preprocessing.readers.text import open_text
 from syntaxbert.training.recipe_names import find_recipe, shipped_recipes
 
 MAX_RECIPE, MAX_NESTING, MAX_ALIASES = 100_000, 20, 20
+_FLAGS = "https://huggingface.co/docs/transformers/main_classes/trainer"
 
 
 def _check_shape(text: str, path: Path) -> None:
@@ -79,6 +81,15 @@ class RecipeParser(HfArgumentParser):
     def error(self, message: str) -> NoReturn:
         """Give one message, without the page of usage."""
         raise InputError(f"{message}. See --help.")
+
+    def format_help(self) -> str:
+        """Leave out the Trainer's flags, but for those whose default is ours."""
+        theirs = {each.name for each in fields(TrainingArguments)} - self._defaults.keys()
+        for action in self._actions:
+            if action.dest in theirs - {"output_dir", "resume_from_checkpoint"}:
+                action.help = argparse.SUPPRESS
+        self.epilog = f"Every other flag of Transformers' TrainingArguments works too: {_FLAGS}"
+        return super().format_help()
 
     def parse(self, argv: Sequence[str], defaults: dict[str, Any]) -> argparse.Namespace:
         """Return every flag's value. `defaults` replace the dataclasses' own."""

@@ -1,17 +1,19 @@
 """Whether a checkpoint, or a finished folder, is of the run that the flags describe."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
 from syntaxbert.core.errors import InputError
-from syntaxbert.evaluation.identity import Identity, in_words
-from syntaxbert.evaluation.outcomes import FILE_NAME, read_outcomes
+from syntaxbert.evaluation.outcomes import FILE_NAME, Identity, in_words, read_outcomes
 from syntaxbert.training.data import RunDataLoader
-from syntaxbert.training.earlier_runs import recovered_settings, saved_config, scored_sets
-from syntaxbert.training.identity import START, changes_since, keep_training_rows, model_settings
+from syntaxbert.training.earlier_runs import open_run, scored_sets
+from syntaxbert.training.identity import START, changes_since, keep_training_rows
 from syntaxbert.training.output_folder import OutputFolder
 from syntaxbert.training.results import RESULTS_FILE
 from syntaxbert.training.step_checkpoints import STATE_FILE, saved_identity
+
+logger = logging.getLogger("syntaxbert")
 
 _FINISHED_FILES = (FILE_NAME, RESULTS_FILE, STATE_FILE, "config.json", "model.safetensors")
 
@@ -22,6 +24,11 @@ def refuse_changes(checkpoint: Path, changes: dict[str, tuple[Any, Any]]) -> Non
         raise InputError(
             f"{checkpoint} was run with {in_words(changes)}. To resume it, restore that. For a new "
             "run, drop --resume_from_checkpoint and choose another --output_dir."
+        )
+    if not saved_identity(checkpoint):
+        logger.warning(
+            f"{checkpoint} was written by an earlier release. Its model settings, learning rate "
+            "and batch size are checked. Its data, encoder and other settings cannot be."
         )
 
 
@@ -40,11 +47,8 @@ def check_resume(folder: OutputFolder, now: Identity, loader: RunDataLoader) -> 
     finished = _finished_identity(folder, before)
     if finished is not None:
         keep_training_rows(before, now)
-    if not before:
-        own_settings = loader.processor.config.definition.settings
-        before = recovered_settings(checkpoint)
-        before |= model_settings(saved_config(checkpoint), own_settings)
-    refuse_changes(checkpoint, changes_since((finished or {}) | before, now, loader))
+    opened = (finished or {}) | open_run(checkpoint).identity
+    refuse_changes(checkpoint, changes_since(opened, now, loader))
     return finished
 
 

@@ -1,8 +1,10 @@
 """`syntaxbert train-srl`: train our own role labeller on a treebank."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import torch
 from transformers import (
@@ -14,29 +16,53 @@ from transformers import (
 )
 
 from syntaxbert.core.errors import InputError
-from syntaxbert.core.scratch import scratch
-from syntaxbert.core.writing import write_json
-from syntaxbert.evaluation.identity import differences
-from syntaxbert.evaluation.span_f1 import span_f1
+from syntaxbert.core.writing import scratch, write_json
+from syntaxbert.evaluation.outcomes import differences
 from syntaxbert.inference.loading import loading
+from syntaxbert.modeling_syntaxbert.checkpoints import weights_digest
 from syntaxbert.preprocessing.annotators.tagger_model import (
     IGNORE,
     RoleTagger,
     RoleTaggerConfig,
     encode_sentences,
 )
-from syntaxbert.preprocessing.readers.treebank import read_treebank
+from syntaxbert.preprocessing.bio import tags_to_spans
+from syntaxbert.preprocessing.readers.frames import read_treebank
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.wordpieces import WordTokenizer
-from syntaxbert.training.earlier_runs import recovered_settings
+from syntaxbert.training.earlier_runs import open_run
 from syntaxbert.training.hub import HubPusher
-from syntaxbert.training.identity import START, digest, trainer_settings, weights_digest
+from syntaxbert.training.identity import START, digest, trainer_settings
 from syntaxbert.training.launch import check_batch
 from syntaxbert.training.output_folder import OutputFolder
 from syntaxbert.training.results import RESULTS_FILE
 from syntaxbert.training.resuming import refuse_changes
 from syntaxbert.training.saving import SavingTrainer
 from syntaxbert.training.step_checkpoints import saved_identity
+
+Frames = Sequence[Sequence[dict[str, Any]]]  # Each sentence's frames.
+
+
+def span_f1(gold: Frames, predicted: Frames) -> dict[str, float]:
+    """Score arguments: one is right if its predicate, role and both ends are. V is not counted."""
+
+    def arguments(sentences: Frames) -> set[tuple[Any, ...]]:
+        return {
+            (number, frame["predicate"], *span)
+            for number, frames in enumerate(sentences)
+            for frame in frames
+            for span in tags_to_spans(frame["tags"])
+            if span[0] not in ("V", "C-V")
+        }
+
+    expected, found = arguments(gold), arguments(predicted)
+    right = len(expected & found)
+    return {
+        "precision": right / max(len(found), 1),
+        "recall": right / max(len(expected), 1),
+        "f1": 2 * right / max(len(found) + len(expected), 1),
+    }
+
 
 logger = logging.getLogger("syntaxbert")
 
@@ -131,7 +157,7 @@ def _new_tagger(
     config.run_identity = trainer_settings(training) | {
         "head_learning_rate": options.head_learning_rate,
         "drop_overlap": options.drop_overlap,
-        START: weights_digest(encoder),
+        START: weights_digest(encoder.state_dict()),
         "training data (train_file)": digest((each["words"], each["frames"]) for each in train),
     }
     model, weights = RoleTagger(config), encoder.state_dict()
@@ -175,7 +201,7 @@ def train_tagger(options: TaggerArguments, training: TrainingArguments) -> dict[
         check_batch(training, len(train))
         model, tokenizer = _new_tagger(options, training, train)
         if folder.resumed:
-            before = saved_identity(folder.resumed) or recovered_settings(folder.resumed)
+            before = open_run(folder.resumed).identity
             refuse_changes(folder.resumed, differences(before, model.config.run_identity))
         folder.claim([RESULTS_FILE], tokenizer)
         hub = HubPusher(training, workspace)

@@ -13,18 +13,19 @@ from transformers import set_seed
 
 from syntaxbert.core.console import command_line
 from syntaxbert.core.ownership import CARD
-from syntaxbert.core.scratch import scratch
-from syntaxbert.evaluation.identity import SET_PREFIX, Identity
+from syntaxbert.core.writing import scratch
 from syntaxbert.evaluation.lookup import describe_sources
+from syntaxbert.evaluation.outcomes import SET_PREFIX, Identity
+from syntaxbert.evaluation.reference import reference_tables
+from syntaxbert.evaluation.score_tables import accuracy_table
 from syntaxbert.evaluation.seen import FEW_SHOT_FILE, SEEN_FILE
-from syntaxbert.pages.tables import accuracy_table, print_tables
+from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.map_stage import PreparedSet
 from syntaxbert.training.arguments import Arguments, ModelSettings, parse_arguments
-from syntaxbert.training.base_scores import with_base_scores
+from syntaxbert.training.base_scores import CachedBase
 from syntaxbert.training.card import write_card
 from syntaxbert.training.data import RunData, RunDataLoader
 from syntaxbert.training.description import describe
-from syntaxbert.training.earlier_runs import keep_reading_loss
 from syntaxbert.training.hub import HubPusher
 from syntaxbert.training.identity import annotator_versions, identify
 from syntaxbert.training.launch import check_batch, once_per_machine, report_batch
@@ -32,7 +33,7 @@ from syntaxbert.training.output_folder import OutputFolder
 from syntaxbert.training.results import TEST_PREDICTIONS, Results, result_files
 from syntaxbert.training.resuming import check_resume
 from syntaxbert.training.scoring import predict, score_sets
-from syntaxbert.training.shipped_head import against_shipped_head, shipped_head_tables
+from syntaxbert.training.shipped_head import against_shipped_head
 from syntaxbert.training.start import load_model, settle_labels
 from syntaxbert.training.step_checkpoints import saved_identity
 from syntaxbert.training.trainer import NliTrainer, build_trainer, choose_metrics
@@ -58,7 +59,6 @@ class Run:
         choose_metrics(arguments, self.model.config)
         self.loader = RunDataLoader(arguments, self.processor, workspace)
         if resumed:
-            keep_reading_loss(self.model.config, resumed, arguments.model.reading_loss)
             self.loader.continue_run(saved_identity(resumed))
         self.identity = identify(arguments, self.model, self.loader)
         self.finished: Identity | None = None
@@ -94,7 +94,8 @@ class Run:
     def _load_data(self) -> tuple[RunData, Identity]:
         data = self.loader.load()
         if self.model.config.definition.backbone.is_frozen:
-            data = with_base_scores(data, self.model, self.processor, self.training)
+            model, size = self.model.to(self.training.device), self.training.eval_batch_size
+            data = data.mapped(CachedBase(model, self.processor, size).fill)
         return data, annotator_versions(self.loader)
 
     def _record_in_config(self, train: PreparedSet) -> None:
@@ -137,10 +138,10 @@ class Run:
             trainer, data.evaluation, flags.two_way_rule, into, flags.metric_name
         )
         results.metrics |= metrics
-        if self.folder.is_writer:
-            results.metrics |= against_shipped_head(self.model, self.loader, data)
+        if self.model.config.architecture == "graft" and data.train:
+            results.metrics |= against_shipped_head(trainer, self.loader, data)
         if data.test:
-            *_, metrics = predict(trainer, data.test, "predict", str(into / TEST_PREDICTIONS))
+            *_, metrics = predict(trainer, data.test, "predict", into / TEST_PREDICTIONS)
             results.metrics |= metrics
         # Only an unbroken run's time can be compared.
         seconds = None if self.folder.resumed else results.metrics.get("train_runtime")
@@ -166,6 +167,7 @@ def run(arguments: Arguments) -> dict[str, float]:
         if current.has_work_left:
             current.claim_folder()
         hub = HubPusher(arguments.training, workspace, arguments.training.do_train)
+        hub.check_license(arguments.run.license)
         if current.has_work_left:
             results = current.carry_out(hub)
         else:
@@ -176,7 +178,7 @@ def run(arguments: Arguments) -> dict[str, float]:
         title = f"{current.model.config.architecture} in {folder.path}"
         print_tables([accuracy_table(title, results.reports)])
     if folder.is_writer:
-        print_tables(shipped_head_tables(results.metrics))
+        print_tables(reference_tables(results.metrics))
     return results.metrics
 
 

@@ -11,8 +11,8 @@ from transformers import TrainerCallback, TrainerControl, TrainerState, Training
 from syntaxbert.core.ownership import WEIGHT_FILES, replacing
 from syntaxbert.evaluation.seen import Seen
 from syntaxbert.inference.loading import loading
-from syntaxbert.training.finite import FiniteTrainer
 from syntaxbert.training.hub import HubPusher
+from syntaxbert.training.optimization import FiniteTrainer
 from syntaxbert.training.output_folder import OutputFolder
 from syntaxbert.training.step_checkpoints import (
     STATE_FILE,

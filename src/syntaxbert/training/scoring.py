@@ -116,7 +116,7 @@ def trainer_metrics(
 
 
 def predict(
-    trainer: Trainer, prepared: PreparedSet, prefix: str, file_name: str
+    trainer: Trainer, prepared: PreparedSet, prefix: str = "test", path: Path | None = None
 ) -> tuple[list[Row], list[Row], dict[str, float]]:
     """Run rows of similar length together, and write one line per row in the original order.
 
@@ -133,9 +133,15 @@ def predict(
         answer = prediction(found[place]._replace(truncated=bool(is_cut)), config)
         mark = {TRAINED_ON: True} if row.get(TRAINED_ON) is True else {}
         lines.append({"id": row["id"], **answer, "digest": text_digest(row), **mark})
-    if trainer.is_world_process_zero():
-        write_jsonl(Path(str(trainer.args.output_dir), file_name), lines)
+    if path and trainer.is_world_process_zero():
+        write_jsonl(Path(str(trainer.args.output_dir), path), lines)
     return rows, lines, dict(output.metrics or {})
+
+
+def labelled_scores(rows: list[Row], lines: list[Row]) -> tuple[list[Row], list[Row]]:
+    """Return the rows that have a label, and the scores of their lines."""
+    scores = [line["scores"] for row, line in zip(rows, lines, strict=True) if row["label"]]
+    return [row for row in rows if row["label"]], scores
 
 
 def score_sets(
@@ -153,11 +159,8 @@ def score_sets(
     reports, outcomes, shown, task = {}, {}, {}, Task.of(trainer.model.config)
     for name, prepared in sets.items():
         prefix = "eval" if name == VALIDATION else f"eval_{name}"
-        rows, lines, own = predict(
-            trainer, prepared, prefix, str(into / f"predictions_{name}.jsonl")
-        )
-        scores = [line["scores"] for row, line in zip(rows, lines, strict=True) if row["label"]]
-        rows = [row for row in rows if row["label"]]
+        rows, lines, own = predict(trainer, prepared, prefix, into / f"predictions_{name}.jsonl")
+        rows, scores = labelled_scores(rows, lines)
         reports[name], outcomes[name] = score_rows(rows, scores, task, rule, metric)
         own[f"{prefix}_samples"] = len(rows)
         trainer.log(dict(own))

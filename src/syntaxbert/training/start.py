@@ -1,5 +1,6 @@
 """The model that a run starts from."""
 
+import logging
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +10,9 @@ from transformers import AutoTokenizer
 
 from syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.core.errors import InputError
+from syntaxbert.core.ownership import read_object
 from syntaxbert.grafting.attach import graft
+from syntaxbert.grafting.heads import SHIPPED_HEAD, shipped_head
 from syntaxbert.inference.loading import is_checkpoint, load_stock, loading
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
@@ -17,9 +20,10 @@ from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
 from syntaxbert.preprocessing import rows
 from syntaxbert.preprocessing.tasks import Task, class_key
 from syntaxbert.training.arguments import Arguments, settings_for
-from syntaxbert.training.earlier_runs import earlier_defaults
-from syntaxbert.training.shipped_head import head_defaults, take_shipped_weights
+from syntaxbert.training.earlier_runs import open_run
 from syntaxbert.training.sources import SourceFinder
+
+logger = logging.getLogger("syntaxbert")
 
 # A checkpoint's weights are tied to these, so continuing from one cannot change them.
 FIXED_SETTINGS = (
@@ -31,40 +35,44 @@ FIXED_SETTINGS = (
     "role_size",
     "word_pooling",
 )
+_OF_A_HEAD = ("clue_width", "evidence_vocabulary", "parser", "margin")
 _ALSO_FIXED = ("keep_classifier", "compare_words")
 
 Start = tuple[SyntaxBertForSequenceClassification, SyntaxBertProcessor]
 
 
-def _new_graft(arguments: Arguments, settings: dict[str, Any], earlier: str | Path | None) -> Start:
+def _new_graft(arguments: Arguments, settings: dict[str, Any], earlier: Path | None) -> Start:
+    """Start from the shipped head, or from zero. A run that resumes loads its own head later."""
+    takes_shipped = not (earlier or settings.get("start_from_zero"))
+    source = SHIPPED_HEAD if takes_shipped else earlier
+    saved = read_object(Path(source, "config.json")) if source else {}
+    defaults = {name: saved[name] for name in _OF_A_HEAD if name in saved}
     model, processor = load_stock(
         arguments.run.model_name_or_path,
         arguments.annotation,
         skip_label_check=arguments.run.skip_label_check,
-        **settings | head_defaults(settings, earlier),
+        **defaults | settings,
     )
-    if not earlier:  # A run that resumes loads its own head.
-        take_shipped_weights(model)
+    if takes_shipped:
+        model.syntaxbert.readout = shipped_head(model)
+        logger.info("The head starts from the shipped one. --start_from_zero changes that.")
     return model, processor
 
 
-def _new_model(arguments: Arguments, task: dict[str, Any], earlier: str | Path | None) -> Start:
+def _new_model(arguments: Arguments, given: dict[str, Any], earlier: Path | None) -> Start:
     name = arguments.run.model_name_or_path
-    given = arguments.model.given()
     architecture = given.get("architecture", SyntaxBertConfig.architecture)
-    settings = settings_for(architecture, given) | task
+    settings = settings_for(architecture, given)
     settings["meaning_version"] = arguments.annotation.meaning_version
     settings["control_seed"] = arguments.training.seed
     if architecture == "graft":
         return _new_graft(arguments, settings, earlier)
 
     definition = ARCHITECTURES.get(architecture)
-    if definition and not definition.backbone.is_frozen:
-        if given.get("keep_classifier") or given.get("base_labels"):
-            settings.setdefault("id2label", dict(enumerate(LABELS)))
-            settings["base_labels"] = given.get("base_labels")
-        if not given.get("keep_classifier"):  # Under that flag no default has changed.
-            settings = earlier_defaults(earlier) | settings
+    keeps = given.get("keep_classifier") or given.get("base_labels")
+    if keeps and definition and not definition.backbone.is_frozen:
+        settings.setdefault("id2label", dict(enumerate(LABELS)))
+        settings["base_labels"] = given.get("base_labels")
     with loading(name):
         try:
             model = SyntaxBertForSequenceClassification.from_encoder(name, **settings)
@@ -132,7 +140,7 @@ def _adds_layers(saved: SyntaxBertConfig, settings: dict[str, Any]) -> bool:
     return is_other or not saved.keep_classifier
 
 
-def load_model(arguments: Arguments, earlier: str | Path | None = None) -> Start:
+def load_model(arguments: Arguments, earlier: Path | None = None) -> Start:
     """Continue from one of our checkpoints, or put new layers on an encoder.
 
     Args:
@@ -140,6 +148,7 @@ def load_model(arguments: Arguments, earlier: str | Path | None = None) -> Start
     """
     name = arguments.run.model_name_or_path
     settings = arguments.model.given()
+    defaults = open_run(earlier).defaults if earlier else {}
     is_ours = is_checkpoint(name)
     trains = arguments.training.do_train
     task = SourceFinder(arguments).task_settings() if trains else {}
@@ -150,9 +159,9 @@ def load_model(arguments: Arguments, earlier: str | Path | None = None) -> Start
     with loading(name):
         saved = SyntaxBertConfig.from_pretrained(name) if is_ours else None
     if not saved or (trains and _adds_layers(saved, settings)):
-        return _new_model(arguments, task, earlier)
+        return _new_model(arguments, defaults | settings | task, earlier)
     changes = _task_changes(arguments, saved, task)
-    settings = settings_for(saved.architecture, settings)
+    settings = settings_for(saved.architecture, defaults | settings)
     fixed = {key: settings.pop(key) for key in (*FIXED_SETTINGS, *_ALSO_FIXED) if key in settings}
     with loading(name):
         model = SyntaxBertForSequenceClassification.from_pretrained(

@@ -14,8 +14,8 @@ from syntaxbert.core.ownership import (
     refuse_clashes,
     replacing,
 )
-from syntaxbert.core.scratch import clear_abandoned
-from syntaxbert.evaluation.identity import Identity
+from syntaxbert.core.writing import clear_abandoned
+from syntaxbert.evaluation.outcomes import Identity
 
 STATE_FILE, ARGUMENTS_FILE = "trainer_state.json", "training_args.bin"
 _OPTIMISER_FILES = ("optimizer.pt", "scheduler.pt")

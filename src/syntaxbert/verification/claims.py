@@ -3,7 +3,10 @@
 import re
 from typing import NamedTuple
 
+from syntaxbert.reasoning.reading import Reading
+from syntaxbert.verification.clauses import spelt, subtree
 from syntaxbert.verification.sentences import Sentence, read_sentences
+from syntaxbert.verification.sources import Sources
 from syntaxbert.verification.terms import WORD, terms
 
 _SOURCE = (
@@ -91,3 +94,32 @@ def find_claims(answer: str) -> list[Claim]:
             label = "" if statement.startswith(label) else label
             claims.append(Claim(sentence.start, sentence.end, statement, label))
     return claims
+
+
+# The "it" of "it is best to wait" and "it seems that" refers to nothing.
+PRONOUN = re.compile(
+    r"(?!It(?:'s| is| was| \w+ be) (?:\w+ ){1,2}(?:to|that|whether|if) |It (?:seem|appear|take))"
+    r"(?:(He|She|It|They)|(His|Her|Its|Their)) "
+)
+
+
+def _candidates(pronoun: str, before: Reading) -> list[str]:
+    """Return the subject and the object of the sentence before, if they agree with the pronoun."""
+    parse, found = before.parse, []
+    for word in parse.children(parse.heads.index(-1), "nsubj", "nsubj:pass", "obj"):
+        is_plural = parse.xpos[word] in ("NNS", "NNPS") or bool(parse.children(word, "conj"))
+        if parse.xpos[word].startswith("NN") and is_plural == pronoun.startswith("The"):
+            found.append(spelt(before, subtree(before, word, without=("acl", "appos", "advcl"))))
+    return found if pronoun.startswith(("It", "The")) else found[:1]
+
+
+def resolve(claim: str, before: Reading, sources: Sources) -> str:
+    """Name the referent. Of two, take the one that the claim's evidence speaks of."""
+    pronoun = PRONOUN.match(claim)
+    candidates = _candidates(pronoun[0], before) if pronoun else []
+    if not pronoun or not candidates:
+        return claim
+    spoken_of = set(sources.cover(claim)[0].terms)
+    referent = max(candidates, key=lambda candidate: not spoken_of.isdisjoint(terms(candidate)))
+    ending = "'s" if pronoun[2] else ""
+    return f"{referent[0].upper()}{referent[1:]}{ending} {claim[pronoun.end() :]}"

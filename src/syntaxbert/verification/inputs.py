@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from syntaxbert.core.errors import InputError, first_line
 from syntaxbert.preprocessing.rows import Row, is_blank, is_missing
-from syntaxbert.verification.records import TOO_DEEP, is_record, sentences_of
+from syntaxbert.verification.sources import TOO_DEEP, is_record, sentences_of
 
 THRESHOLD = 0.5
 MAX_SOURCES, MAX_ANSWER = 4_000_000, 50_000  # Characters, for one answer.

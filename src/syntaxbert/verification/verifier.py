@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from transformers import PreTrainedTokenizerBase
 
+import syntaxbert.architectures  # noqa: F401
 from syntaxbert.core.errors import located
 from syntaxbert.inference.loading import load_base
 from syntaxbert.inference.prediction import check_finite
@@ -13,16 +14,14 @@ from syntaxbert.inference.runtimes import find_device
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.rows import Record, Row, get_side, in_chunks
 from syntaxbert.reasoning.reading import Reading
-from syntaxbert.verification.claims import Claim, find_claims
+from syntaxbert.verification.claims import PRONOUN, Claim, find_claims, resolve
 from syntaxbert.verification.figures import compare_figures
 from syntaxbert.verification.inputs import THRESHOLD, Checked, Documents, check_threshold, checked
-from syntaxbert.verification.referents import PRONOUN, resolve
 from syntaxbert.verification.sources import Passage, Sources, join
 from syntaxbert.verification.structure import compare_clauses, compare_speakers
 from syntaxbert.verification.support import find_novelty, support
 from syntaxbert.verification.terms import terms
 
-_MEANING_VERSION = 2
 _FAULT = 0.25  # What a fault multiplies a claim's score by.
 _ROWS_PER_STEP, _SENTENCES_HELD = 256, 50_000
 
@@ -79,7 +78,7 @@ class Verifier:
         self.threshold, self.structure = threshold, structure
         options = AnnotationOptions(parser=parser, parser_model=parser_model)
         self.base = load_base(model, tokenizer, options=options, **settings)
-        own = replace(options, parser=parser or "spacy", meaning_version=_MEANING_VERSION)
+        own = replace(options, parser=parser or "spacy")
         self.annotation = Annotation(["dependencies"], own).place(
             find_device(settings.get("device"))
         )
@@ -114,7 +113,7 @@ class Verifier:
     def _read(self, texts: Iterable[str]) -> dict[str, Reading]:
         records = [Record("A sentence", {"premise": text}) for text in dict.fromkeys(texts)]
         parsed = (get_side(row, "premise") for _, row in self.annotation(records))
-        return {each["text"]: Reading(each, _MEANING_VERSION) for each in parsed}
+        return {each["text"]: Reading(each) for each in parsed}
 
     def _claims(self, answer: str, sources: Sources) -> list[Claim]:
         """Find the claims, and make each stand alone."""

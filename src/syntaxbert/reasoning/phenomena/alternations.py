@@ -133,7 +133,7 @@ def _plurals(whole: Stretch) -> int:
 
 
 def _prove_existence(given: Stretch, claim: Stretch) -> Proof | None:
-    """Compare "there is a cat on the mat" with "a cat is on the mat", either way round."""
+    """Compare "there is an owl in the barn" with "an owl is in the barn", either way round."""
     for existential, plain in ((given, claim), (claim, given)):
         parts = existential.match(r"there (?:is|are|was|were) (?P<rest>.+)")
         if not parts or len(given.negations) != len(claim.negations) or "there" in plain.words:

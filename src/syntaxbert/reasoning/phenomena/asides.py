@@ -6,9 +6,8 @@ No "not" reaches them, so they are taken out before the sentences are compared.
 from collections.abc import Iterator, Sequence
 
 from syntaxbert.preprocessing.meaning.lexicon import DOWN
-from syntaxbert.reasoning.overlap import content
 from syntaxbert.reasoning.phenomenon import Contrast, Phenomenon
-from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.reading import Reading, content
 from syntaxbert.reasoning.stretch import all_of, phrase_of
 
 MAY_BE_ASIDE = "the words that are left out may be an aside"

@@ -1,9 +1,8 @@
 """What looks like a condition or a denial and is none: "even if", "whether or not", "not only"."""
 
-from syntaxbert.reasoning.overlap import content
 from syntaxbert.reasoning.phenomena.asides import with_commas
 from syntaxbert.reasoning.phenomenon import ENTAILMENT, NEUTRAL, Phenomenon, Proof
-from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.reading import Reading, content
 from syntaxbert.reasoning.stretch import Stretch, all_of
 
 _SUPPOSED = "even if|even when|whether or not|no matter|regardless|irrespective|rain or shine"

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from syntaxbert.reasoning.events import Event, event_of, is_same_event, restates
-from syntaxbert.reasoning.overlap import content
 from syntaxbert.reasoning.phenomena.presuppositions import may_take_for_granted
 from syntaxbert.reasoning.phenomenon import (
     CONTRADICTION,
@@ -13,7 +12,7 @@ from syntaxbert.reasoning.phenomenon import (
     Phenomenon,
     Proof,
 )
-from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.reading import Reading, content
 from syntaxbert.reasoning.stretch import Stretch, all_of
 
 _IF = (

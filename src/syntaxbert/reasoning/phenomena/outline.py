@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from syntaxbert.modeling_syntaxbert.vocabularies import POLARITIES
 from syntaxbert.preprocessing.meaning.lexicon import UP
 from syntaxbert.preprocessing.meaning.polarity import NAMES
-from syntaxbert.reasoning.overlap import differing_spans
 from syntaxbert.reasoning.phenomenon import (
     SIZES,
     YES_OR_NO,
@@ -15,7 +14,7 @@ from syntaxbert.reasoning.phenomenon import (
     size,
     yes_or_no,
 )
-from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.reading import Reading, differing_spans
 
 _DOUBTFUL = {"dep", "parataxis", "appos", "discourse", "list", "orphan", "vocative", "csubj"}
 _EDITS = ("none", "deletion", "insertion", "replacement", "scattered")

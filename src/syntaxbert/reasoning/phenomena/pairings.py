@@ -3,9 +3,8 @@
 import re
 from itertools import product
 
-from syntaxbert.reasoning.overlap import content
 from syntaxbert.reasoning.phenomenon import NON_ENTAILMENT, Phenomenon, Proof
-from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.reading import Reading, content
 from syntaxbert.reasoning.stretch import Stretch, all_of
 
 LONGEST = 28  # Words in the premise.

@@ -5,7 +5,6 @@ import re
 from syntaxbert.preprocessing.meaning.lexicon import FACTIVES, HEDGES
 from syntaxbert.preprocessing.meaning.parse import lemma
 from syntaxbert.reasoning.granted import GOING_ON, Granted, find_granted
-from syntaxbert.reasoning.overlap import content
 from syntaxbert.reasoning.phenomenon import (
     CONTRADICTION,
     ENTAILMENT,
@@ -14,7 +13,7 @@ from syntaxbert.reasoning.phenomenon import (
     Phenomenon,
     Proof,
 )
-from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.reading import Reading, content
 from syntaxbert.reasoning.stretch import Stretch, all_of
 
 MAY_BE_GRANTED = "the premise may take the hypothesis for granted"

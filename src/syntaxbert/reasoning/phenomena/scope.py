@@ -5,9 +5,8 @@ pair differs in one phrase and holds an operator, the base is asked about the tw
 """
 
 from syntaxbert.preprocessing.meaning.lexicon import DOWN, UP
-from syntaxbert.reasoning.overlap import LONGEST_REPLACEMENT, differing_spans
 from syntaxbert.reasoning.phenomenon import Phenomenon, Probe
-from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.reading import LONGEST_REPLACEMENT, Reading, differing_spans
 
 _PLAIN_KINDS = {"noun", "verb", "adjective", "adverb", "preposition", "grammar", "other"}
 _PLAIN_KINDS |= {"pronoun", "polarity item"}

@@ -1,9 +1,8 @@
 """Two sentences that differ only in how they are written."""
 
-from syntaxbert.preprocessing.annotators.tidying import is_english
-from syntaxbert.reasoning.overlap import differing_spans
+from syntaxbert.preprocessing.annotators.spelling import is_english
 from syntaxbert.reasoning.phenomenon import ENTAILMENT, Phenomenon, Proof
-from syntaxbert.reasoning.reading import Reading
+from syntaxbert.reasoning.reading import Reading, differing_spans
 from syntaxbert.reasoning.stretch import all_of
 
 SHORTEST_MISTYPED = 3  # Letters.

@@ -1,6 +1,6 @@
 """Judge a statement about degrees by others on the same scale."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -23,7 +23,6 @@ from syntaxbert.reasoning.quantities.intervals import (
     Quantity,
     magnitude,
 )
-from syntaxbert.reasoning.quantities.ordering import Gap, gap_between
 from syntaxbert.reasoning.quantities.relations import (
     CONTRADICTION,
     ENTAILMENT,
@@ -33,6 +32,37 @@ from syntaxbert.reasoning.quantities.relations import (
 )
 from syntaxbert.reasoning.quantities.scales import MANY, Scale, direction
 from syntaxbert.reasoning.quantities.units import TEMPERATURE, conversion_doubt
+
+
+class Gap(NamedTuple):
+    """That `left` less `right` lies in an interval. `sources` are the clauses that say so."""
+
+    left: Hashable
+    right: Hashable
+    interval: Interval
+    sources: frozenset[int] = frozenset()
+
+
+def gap_between(left: Hashable, right: Hashable, gaps: Sequence[Gap]) -> Gap | None:
+    """Return the narrowest gap that follows, or None if the gaps around `right` cannot all hold."""
+    turned = [Gap(gap.right, gap.left, -gap.interval, gap.sources) for gap in gaps]
+    known = {right: Gap(right, right, Interval.point(Fraction(0)))}
+    for _ in range(2 * len(gaps) + 2):  # As in Bellman and Ford's shortest paths.
+        is_settled = True
+        for gap in (*gaps, *turned):
+            if gap.right not in known:
+                continue
+            start, old = known[gap.right], known.get(gap.left, Gap(gap.left, right, Interval()))
+            narrowed = old.interval.shared(start.interval + gap.interval)
+            if narrowed.low > narrowed.high:
+                return None
+            if narrowed != old.interval:
+                sources = old.sources | start.sources | gap.sources
+                known[gap.left], is_settled = Gap(gap.left, right, narrowed, sources), False
+        if is_settled:
+            return known.get(left, Gap(left, right, Interval()))
+    return None
+
 
 _ZERO, _ONE = Interval.point(Fraction(0)), Interval.point(Fraction(1))
 _GAPS = {EXACT: _ZERO, MORE: _ZERO.above(), LESS: _ZERO.below()}
