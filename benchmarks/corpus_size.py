@@ -24,7 +24,7 @@ def main(path: str) -> None:
             write_jsonl(f"{folder}/rows.jsonl", (row | {"id": number} for number, row in repeated))
             encoder = ["--model_name_or_path", "sentence-transformers/all-MiniLM-L6-v2"]
             arguments = parse_arguments([*encoder, "--train_file", f"{folder}/rows.jsonl"])
-            loader = RunDataLoader(arguments, load_model(arguments)[1], Path(folder))
+            loader = RunDataLoader(arguments, *load_model(arguments), Path(folder))
             start = time.process_time()
             loader.load()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9

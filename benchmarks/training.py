@@ -49,7 +49,7 @@ def our_trainer(
     flags += ["--per_device_train_batch_size", str(batch_size)]
     arguments = parse_arguments([*flags, "--bf16", str(USE_BF16)])
     model, processor = load_model(arguments)
-    data = RunDataLoader(arguments, processor, rows_file.parent).load()
+    data = RunDataLoader(arguments, model, processor, rows_file.parent).load()
     return build_trainer(arguments, model, processor, data)
 
 

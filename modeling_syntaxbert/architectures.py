@@ -56,6 +56,7 @@ class Architecture(NamedTuple):
             notebook, which could not be imported without running it again.
         runner: a subclass of `Runner`, where the pipeline should not call the model's `forward`.
         installed: config fields that follow the installed code, whatever a checkpoint says.
+        on_classifier: the fields that replace these, where it corrects a frozen NLI classifier.
     """
 
     layers: tuple[str, ...]
@@ -75,6 +76,11 @@ class Architecture(NamedTuple):
     source: Path | None = None
     runner: Any = None
     installed: Mapping[str, Any] = {}
+    on_classifier: Mapping[str, Any] = {}
+
+    def correcting(self) -> "Architecture":
+        """Return it as it stands on a frozen NLI classifier."""
+        return self._replace(**self.on_classifier)
 
 
 ARCHITECTURES: dict[str, Architecture] = {}

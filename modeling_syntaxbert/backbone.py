@@ -8,7 +8,7 @@ from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 from transformers.utils import ModelOutput
 
 from .layout import measure_words
-from .packing import first_position, measure_packing, run_encoder, run_padded
+from .packing import chosen_layers, first_position, measure_packing, run_encoder, run_padded
 from .stock_weights import start_from
 
 
@@ -19,11 +19,13 @@ class Backbone:
 
     Attributes:
         label_sets: if it serves NLI alone, the labels that it may have, in the order of its logits.
-        is_frozen: no training changes it.
+        is_frozen: it is a whole classifier, which no training changes.
+        gives_states: its `states` are those of the pieces, and not answers.
     """
 
     label_sets: tuple[tuple[str, ...], ...] = ()
     is_frozen = False
+    gives_states = True
 
     def limit(self, encoder_config: PreTrainedConfig) -> int:
         """Return how many wordpieces it can read."""
@@ -60,9 +62,13 @@ class Backbone:
     def run(
         self, encoder: PreTrainedModel, batch: dict[str, Any], config: PreTrainedConfig
     ) -> Tensor:
-        """Return the `states` that the readout is given."""
+        """Return the `states` that the readout is given. Any `layer_states` join the batch."""
         inputs = (batch[name] for name in ("input_ids", "attention_mask", "token_type_ids"))
-        return run_encoder(encoder, *inputs, pack=config.pack_rows, layout=batch)
+        layers = config.encoder_layers or ()
+        states = run_encoder(encoder, *inputs, pack=config.pack_rows, layout=batch, layers=layers)
+        if layers:
+            batch["layer_states"] = states[..., config.hidden_size :]
+        return states[..., : config.hidden_size]
 
     def inspect(
         self,
@@ -73,4 +79,6 @@ class Backbone:
     ) -> tuple[Tensor, ModelOutput]:
         """Like `run`, but it takes `inputs_embeds`, and also returns the stock model's output."""
         output = run_padded(encoder, batch, **requests)
+        if config.encoder_layers:
+            batch["layer_states"] = chosen_layers(output, config.encoder_layers)
         return output.last_hidden_state * batch["attention_mask"][..., None], output

@@ -119,12 +119,18 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
             self._add_new_layers_to(value)
         super().__setattr__(name, value)
 
+    def _freeze(self) -> None:
+        """Under `freeze_encoder`, let no pretrained weight train."""
+        pretrained = self.base_model.encoder, getattr(self, "kept_classifier", None)
+        for part in filter(None, pretrained) if self.config.freeze_encoder else ():
+            part.requires_grad_(False).eval()
+
     def _add_new_layers_to(self, adapters: dict[str, Any]) -> None:
         """Have PEFT train and save the new layers. It knows only of stock models' classifiers."""
         if self.config.definition.backbone.is_frozen:
             raise ValueError(
-                "A graft never trains its base. Train the adapter on the base, merge it, and graft "
-                "the result."
+                "This model never trains its base. Train the adapter on the base, merge it, and "
+                "start from the result."
             )
         for adapter in adapters.values():
             saved = getattr(adapter, "modules_to_save", None) or []
@@ -196,6 +202,7 @@ class SyntaxBertPreTrainedModel(PreTrainedModel):
             source = str(Path(name).resolve()) if Path(name).is_dir() else str(name)
             model.origin = source, {key: kwargs[key] for key in HUB_OPTIONS if key in kwargs}
             model.seen = read_seen(name)
+        model._freeze()  # Loading makes every weight trainable.
         model.config.definition.backbone.after_loading(model)
         return (model, report) if wants_report else model
 

@@ -1,5 +1,6 @@
 """Every setting that changes the logits."""
 
+from collections.abc import Iterable
 from copy import copy, deepcopy
 from typing import Any, ClassVar, Self
 
@@ -43,8 +44,12 @@ MINIMA = {
     "max_length": 8,
     "reading_loss": 0,
     "meaning_version": 1,
+    "graph_size": 1,
+    "fidelity_loss": 0,
+    "margin": 0,
 }
 _FILLED_IN = ("max_words", "graph_order", "carry")  # Their defaults depend on other settings.
+_OF_SOME_ARCHITECTURES = ("compare_words", "graph_size", "encoder_layers")
 _STOCK_SETTINGS = ("attn_implementation", "model_type", "name_or_path", "torch_dtype")
 AUTO_MAP = {
     "AutoConfig": f"{ENTRY}.SyntaxBertConfig",
@@ -97,6 +102,11 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
         keep_classifier: add the new layers' logits to those of the classifier that it started from.
         compare_words: for the papers' five, align the words before the structure layers and
             compare them one by one after, in place of the paper's readout.
+        freeze_encoder: train only the new layers. On a stock NLI classifier, the papers' five then
+            correct its logits.
+        encoder_layers: for the papers' five, the encoder's layers that they read, from 1, or as
+            first, middle and last. By default the last.
+        graph_size: their width. By default the encoder's.
 
     `num_labels`, `id2label` and `problem_type` are as in stock models. The default is NLI.
     """
@@ -109,6 +119,9 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     polarity_vocabulary: ClassVar[tuple[str, ...]] = POLARITIES
     stance_vocabulary: ClassVar[tuple[str, ...]] = STANCES
     compare_words: ClassVar[bool | None] = None  # A setting of the architectures that have it.
+    encoder_layers: ClassVar[Any] = None  # Likewise, as are the next two.
+    graph_size: ClassVar[int | None] = None
+    base_labels: ClassVar[Any] = None
     # Of a frozen base: the type of its weights in ONNX, and the classes that it brings with it.
     exported: ClassVar[str | None] = None
     base_code: ClassVar[dict[str, str] | None] = None
@@ -148,6 +161,7 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     run_identity: Any = None
     text_columns: list[str] | None = None
     keep_classifier: bool = False
+    freeze_encoder: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -202,6 +216,8 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
             self.meaning_version = 1
         if self.max_words is None and definition.backbone.is_frozen:
             self.max_words = GRAFT_MAX_WORDS
+        if self.encoder_layers or self.graph_size is not None or self.corrects_base:
+            self.update({"encoder_layers": self.layer_numbers(self.encoder_layers or ["last"])})
         # These two let dc start as dep, which learns steadily under compare_words.
         if self.graph_order is None:
             self.graph_order = "dep_first" if self.compare_words else "con_first"
@@ -218,6 +234,17 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
         self.role_vocabulary = self.role_vocabulary or role_tags()
         self.plugin = is_plugin(definition.source)
 
+    def layer_numbers(self, names: Iterable[int | str]) -> list[int]:
+        """Return the encoder's layers that these stand for, each once and in order."""
+        depth = self.encoder_config.num_hidden_layers
+        known = {str(number): number for number in range(1, depth + 1)}
+        known |= {"first": 1, "middle": (depth + 1) // 2, "last": depth}
+        if unknown := [name for name in names if str(name) not in known]:
+            raise ValueError(
+                f"encoder_layers has {unknown[0]}. Give 1 to {depth}, or first, middle or last."
+            )
+        return sorted({known[str(name)] for name in names})
+
     def check_settings(self) -> None:
         """Raise a ValueError for a setting that is out of range or does not fit the others."""
         definition = self.definition
@@ -232,8 +259,8 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
                     f'{name} "{getattr(self, name)}" is not one of {", ".join(choices)}.'
                 )
         for name, least in MINIMA.items():
-            if getattr(self, name) < least:
-                raise ValueError(f"{name} is {getattr(self, name)}. It must be {least} or more.")
+            if (value := getattr(self, name, None)) is not None and value < least:
+                raise ValueError(f"{name} is {value}. It must be {least} or more.")
         has_no_depth = definition.derived or (self.plugin and not definition.graph_stack)
         if has_no_depth and self.num_graph_layers != 1:
             raise ValueError(f"{self.architecture} has no graph layers. Drop num_graph_layers.")
@@ -245,8 +272,11 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
             raise ValueError("text_columns must name one column of text, or two.")
         if self.single_text and (definition.derive or definition.featurizer):
             raise ValueError(f"{self.architecture} compares two texts. Give two text columns.")
-        if self.compare_words and "compare_words" not in definition.settings:
-            raise ValueError(f"{self.architecture} has no setting compare_words. Drop it.")
+        for name in _OF_SOME_ARCHITECTURES:
+            if getattr(self, name) and name not in definition.settings:
+                raise ValueError(f"{self.architecture} has no setting {name}. Drop it.")
+        if self.corrects_base and not self.freeze_encoder:
+            raise ValueError("Its layers correct a frozen classifier. Keep freeze_encoder on.")
         if self.compare_words and self.single_text:
             raise ValueError("compare_words aligns two texts. Give two text columns, or drop it.")
         if definition.backbone.label_sets and not self.is_nli:
@@ -283,7 +313,8 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     def definition(self) -> Architecture:
         """What was registered under the architecture's name."""
         if self.architecture in ARCHITECTURES:
-            return ARCHITECTURES[self.architecture]
+            definition = ARCHITECTURES[self.architecture]
+            return definition.correcting() if self.base_labels else definition
         fix = "Load your own with --plugins FILE, or import its file."
         if self.plugin:
             fix = (
@@ -295,6 +326,11 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
         )
 
     @property
+    def corrects_base(self) -> bool:
+        """Whether it is one of the papers' five, on a frozen NLI classifier."""
+        return bool(self.base_labels and self.definition.on_classifier)
+
+    @property
     def labels(self) -> tuple[str, ...]:
         """The labels, in the order of the logits."""
         return tuple(label for _, label in sorted(self.id2label.items()))
@@ -303,7 +339,7 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     def unclear_ids(self) -> tuple[int, ...]:
         """The class numbers that the NLI classifier which it started from reads otherwise."""
         try:
-            theirs = read_base_labels(self.encoder_config, getattr(self, "base_labels", None))
+            theirs = read_base_labels(self.encoder_config, self.base_labels)
         except ValueError:  # It started from no such classifier.
             return ()
         both = enumerate(zip(theirs, self.labels, strict=False))
@@ -337,8 +373,13 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
 
     @property
     def hidden_size(self) -> int:
-        """Width of the encoder and of the graph layers."""
+        """Width of the encoder."""
         return self.encoder_config.hidden_size
+
+    @property
+    def word_size(self) -> int:
+        """Width of the structure layers."""
+        return self.graph_size or self.hidden_size
 
     @property
     def vocab_size(self) -> int:

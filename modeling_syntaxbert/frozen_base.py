@@ -1,6 +1,7 @@
 """`graft`'s backbone: a whole stock classifier, which is never trained."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from transformers.utils.import_utils import is_torchdynamo_exporting
 
 from .backbone import Backbone
 from .base_code import reference_to, save_base_code, trusted_code
+from .cpu_kernels import fast_linear_layers
 from .near_positions import use_near_positions
 from .onnx_base import GRAPH, GRAPH_DATA, OnnxClassifier, digest_of
 from .packing import FAMILIES, run_padded
@@ -48,8 +50,13 @@ def _rows_that_go_together(config: PreTrainedConfig, ids: Tensor, real: Tensor) 
     return list(groups.values())
 
 
-def ask(base: Any, inputs: dict[str, Tensor]) -> Tensor:
-    """Return a classifier's logits for a batch padded on the right, in its own order of labels."""
+def ask_each_group(
+    base: Any, inputs: dict[str, Tensor], read: Callable[[Any], list[Tensor]], **requests: bool
+) -> list[Tensor]:
+    """Run a classifier on a batch padded on the right, and return what `read` takes of its output.
+
+    Each of those tensors has the rows on its first axis, and keeps its size in every group.
+    """
     if base.training:
         base.eval()
     real = inputs["attention_mask"].bool()
@@ -59,11 +66,17 @@ def ask(base: Any, inputs: dict[str, Tensor]) -> Tensor:
     order, parts = [], []
     for rows in _rows_that_go_together(base.config, ids, real):
         width = int(real[rows].any(0).nonzero().max()) + 1
-        with torch.no_grad():
-            output = base(**{name: each[rows, :width] for name, each in inputs.items()})
+        with torch.no_grad(), fast_linear_layers(ids):
+            output = base(**{name: each[rows, :width] for name, each in inputs.items()}, **requests)
         order += rows
-        parts.append(output.logits)
-    return torch.cat(parts)[torch.tensor(order).argsort()]
+        parts.append(read(output))
+    restore = torch.tensor(order).argsort()
+    return [torch.cat(each)[restore] for each in zip(*parts, strict=True)]
+
+
+def ask(base: Any, inputs: dict[str, Tensor]) -> Tensor:
+    """Return a classifier's logits for a batch padded on the right, in its own order of labels."""
+    return ask_each_group(base, inputs, lambda output: [output.logits])[0]
 
 
 def label_order(config: PreTrainedConfig) -> list[int]:
@@ -106,6 +119,7 @@ class FrozenBase(Backbone):
 
     label_sets = (LABELS, TWO_WAY)
     is_frozen = True
+    gives_states = False
 
     def limit(self, encoder_config: PreTrainedConfig) -> int:
         """Return the number of positions that the base has."""
@@ -176,7 +190,7 @@ class FrozenBase(Backbone):
         """Return a new model whose base is this very module, with its types and its attention."""
         meanings = read_base_labels(stock.config, settings.pop("base_labels", None))
         if settings.keys() & {"id2label", "num_labels", "problem_type"}:
-            raise ValueError("A graft has its base's NLI labels, and learns no other task.")
+            raise ValueError("A frozen base keeps its NLI labels, and learns no other task.")
         if settings.get("max_length") is None:
             settings["max_length"] = _readable_length(stock, self.limit(stock.config))
         if base_code := reference_to(stock):

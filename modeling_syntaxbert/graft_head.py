@@ -114,7 +114,8 @@ class GraftReadout(nn.Module):
 
 
 def fidelity_loss(model: Any, output: Any, batch: dict[str, Tensor]) -> Tensor:
-    """Keep the answers close to the base's on the pairs that people wrote."""
+    """Keep the answers close to the base's on pairs that people wrote, or that have no label."""
     ours, base = output.pooler_output.log_softmax(-1), output.details["base_logits"].log_softmax(-1)
     divergence = kl_div(ours, base, reduction="none", log_target=True).sum(-1)
-    return model.config.fidelity_loss * (divergence * batch["is_natural"][:, 0]).mean()
+    is_held = (batch["is_natural"][:, 0] > 0) | (batch["labels"] < 0)
+    return model.config.fidelity_loss * (divergence * is_held).mean()

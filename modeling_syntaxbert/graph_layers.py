@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from .coattention import CoAttention
 from .configuration_syntaxbert import SyntaxBertConfig
 from .layout import places
-from .word_comparison import WordComparison
-from .words import Gain, LabelEmbedding, WordPooling, Words, pad_words, sum_into, words_of
+from .word_comparison import WordComparison, WordInput
+from .words import Gain, LabelEmbedding, Words, pad_words, sum_into, words_of
 
 # A word's score for itself beats its score for a neighbour by about sqrt(hidden) / 2. An arc's
 # label adds std^2 * sqrt(hidden) to the neighbour's. With smaller labels the softmax would start
@@ -102,7 +102,7 @@ class GraphLayer(nn.Module):
 
     def __init__(self, config: SyntaxBertConfig, *, num_labels: int, label_std: float) -> None:
         super().__init__()
-        size = config.hidden_size
+        size = config.word_size
         self.labels = LabelEmbedding(num_labels, size, std=label_std)
         self.state_message = nn.Linear(size, size, bias=False)
         self.label_message = nn.Linear(size, size)
@@ -131,7 +131,7 @@ class ConstituencyLayer(GraphLayer):
         super().__init__(config, num_labels=len(config.constituent_vocabulary), label_std=0.02)
         starts_faint = config.compare_words and "dependencies" in config.layers
         self.gain = (
-            Gain(config.hidden_size, start=CONSTITUENT_GAIN) if starts_faint else nn.Identity()
+            Gain(config.word_size, start=CONSTITUENT_GAIN) if starts_faint else nn.Identity()
         )
 
     def update(self, states: Tensor, tree: Tree) -> Tensor:
@@ -225,11 +225,11 @@ class GraphReadout(nn.Module):
 
     def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
-        size = config.hidden_size
+        size = config.word_size
         self.output_size = 4 * size
         self.layer_names = config.layers
         self.compare_words = config.compare_words
-        self.pooling = WordPooling(config)
+        self.pooling = WordInput(config)
         self.blocks = nn.ModuleList(GraphBlock(config) for _ in range(config.num_graph_layers))
         if self.compare_words:
             self.comparison = WordComparison(size, size)
@@ -240,11 +240,11 @@ class GraphReadout(nn.Module):
         """Summarise `[batch, pieces, hidden]` states."""
         words = words_of(batch)
         trees = {name: LAYERS[name][1](batch, words) for name in self.layer_names}
-        states = pooled = self.pooling(states, words)
+        states, alignment = self.pooling(states, batch, words)
         for block in self.blocks:
             states = block(states, trees)
         if self.compare_words:
-            return self.comparison(pooled, states, words, batch["word_sides"])
+            return self.comparison(states, alignment, words)
         summary, affinity = self.coattention(states, words)
         return {
             "pooler_output": summary,

@@ -13,6 +13,7 @@ from .architectures import ARCHITECTURES, LAYER_INPUTS
 from .backbone import Backbone
 from .checkpoints import SyntaxBertPreTrainedModel
 from .configuration_syntaxbert import SyntaxBertConfig
+from .correction import corrects_classifier
 from .layout import LAYOUT_INPUTS
 from .losses import task_loss
 from .stock_head import KeptClassifier
@@ -86,7 +87,7 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
                 "of its pooler_output."
             )
         names = [name for group in config.input_groups for name in LAYER_INPUTS.get(group, ())]
-        has_words = config.uses_words and not definition.featurizer
+        has_words = config.uses_words and (config.corrects_base or not definition.featurizer)
         names += definition.inputs
         if has_words:
             names += ["word_ids", "word_sides"]
@@ -95,6 +96,15 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
         if definition.backbone.is_frozen:
             self._keep_in_fp32_modules_strict = ["readout"]  # dtype= is for the base.
         self.post_init()
+        self._freeze()
+
+    def train(self, mode: bool = True) -> Self:
+        """Set the mode. A frozen encoder stays without dropout."""
+        if not self.config.freeze_encoder:
+            return super().train(mode)
+        self.training = mode
+        self.readout.train(mode)
+        return self
 
     def get_input_embeddings(self) -> nn.Module:
         """Return the encoder's wordpiece embeddings."""
@@ -137,7 +147,8 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
         }
         output: Mapping[str, Any] = {}
         if inputs_embeds is not None or any(wanted.values()):
-            states, output = definition.backbone.inspect(self.encoder, batch, self.config, **wanted)
+            needed = wanted | ({"output_hidden_states": True} if self.config.encoder_layers else {})
+            states, output = definition.backbone.inspect(self.encoder, batch, self.config, **needed)
         else:
             states = definition.backbone.run(self.encoder, batch, self.config)
         if definition.reads_embeddings:
@@ -153,7 +164,8 @@ class SyntaxBertModel(SyntaxBertPreTrainedModel):
         details = {"last_hidden_state": states, **details}
         named = {name: details.pop(name, None) for name in _READOUT_FIELDS}
         for name in ("hidden_states", "attentions"):
-            named[name] = output.get(name, output.get(f"encoder_{name}"))
+            if wanted[f"output_{name}"]:
+                named[name] = output.get(name, output.get(f"encoder_{name}"))
         return SyntaxBertOutput(**named, details=details or None)
 
     def _checked_pieces(
@@ -197,6 +209,7 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         self.classifier: Any = linear(size, unmerged.num_labels) if size else nn.Identity()
         self.kept_classifier = KeptClassifier(unmerged) if is_added else None
         self.post_init()
+        self._freeze()
 
     @classmethod
     def from_encoder(cls, name_or_path: str, **settings: Any) -> Self:
@@ -208,9 +221,11 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
         Args:
             settings: fields of `SyntaxBertConfig`, `attn_implementation`, and Hub options such as
                 `revision`. `base_labels` says what a kept classifier's outputs mean, in order,
-                where their names do not.
+                where their names do not. With `freeze_encoder`, only the new layers train.
         """
         definition = ARCHITECTURES.get(settings.get("architecture", SyntaxBertConfig.architecture))
+        if definition and corrects_classifier(definition, name_or_path, settings):
+            definition = definition.correcting()
         backbone = definition.backbone if definition else Backbone()  # The config names the fault.
         return backbone.start(cls, name_or_path, **settings)
 
@@ -259,10 +274,11 @@ class SyntaxBertForSequenceClassification(SyntaxBertPreTrainedModel):
             link_words: `[batch, links]` the word that plays a role, -1 for padding.
             link_governors: the word that it plays the role for. `link_roles` holds ids.
             output_readout: also return the word states, alignments and the like.
-            derived: the architecture's own `inputs`, and the sizes that the collator measured.
+            derived: the architecture's own `inputs`, the sizes that the collator measured, and
+                any `layer_states` that a frozen base gave before.
         """
         definition = self.config.definition
-        known = (*definition.inputs, *LAYOUT_INPUTS)
+        known = (*definition.inputs, *LAYOUT_INPUTS, "layer_states")
         if unknown := [name for name in derived if name not in known]:
             raise TypeError(f"forward() got an unexpected keyword argument '{unknown[0]}'")
         batch = {

@@ -3,6 +3,7 @@
 A block mask keeps the rows apart and their position ids restart, so the result is unchanged.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -189,6 +190,18 @@ def run_padded(encoder: PreTrainedModel, batch: dict[str, Any], **requests: bool
             encoder.set_attn_implementation(attention)
 
 
+def chosen_layers(output: ModelOutput, layers: Sequence[int]) -> Tensor:
+    """Normalise some layers' states, and join them as `[batch, pieces, layers * hidden]`."""
+    states = output.get("hidden_states") or output["encoder_hidden_states"]
+    stacked = torch.stack([states[layer] for layer in layers], dim=2).float()
+    return torch.nn.functional.layer_norm(stacked, stacked.shape[-1:]).flatten(2)
+
+
+def _states_of(output: ModelOutput, layers: Sequence[int]) -> Tensor:
+    last = output.last_hidden_state
+    return torch.cat([last, chosen_layers(output, layers).to(last)], dim=-1) if layers else last
+
+
 def run_encoder(
     encoder: PreTrainedModel,
     input_ids: Tensor,
@@ -197,15 +210,16 @@ def run_encoder(
     *,
     pack: bool,
     layout: dict[str, Any] | None = None,
+    layers: Sequence[int] = (),
 ) -> Tensor:
     """Encode a padded batch. `layout` may hold what `measure_packing` gave.
 
     Returns:
-        `[batch, pieces, hidden]`, zero for padding.
+        `[batch, pieces, hidden]`, zero for padding. Any `chosen_layers` follow on the last axis.
     """
     config = encoder.config
     family = family_of(config)
-    attention = config._attn_implementation
+    attention, wanted = config._attn_implementation, {"output_hidden_states": bool(layers)}
     variable_length = _is_variable_length(config)
     shape = carried(layout, "pack_shape") if layout else ()
     shape = shape if shape and shape[2] == variable_length else ()
@@ -215,8 +229,8 @@ def run_encoder(
     pack = pack and not encoder.embeddings._forward_hooks
     if not (pack and family.packing and (variable_length or attention in ("sdpa", "eager"))):
         batch = {"input_ids": input_ids, "attention_mask": attention_mask}
-        output = run_padded(encoder, batch | {"token_type_ids": token_type_ids})
-        return output.last_hidden_state * attention_mask[..., None]
+        output = run_padded(encoder, batch | {"token_type_ids": token_type_ids}, **wanted)
+        return _states_of(output, layers) * attention_mask[..., None]
 
     if shape and layout:
         packing = lay_out(attention_mask, shape[0], shape[1], layout["pack_offsets"])
@@ -231,8 +245,8 @@ def run_encoder(
         inputs["token_type_ids"] = token_type_ids.take(packing.sources)
     mask = None if variable_length else block_mask(encoder, packing, family.packing)
     if family.packing == "layers":
-        states = encoder.encoder(encoder.embeddings(**inputs), mask).last_hidden_state
+        output = encoder.encoder(encoder.embeddings(**inputs), mask, **wanted)
     else:
-        states = encoder(**inputs, attention_mask=mask).last_hidden_state
-    states = states.flatten(0, 1).index_select(0, packing.slots).unflatten(0, input_ids.shape)
-    return states * attention_mask[..., None]
+        output = encoder(**inputs, attention_mask=mask, **wanted)
+    states = _states_of(output, layers).flatten(0, 1).index_select(0, packing.slots)
+    return states.unflatten(0, input_ids.shape) * attention_mask[..., None]

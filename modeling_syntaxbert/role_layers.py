@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_syntaxbert import SyntaxBertConfig
-from .word_comparison import WordComparison
-from .words import LabelEmbedding, WordPooling, Words, max_into, pad_words, sum_into, words_of
+from .word_comparison import WordComparison, WordInput
+from .words import LabelEmbedding, Words, max_into, pad_words, sum_into, words_of
 
 
 class RoleReadout(nn.Module):
@@ -19,14 +19,14 @@ class RoleReadout(nn.Module):
     def __init__(self, config: SyntaxBertConfig, *, word_size: int) -> None:
         super().__init__()
         self.compare_words = config.compare_words
-        self.pooling = WordPooling(config)
+        self.pooling = WordInput(config)
         self.tags = LabelEmbedding(len(config.role_vocabulary), config.role_size, std=1.0)
         if self.compare_words:
-            self.comparison = WordComparison(word_size, config.hidden_size)
+            self.comparison = WordComparison(word_size, config.word_size)
             self.output_size = self.comparison.output_size
         else:
-            self.dense = nn.Linear(word_size, config.hidden_size)
-            self.output_size = config.hidden_size
+            self.dense = nn.Linear(word_size, config.word_size)
+            self.output_size = config.word_size
 
     def fuse(self, states: Tensor, tags: Tensor, words: Words) -> Tensor:
         """Join `[words, hidden]` states and `[words, frames]` tags, where 0 is a padding frame."""
@@ -36,12 +36,12 @@ class RoleReadout(nn.Module):
         """Summarise `[batch, pieces, hidden]` states."""
         words = words_of(batch)
         tags = batch["role_tags"].flatten(0, 1).index_select(0, words.cells)
-        pooled = self.pooling(states, words)
+        pooled, alignment = self.pooling(states, batch, words)
         fused = self.fuse(pooled, tags, words)
         if self.compare_words:
-            return self.comparison(pooled, fused, words, batch["word_sides"])
+            return self.comparison(fused, alignment, words)
         return {
-            "pooler_output": self.dense(max_into(fused, words.rows, len(states))).tanh(),
+            "pooler_output": self.dense(max_into(fused, words.rows, len(words.lengths))).tanh(),
             "word_states": pad_words(fused, words, batch["word_sides"].shape),
         }
 
@@ -86,7 +86,7 @@ class SemBertReadout(RoleReadout):
 
     def __init__(self, config: SyntaxBertConfig) -> None:
         size = config.role_size
-        super().__init__(config, word_size=config.hidden_size + size)
+        super().__init__(config, word_size=config.word_size + size)
         self.gru = nn.GRU(size, size, bidirectional=True)
         self.merge = nn.Linear(config.num_frames * 2 * size, size)
 
@@ -100,7 +100,7 @@ class LingBertReadout(RoleReadout):
     """The word meets its tag in each frame, GELU(W [word, tag] + b), and frames are averaged."""
 
     def __init__(self, config: SyntaxBertConfig) -> None:
-        size = config.hidden_size
+        size = config.word_size
         super().__init__(config, word_size=size)
         # W, in two halves, so that a word is multiplied once and not once per frame.
         self.word_interaction = nn.Linear(size, size)

@@ -103,27 +103,34 @@ def word_states(states: Tensor, batch: dict[str, Tensor]) -> Tensor:
     return members @ states / members.sum(-1, keepdim=True).clamp(min=1)
 
 
+def mean_of_pieces(pieces: Tensor, words: Words) -> Tensor:
+    """Map the `[pieces, size]` states of `words.pieces` to `[words, size]`."""
+    sizes = sum_into(torch.ones_like(pieces[:, :1]), words.piece_words, words.cells.shape[0])
+    return sum_into(pieces, words.piece_words, words.cells.shape[0]) / sizes.clamp(min=1)
+
+
 class WordPooling(nn.Module):
     """Average each word's pieces, or convolve over them at width 3 and take the maximum."""
 
     def __init__(self, config: SyntaxBertConfig) -> None:
         super().__init__()
-        size = config.hidden_size
+        size = config.word_size
         self.convolution = nn.Linear(3 * size, size) if config.word_pooling == "conv" else None
 
     def forward(self, states: Tensor, words: Words) -> Tensor:
         """Map `[batch, pieces, hidden]` to `[words, hidden]`."""
-        pieces = states.flatten(0, 1).index_select(0, words.pieces)
+        return self.pool(states.flatten(0, 1).index_select(0, words.pieces), words)
+
+    def pool(self, pieces: Tensor, words: Words) -> Tensor:
+        """Map the `[pieces, size]` states of `words.pieces` to `[words, size]`."""
         owners = words.piece_words
-        count = words.cells.shape[0]
         if self.convolution is None:
-            sizes = sum_into(torch.ones_like(pieces[:, :1]), owners, count)
-            return sum_into(pieces, owners, count) / sizes.clamp(min=1)
+            return mean_of_pieces(pieces, words)
         same_word = (owners[1:] == owners[:-1])[:, None]
         before = nn.functional.pad(pieces[:-1] * same_word, (0, 0, 1, 0))
         after = nn.functional.pad(pieces[1:] * same_word, (0, 0, 0, 1))
         windows = torch.cat([before, pieces, after], dim=-1)
-        return max_into(self.convolution(windows).relu(), owners, count)
+        return max_into(self.convolution(windows).relu(), owners, words.cells.shape[0])
 
 
 class LabelEmbedding(nn.Embedding):

@@ -37,7 +37,7 @@ def cache_key(signature: str, request: Sentence) -> bytes:
     return hashlib.blake2b(ascii((signature, request)).encode(), digest_size=16).digest()
 
 
-def _make_private(path: Path) -> None:
+def make_private(path: Path) -> None:
     """Create a file, or narrow one that exists, so that only its owner can read it."""
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -61,7 +61,7 @@ class AnnotationCache:
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
         path = Path(str(self.folder), "annotations.sqlite")
-        _make_private(path)
+        make_private(path)
         timeout = 0 if self._has_failed else _SECONDS_TO_WAIT
         with closing(sqlite3.connect(path, timeout=timeout)) as database, database:
             database.execute(

@@ -134,21 +134,7 @@ class Featurizer:
         config = self.config
         notes: Counter[str] = Counter()
         sentences = [get_side(row, side) for side in self.sides]
-        whole, pieces = [], []
-        for side, sentence in zip(self.sides, sentences, strict=True):
-            words = self._as_read(self._words(sentence, side), sentence)
-            whole.append(len(words))
-            pieces.append(self._pieces(words, sentence))
-        special = self.tokenizer.count_special(len(pieces))
-        kept = fit_pair(pieces, config.max_length - special)
-        lengths = [len(side) for side in kept]
-        notes["truncated"] = int(lengths != whole or kept != pieces)
-
-        features: dict[str, Any] = self.tokenizer.assemble(*kept)
-        if config.single_text:  # RoBERTa doubles its separator only between two texts.
-            end = sum(map(len, kept[0])) + special
-            features = {name: values[:end] for name, values in features.items()}
-        features["attention_mask"] = [1] * len(features["input_ids"])
+        features, lengths = self._encode(sentences, notes)
         features["labels"] = label_id(row) if config.is_nli else self.task.target(row.get("label"))
         if not config.uses_words:
             del features["word_ids"]
@@ -165,6 +151,24 @@ class Featurizer:
                     builders[group](features, notes, sentence, offset)
         features |= self._derived(read)
         return features, notes
+
+    def _encode(self, sentences: list[Sentence], notes: Counter[str]) -> tuple[Row, list[int]]:
+        """Return the encoder's inputs with their `word_ids`, and each side's count of words."""
+        whole, pieces = [], []
+        for side, sentence in zip(self.sides, sentences, strict=True):
+            words = self._as_read(self._words(sentence, side), sentence)
+            whole.append(len(words))
+            pieces.append(self._pieces(words, sentence))
+        special = self.tokenizer.count_special(len(pieces))
+        kept = fit_pair(pieces, self.config.max_length - special)
+        lengths = [len(side) for side in kept]
+        notes["truncated"] = int(lengths != whole or kept != pieces)
+
+        features = self.tokenizer.assemble(*kept)
+        if self.config.single_text:  # RoBERTa doubles its separator only between two texts.
+            end = sum(map(len, kept[0])) + special
+            features = {name: values[:end] for name, values in features.items()}
+        return features | {"attention_mask": [1] * len(features["input_ids"])}, lengths
 
     def _pieces(self, words: list[str], sentence: Sentence) -> list[list[int]]:
         """Return the pieces of each word that is read. A kept classifier gets those it knows."""

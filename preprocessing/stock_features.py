@@ -8,7 +8,8 @@ from transformers import PreTrainedTokenizerBase
 
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
 from syntaxbert.preprocessing.features import Featurizer, label_id
-from syntaxbert.preprocessing.rows import SIDES, Row
+from syntaxbert.preprocessing.rows import SIDES, Row, Sentence
+from syntaxbert.preprocessing.wordpieces import word_at, word_starts
 
 BASE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
@@ -16,7 +17,7 @@ BASE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 class Encoded(NamedTuple):
     """A pair's inputs by name, and whether it was cut to fit."""
 
-    inputs: dict[str, list[int]]
+    inputs: dict[str, list[Any]]
     truncated: bool
 
 
@@ -39,16 +40,19 @@ class PairTokenizer:
         self.tokenizer = deepcopy(tokenizer)  # Its owner may throw that switch at any time.
         self.tokenizer("")  # Switches off any truncation or padding that it was saved with.
 
-    def __call__(self, first: str, second: str) -> Encoded:
-        """Encode one pair."""
+    def __call__(self, first: str, second: str, with_places: bool = False) -> Encoded:
+        """Encode one pair. `with_places` adds each piece's side, and its span of that text."""
         whole = self.tokenizer(
             first,
             second,
             return_attention_mask=True,
             return_special_tokens_mask=True,
+            return_offsets_mapping=with_places,
             verbose=False,
         )
         inputs = {name: whole[name] for name in BASE_INPUTS if name in whole}
+        if with_places:
+            inputs["places"] = list(zip(whole.sequence_ids(), whole["offset_mapping"], strict=True))
         if len(whole["input_ids"]) <= self.limit:
             return Encoded(inputs, truncated=False)
         kept = self._kept_places(first, whole["special_tokens_mask"])
@@ -91,3 +95,34 @@ class StockFeaturizer(Featurizer):
         features |= encoded.inputs
         features["labels"] = label_id(row)
         return features, Counter(truncated=int(encoded.truncated))
+
+
+class CorrectingFeaturizer(Featurizer):
+    """The base reads the raw text as it does alone, and each of its pieces is given its word."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, config: SyntaxBertConfig) -> None:
+        super().__init__(tokenizer, config)
+        self.pair_tokenizer = PairTokenizer(tokenizer, config.max_length)
+
+    def _encode(self, sentences: list[Sentence], notes: Counter[str]) -> tuple[Row, list[int]]:
+        texts, starts = [], []
+        for side, sentence in zip(SIDES, sentences, strict=True):
+            words = self._as_read(self._words(sentence, side), sentence)
+            texts.append(" ".join(words) if self.config.shuffle_words else sentence["text"])
+            starts.append(word_starts(words, texts[-1]))
+        lengths = [min(len(each), self.config.max_words) for each in starts]
+
+        def word_id(side: int | None, span: tuple[int, int]) -> int:
+            if side is None or (word := word_at(span, starts[side], texts[side])) >= lengths[side]:
+                return -1
+            return word + side * lengths[0]
+
+        features, is_cut = self.pair_tokenizer(texts[0], texts[1], with_places=True)
+        features["word_ids"] = [word_id(*place) for place in features.pop("places")]
+        notes["truncated"] = int(is_cut or lengths != list(map(len, starts)))
+        return features | {"is_whole": [1 - notes["truncated"]], "base_answers": []}, lengths
+
+    def __call__(self, row: Row) -> tuple[dict[str, Any], Counter[str]]:
+        """Return the row's features, and counts for `report_notes`."""
+        features, notes = super().__call__(row)
+        return features | {"is_natural": [int(not row.get("transform"))]}, notes

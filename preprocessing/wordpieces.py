@@ -14,6 +14,22 @@ if TYPE_CHECKING:
 MEMO_SIZE = 200_000
 
 
+def word_starts(words: Sequence[str], text: str) -> list[int]:
+    """Return where each word starts. One that the text spells otherwise follows the one before."""
+    starts, position = [], 0
+    for word in words:
+        found = text.find(word, position, position + len(word) + 8)
+        starts.append(position if found < 0 else found)
+        position = starts[-1] + len(word)
+    return starts
+
+
+def word_at(span: tuple[int, int], starts: Sequence[int], text: str) -> int:
+    """Return the word in which a piece starts, after any space of its own."""
+    first = span[1] - len(text[span[0] : span[1]].lstrip())
+    return max(bisect_right(starts, first) - 1, 0)
+
+
 class WordTokenizer:
     """A word-by-word view of a Transformers tokenizer.
 
@@ -75,17 +91,12 @@ class WordTokenizer:
 
         These are the pieces that a stock model reads. The second word of "cannot" may get none.
         """
-        starts, position = [], 0
-        for word in words:
-            found = text.find(word, position, position + len(word) + 8)
-            starts.append(position if found < 0 else found)
-            position = starts[-1] + len(word)
+        starts = word_starts(words, text)
         self.backend.encode_special_tokens = True
         encoded = self.backend.encode(text, add_special_tokens=False)
         result: list[list[int]] = [[] for _ in words]
-        for piece, (start, end) in zip(encoded.ids, encoded.offsets, strict=True):
-            first = end - len(text[start:end].lstrip())
-            result[max(bisect_right(starts, first) - 1, 0)].append(piece)
+        for piece, span in zip(encoded.ids, encoded.offsets, strict=True):
+            result[word_at(span, starts, text)].append(piece)
         return result
 
     def count_special(self, sides: int) -> int:

@@ -60,10 +60,12 @@ class Source:
 
     Attributes:
         is_alone: False where a command has other sets, and checks --label_map against them all.
+        needs_labels: a run can learn nothing from it without them.
         has_text: tells the rows that --skip_blank keeps.
     """
 
     is_alone = True
+    needs_labels = False
 
     def __init__(
         self,
@@ -341,7 +343,7 @@ class Source:
                 "unlabelled. To use it, name it with --label_column."
             )
         if self.use == "train":
-            if self.task and not self.is_alone and labels.total() == labels[None]:
+            if self.needs_labels and labels.total() == labels[None]:
                 raise InputError(f"{self.title} has no labels to train on. Name --label_column.")
             self.check_neutral_is_clear(labels.elements())
         if self.skipped:

@@ -61,7 +61,7 @@ def workspace(tmp_path_factory):
 def dry_run(name, encoder, base):
     recipe, flags = parse_flags([name]), [name, "--output_dir", f"out/{name}", "--max_steps", 2]
     flags += ["--data_dir", "data", "--parser", "spacy", "--srl", "rules", "--save_strategy", "no"]
-    if recipe["architecture"] == "graft":
+    if recipe["architecture"] == "graft" or recipe["freeze_encoder"]:
         flags += ["--model_name_or_path", base]
     elif not recipe["model_name_or_path"].startswith("runs/") or "robust" in name:
         flags += ["--model_name_or_path", encoder]

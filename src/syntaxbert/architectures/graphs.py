@@ -1,5 +1,6 @@
 """The thesis's three architectures."""
 
+from syntaxbert.architectures.adapted import shared_parts
 from syntaxbert.modeling_syntaxbert.architectures import register_architecture
 from syntaxbert.modeling_syntaxbert.graph_layers import GraphReadout
 
@@ -8,6 +9,4 @@ for _name, _layers in {
     "dep": ("dependencies",),
     "dc": ("tree", "dependencies"),
 }.items():
-    register_architecture(
-        _name, GraphReadout, _layers, graph_stack=True, settings={"compare_words": False}
-    )
+    register_architecture(_name, layers=_layers, graph_stack=True, **shared_parts(GraphReadout))

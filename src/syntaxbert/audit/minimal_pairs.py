@@ -100,7 +100,7 @@ def with_answers(rows: Sequence[Row], pipeline: "SyntaxNliPipeline") -> list[Row
     answered = []
     for row, ranked in zip(rows, results, strict=True):
         own = next(each for each in ranked if each["label"] == ENTAILED)
-        if "base_scores" in own:
+        if "base_stands" in own:
             added = _answer("model", own["base_scores"][ENTAILED]) | _answer("graft", own["score"])
             added["base_stands"] = own["base_stands"]
         else:

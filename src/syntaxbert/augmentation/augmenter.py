@@ -7,6 +7,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice, product
 from typing import Any
 
 from syntaxbert.augmentation import (
@@ -18,15 +19,18 @@ from syntaxbert.augmentation import (
     garden_paths,
     modals,
     monotonicity,
+    operators,
     order,
     presuppositions,
     quantities,
     roles,
     scope,
 )
+from syntaxbert.augmentation.composed import EXTENDED, REPEATED, compose
 from syntaxbert.augmentation.constructions import CONSTRUCTIONS
 from syntaxbert.augmentation.grammar import plain_clause, simple_past
-from syntaxbert.augmentation.material import Material, Pair, Rule
+from syntaxbert.augmentation.material import Material, NewPair, Pair, Rule
+from syntaxbert.augmentation.neighbours import NearestWords, neighbour
 from syntaxbert.augmentation.ordinary import statements
 from syntaxbert.augmentation.phrases import Phrase, UnsureError, read_phrase, write_sentence
 from syntaxbert.core.errors import InputError
@@ -72,10 +76,11 @@ TRANSFORMS: dict[str, Sequence[Rule]] = {
     ),
     "contraposition": (monotonicity.contrapose,),
 }
-# Only graft has evidence for these, so they are not among "all", and must be named.
+# These are not among "all", and must be named.
 BY_NAME_ONLY: dict[str, Sequence[Rule]] = {
     "scope": (*(scope.narrow_phrase,) * 4, scope.add_adverb, *(scope.change_conjunction,) * 3),
     "hypernyms": (scope.replace_word,),
+    "operators": (operators.under_operator,),
     "numbers": (quantities.change_number,),
     "garden_paths": (
         garden_paths.missing_comma,
@@ -109,6 +114,16 @@ ORDINARY: dict[str, Sequence[Rule]] = {
     }.items()
 } | PHENOMENA
 RULES = TRANSFORMS | BY_NAME_ONLY | ORDINARY
+# These work on any pair, given or made. Under a cap they draw on each transform by its weight,
+# and on the given rows by that of "". A near word would undo what a widening edit teaches.
+COMPOSED, NEIGHBOURS = "composed", "neighbours"
+_WIDENING = ("scope", "hypernyms", "operators", "modifiers", "ordinary_scope")
+DERIVED: dict[str, dict[str, float]] = {
+    COMPOSED: {"": 0.5} | dict.fromkeys(_WIDENING, 3.0),
+    NEIGHBOURS: {"": 4.0} | dict.fromkeys(_WIDENING, 0.01),
+}
+NAMES = (*RULES, *DERIVED)
+SHARES = {"operators": 2, COMPOSED: 7, NEIGHBOURS: 7}  # Of a cap. The others have one each.
 OF_WHOLE_ROWS = ("contraposition",)
 LAYERS = ("dependencies", "xpos")
 ATTEMPTS = 3
@@ -120,16 +135,21 @@ SPARE_WORDS, SPARE_CLAUSES = 7, 200
 def choose_transforms(names: Sequence[str] | None) -> list[str]:
     """Check the names, which may be joined by commas. None is the same as "all"."""
     chosen = [name for each in names or ["all"] for name in each.split(",")]
-    if unknown := [name for name in chosen if name not in (*RULES, "all")]:
-        raise InputError(f'Transform "{unknown[0]}" is not one of {", ".join(RULES)} or all.')
-    return [name for name in RULES if name in chosen or ("all" in chosen and name in TRANSFORMS)]
+    if unknown := [name for name in chosen if name not in (*NAMES, "all")]:
+        raise InputError(f'Transform "{unknown[0]}" is not one of {", ".join(NAMES)} or all.')
+    return [name for name in NAMES if name in chosen or ("all" in chosen and name in TRANSFORMS)]
 
 
-def _written(phrase: Phrase, original: Sentence) -> Sentence:
+def _written(pair: Pair, full_stop: bool) -> NewPair:
+    premise, hypothesis = (write_sentence(each, full_stop) for each in pair[:2])
+    return NewPair(premise, hypothesis, pair.label, pair.rule)
+
+
+def _with_sources(sentence: Sentence, original: Sentence) -> Sentence:
     """Return a new sentence, whose tags and arcs are those of the original's parser, edited."""
-    sentence = write_sentence(phrase, full_stop=original["words"][-1] == ".")
-    sentence["sources"] = dict.fromkeys(("words", *LAYERS), source_of(original, "dependencies"))
-    return sentence
+    sources = dict.fromkeys(("words", *LAYERS), source_of(original, "dependencies"))
+    own = {name: sentence[name] for name in ("text", "words", "xpos", "heads", "deprels")}
+    return own | {"sources": sources}
 
 
 def with_trees(record: Record) -> Record:
@@ -153,10 +173,21 @@ def _read(sentence: Sentence) -> Phrase | None:
 
 
 class Augmenter:
-    """Makes rows from each distinct sentence, and counts what it made and what it skipped."""
+    """Makes rows from each distinct sentence, and counts what it made and what it skipped.
 
-    def __init__(self, transforms: Sequence[str] | None = None, seed: int = 0) -> None:
-        self.transforms, self.seed = choose_transforms(transforms), seed
+    Args:
+        nearest: needed for `neighbours`.
+    """
+
+    def __init__(
+        self,
+        transforms: Sequence[str] | None = None,
+        seed: int = 0,
+        nearest: NearestWords | None = None,
+    ) -> None:
+        self.transforms, self.seed, self.nearest = choose_transforms(transforms), seed, nearest
+        self._editing = [name for name in self.transforms if name in RULES]
+        self._deriving = [name for name in self.transforms if name in DERIVED]
         self.made: Counter[tuple[str, str]] = Counter()
         self.used: Counter[str] = Counter()
         self._spares: deque[tuple[Any, Phrase]] = deque(maxlen=SPARE_CLAUSES)
@@ -167,8 +198,10 @@ class Augmenter:
     def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
         """Yield every new row. The given rows need `LAYERS`."""
         for record in records:
-            for group in self.groups(record, self.transforms):
-                yield from map(with_trees, group)
+            made = list(chain(*self.groups(record, self._editing)))
+            for name, source in product(self._deriving, [record, *made]):
+                made += self._derived(name, source)
+            yield from map(with_trees, made)
 
     def groups(self, record: Record, transforms: Sequence[str]) -> Iterator[list[Record]]:
         """Yield, as a group and without trees, the rows that one rule makes from one sentence."""
@@ -209,48 +242,86 @@ class Augmenter:
                 if name not in (*OF_WHOLE_ROWS, *ORDINARY) and material.chance(PAST_SHARE):
                     material.sentence = simple_past(material.clause())
                     material.spare = spare and simple_past(spare)
-                pairs = list(material.pick(RULES[name])(material))
+                full_stop = original["words"][-1] == "."
+                pairs = [_written(each, full_stop) for each in material.pick(RULES[name])(material)]
                 record = {**origin, "second_source_id": spare_id if material.borrowed else None}
                 rows = list(self._rows(pairs, name, original, record))
                 self.used[name] += bool(rows)
                 return rows
         return []
 
+    def _derived(self, name: str, source: Record) -> list[Record]:
+        """Return a composed or a neighbour pair of a given or a made row, if one is sure."""
+        place, row = source
+        premise, hypothesis = (get_side(row, side) for side in SIDES)
+        pair = NewPair(premise, hypothesis, row.get("label"), row.get("transform") or "")
+        generator = random.Random(f"{self.seed} {name} {[row[side] for side in SIDES]}")
+        for _ in range(ATTEMPTS):
+            spare_id, spare = generator.choice(self._spares or [(None, None)])
+            with suppress(UnsureError):
+                if name == NEIGHBOURS:
+                    assert self.nearest
+                    new = neighbour(pair, self.nearest, generator)
+                else:
+                    new = compose(pair, spare, generator)
+                origin = {"source_id": row.get("source_id", row["id"]), "source_side": "both"}
+                origin["second_source_id"] = spare_id if new.rule == EXTENDED else None
+                rows = list(self._rows([new], name, premise, origin))
+                self.used[name] += bool(rows)
+                return [Record(f"{place}, as {each['id']}", each) for each in rows]
+        return []
+
     def mix(self, records: Iterable[Record], most: int | None = None) -> Iterator[Record]:
-        """Yield the given rows and their new ones. The transforms get equal shares of `most`."""
+        """Yield the given rows and their new ones. The transforms share `most`."""
         if most is None:
             for record in records:
                 yield from (record, *self([record]))
             self.report()
             return
-        room, generator = max(1, most // len(self.transforms)), random.Random(self.seed)
+        shares = {name: SHARES.get(name, 1) for name in self.transforms}
+        rooms = {name: max(1, most * each // sum(shares.values())) for name, each in shares.items()}
+        generator = random.Random(self.seed)
         # Each row draws a rank, and each transform keeps the groups of the best: a uniform sample.
-        kept: dict[str, list[tuple[float, list[Record]]]] = {name: [] for name in self.transforms}
+        kept: dict[str, list[tuple[float, list[Record]]]] = {name: [] for name in self._editing}
+        given: list[tuple[float, Record]] = []
         sizes: Counter[str] = Counter()
         for record in records:
             yield record
             rank = generator.random()
-            wanted = [n for n, heap in kept.items() if sizes[n] < room or rank > heap[0][0]]
+            if self._deriving:
+                (heapq.heappush if len(given) < most else heapq.heappushpop)(given, (rank, record))
+            wanted = [n for n, heap in kept.items() if sizes[n] < rooms[n] or rank > heap[0][0]]
             for group in self.groups(record, wanted):
                 name = group[0].row["transform"]
                 heapq.heappush(kept[name], (rank, group))
                 sizes[name] += len(group)
-                while sizes[name] - len(kept[name][0][1]) >= room:
+                while sizes[name] - len(kept[name][0][1]) >= rooms[name]:
                     sizes[name] -= len(heapq.heappop(kept[name])[1])
-        for name, heap in kept.items():
-            rows = [new for _, group in sorted(heap, reverse=True) for new in group][:room]
+        made = {
+            name: [new for _, group in sorted(heap, reverse=True) for new in group][: rooms[name]]
+            for name, heap in kept.items()
+        }
+        sources = [*(record for _, record in given), *chain(*made.values())]
+        for name in self._deriving:
+            weights = [DERIVED[name].get(row.get("transform") or "", 1.0) for _, row in sources]
+            drawn = sorted(zip(map(generator.expovariate, weights), sources, strict=True))
+            derived = (new for _, source in drawn for new in self._derived(name, source))
+            made[name] = list(islice(derived, rooms[name]))
+        for name, rows in made.items():
             level = logging.INFO if rows else logging.WARNING
-            logger.log(level, f"{name}: {len(rows):,} new pairs, of at most {room:,}.")
+            logger.log(level, f"{name}: {len(rows):,} new pairs, of at most {rooms[name]:,}.")
             yield from map(with_trees, rows)
 
-    def _rows(self, pairs: list[Pair], name: str, original: Sentence, record: Row) -> Iterator[Row]:
+    def _rows(
+        self, pairs: list[NewPair], name: str, original: Sentence, record: Row
+    ) -> Iterator[Row]:
         for pair in pairs:
-            premise, hypothesis = (_written(each, original) for each in pair[:2])
+            premise, hypothesis = (_with_sources(each, original) for each in pair[:2])
             texts = (premise["text"], hypothesis["text"])
-            if texts[0] == texts[1] or hash(texts) in self._pairs:
+            if (texts[0] == texts[1] and pair.rule != REPEATED) or hash(texts) in self._pairs:
                 continue
             self._pairs.add(hash(texts))
-            self.made[name, pair.label] += 1
+            self.made[name, pair.label or "unlabelled"] += 1
             row = {"id": f"{name}-{len(self._pairs)}", **dict(zip(SIDES, texts, strict=True))}
             row |= {"label": pair.label, "transform": name, "rule": pair.rule, **record}
             set_side(row, "premise", premise)
@@ -264,6 +335,7 @@ class Augmenter:
             detail = ", ".join(f"{count:,} {label}" for label, count in counts.items())
             whole = f"{self._rows_seen:,} rows"
             tried = whole if name in OF_WHOLE_ROWS else f"{len(self._sentences):,} sentences"
+            tried = "the given and the made pairs" if name in DERIVED else tried
             logger.log(
                 logging.INFO if counts else logging.WARNING,
                 f"{name}: {detail or 'no pairs'}, from {self.used[name]:,} of {tried}. "

@@ -26,7 +26,7 @@ _PRONOUNS = frozenset(
 """.split()
 )
 # With one of these, a sentence is no longer a plain statement that something happens.
-_OPERATORS = frozenset().union(
+OPERATORS = frozenset().union(
     *(phrase for phrase in lexicon.QUANTIFIERS if len(phrase) == 1),
     *(lexicon.DOWNWARD_ADVERBS, lexicon.DOWNWARD_PREPOSITIONS, lexicon.DOWNWARD_PREDICATES),
     *(lexicon.CONDITIONALS, lexicon.FREE_CHOICE, lexicon.HEDGES, lexicon.MODALS),
@@ -54,7 +54,7 @@ def is_plural(noun: Phrase) -> bool:
 def is_plain(phrase: Phrase) -> bool:
     """Whether the phrase is free of operators, so that all of it is asserted and upward."""
     is_graded = any(each.tag in ("JJS", "JJR", "RBS", "RBR", "MD") for each in phrase)
-    return not is_graded and _OPERATORS.isdisjoint(phrase.lemmas())
+    return not is_graded and OPERATORS.isdisjoint(phrase.lemmas())
 
 
 def has_pronoun(phrase: Phrase) -> bool:

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from syntaxbert.augmentation.grammar import plain_clause
 from syntaxbert.augmentation.phrases import Phrase, need
+from syntaxbert.preprocessing.rows import Sentence
 
 ENTAILED, NOT_ENTAILED, CONTRADICTED = "entailment", "non-entailment", "contradiction"
 NEUTRAL = "neutral"
-_GRAMMATICAL = {"a", "the", "be", "of", "in", "on", "and", "with", "to", "at", "by", "some"}
+GRAMMATICAL = {"a", "the", "be", "of", "in", "on", "and", "with", "to", "at", "by", "some"}
 Item = TypeVar("Item")
 
 
@@ -20,6 +21,15 @@ class Pair(NamedTuple):
     premise: Phrase
     hypothesis: Phrase
     label: str
+    rule: str
+
+
+class NewPair(NamedTuple):
+    """A `Pair` that is written out, with its words, tags and arcs."""
+
+    premise: Sentence
+    hypothesis: Sentence
+    label: str | None
     rule: str
 
 
@@ -45,7 +55,7 @@ class Material:
 
     def other(self) -> Phrase:
         """Return the spare clause, if it is about something else."""
-        need(self.spare and self.spare.lemmas() & self.sentence.lemmas() <= _GRAMMATICAL)
+        need(self.spare and self.spare.lemmas() & self.sentence.lemmas() <= GRAMMATICAL)
         assert self.spare
         self.borrowed = True
         return self.spare

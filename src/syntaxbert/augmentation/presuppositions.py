@@ -1,20 +1,31 @@
-"""What a denial or a question still takes for granted, beside what it leaves open."""
+"""What a denial, a question or a condition still takes for granted, beside what it leaves open."""
 
 from collections.abc import Iterator
 
 from syntaxbert.augmentation import grammar
 from syntaxbert.augmentation.deeds import Deed, being, deed_in, person_in
-from syntaxbert.augmentation.edits import asked, denied, plain_statement, subordinated, that
+from syntaxbert.augmentation.edits import COMMA, asked, denied, plain_statement, subordinated, that
 from syntaxbert.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair
 from syntaxbert.augmentation.phrases import Phrase, need, word
-from syntaxbert.augmentation.wording import adverbial, names, several, someone, words
+from syntaxbert.augmentation.wording import (
+    adverbial,
+    after_preposition,
+    event,
+    names,
+    several,
+    someone,
+    words,
+)
 
 _BELONGINGS = "bicycle, garden, passport, printer, piano, boat, garage, camera"
 _QUALITIES = "new, large, expensive, cheap, old, small"
 
 
 def _unasserted(material: Material, *clauses: Phrase) -> list[Phrase]:
-    """Deny all the clauses, or ask them all."""
+    """Deny all the clauses, ask them all, or make each a condition."""
+    if material.chance(1 / 3):
+        main = event(material, "VBD")
+        return [subordinated(main, "if", each, first=True) for each in clauses]
     if material.chance():
         return [asked(each) for each in clauses]
     return [denied(material, each) for each in clauses]
@@ -58,13 +69,36 @@ def again(material: Material) -> Iterator[Pair]:
 
 def time_clause(material: Material) -> Iterator[Pair]:
     """A denial or a question reaches the main clause, and not a clause that gives its time."""
-    given = deed_in(material).past()
+    deed, is_short = deed_in(material), material.chance()
     verb = word(material.pick("call, leave, complain, laugh, pay, wave") + "/VB", "root")
-    main = Deed(someone(material), verb).past()
-    timed = subordinated(main, material.pick("after, when, while"), given, first=False)
+    given, main = deed.past(), Deed(deed.doer if is_short else someone(material), verb).past()
+    time = deed.gerund() if is_short else given
+    timed = subordinated(main, material.pick("after, when, while"), time, first=False)
     (whole,) = _unasserted(material, timed)
     yield Pair(whole, given, ENTAILED, "time clause")
     yield Pair(whole, main, NOT_ENTAILED, "time clause")
+
+
+def comparison(material: Material) -> Iterator[Pair]:
+    """Whether or not she did it sooner than he did, she did it. Not so if it is just "today"."""
+    deed, rival = deed_in(material), someone(material)
+    degree = word(material.pick("sooner, faster, later, longer, harder") + "/RBR", "advmod")
+    endings = degree.append(after_preposition("than", rival)), adverbial("today")
+    compared, plain = _unasserted(material, *(deed.plus(each).past() for each in endings))
+    yield Pair(compared, deed.past(), ENTAILED, "comparison")
+    yield Pair(plain, deed.past(), NOT_ENTAILED, "comparison")
+
+
+def side_remark(material: Material) -> Iterator[Pair]:
+    """A relative clause after a comma stands, whatever becomes of the main clause."""
+    deed = deed_in(material)
+    need(deed.doer.tag.startswith("NN") and not deed.doer.after)
+    remark = deed.by(word("who/WP", "nsubj")).past().prepend(COMMA).as_("acl:relcl")
+    verb = word(material.pick("phone, thank, visit, greet, invite") + "/VB", "root")
+    main = Deed(someone(material), verb)
+    (whole,) = _unasserted(material, main.plus(deed.doer.append(remark).as_("obj")).past())
+    yield Pair(whole, deed.past(), ENTAILED, "side remark")
+    yield Pair(whole, main.plus(deed.doer.as_("obj")).past(), NOT_ENTAILED, "side remark")
 
 
 def possession(material: Material) -> Iterator[Pair]:
@@ -111,5 +145,6 @@ def able_to(material: Material) -> Iterator[Pair]:
 RULES = (
     factive,
     *(possession,) * 2,
-    *(change_of_state, again, time_clause, cleft, open_question, able_to) * 4,
+    *(change_of_state, again, time_clause, comparison, side_remark) * 4,
+    *(cleft, open_question, able_to) * 2,
 )

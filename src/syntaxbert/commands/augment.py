@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from syntaxbert.augmentation.augmenter import LAYERS, RULES, Augmenter
+from syntaxbert.augmentation.augmenter import LAYERS, NAMES, NEIGHBOURS, Augmenter
+from syntaxbert.augmentation.neighbours import NearestWords
 from syntaxbert.commands.flags import Parser, collect, nli_options
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, rows_with
@@ -14,6 +15,14 @@ from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
 
 
+def _nearest_words(name: str) -> NearestWords:
+    import syntaxbert.architectures  # noqa: F401
+    from syntaxbert.inference.loading import load_pipeline
+
+    pipeline = load_pipeline(name, device="cpu", skip_label_check=True)
+    return NearestWords(pipeline.model, pipeline.processor.tokenizer)
+
+
 def main(argv: Sequence[str]) -> None:
     """Parse what is not parsed, transform it, and report each transform's yield."""
     parser = Parser("augment", __doc__, AnnotationOptions, ReadOptions)
@@ -22,7 +31,12 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument(
         "--transforms",
         nargs="+",
-        help=f"Of {', '.join(RULES)}. By default all, which is the first nine.",
+        help=f"Of {', '.join(NAMES)}. By default all, which is the first nine.",
+    )
+    parser.add_argument(
+        "--model_name_or_path",
+        default="cross-encoder/nli-deberta-v3-xsmall",
+        help="For neighbours: the NLI model whose embeddings say which words are near.",
     )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_overwrite()
@@ -37,6 +51,8 @@ def main(argv: Sequence[str]) -> None:
     total = source.survey(check_structure=not flags.reparse)
     options = collect(AnnotationOptions, flags).for_training_files()
     parsed = Annotation(LAYERS, options)(source, total, "Augmenting")
+    if NEIGHBOURS in augmenter.transforms:
+        augmenter.nearest = _nearest_words(flags.model_name_or_path)
     records = augmenter(parsed)
     if options.srl:
         records = Annotation(["frames"], replace(options, reparse=False))(records)

@@ -32,7 +32,7 @@ def main(argv: Sequence[str]) -> None:
 
     pipeline = load_pipeline(flags.checkpoint, device="cpu", **loading_settings(flags))
     model, processor = pipeline.model, pipeline.processor
-    if not model.config.definition.backbone.is_frozen:
+    if model.config.definition.backbone.gives_states:
         raise InputError(
             f"{flags.checkpoint} is a {model.config.architecture} model, which runs on torch "
             "alone. Give a graft or a stock classifier."

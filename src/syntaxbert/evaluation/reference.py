@@ -11,14 +11,17 @@ from syntaxbert.pages.tables import Table, percent
 from syntaxbert.preprocessing.rows import Row
 
 # For each reference, its figures' names in a run's results: the rows, the two scores, the changes.
-_FIGURES = {"shipped_head": ("rows", "shipped", "trained", "gained", "lost")}
+_FIGURES = {
+    "shipped_head": ("rows", "shipped", "trained", "gained", "lost"),
+    "base": ("rows", "base", "adapted", "fixed", "broken"),
+}
 _KEY = re.compile(rf"against_({'|'.join(_FIGURES)})_(.+)_rows")
 
 
 def against(reference: str, before: Row, after: Row) -> dict[str, float]:
     """Return a run's figures, given each set's outcomes under the reference and under the run."""
     metrics: dict[str, float] = {}
-    for name in after:
+    for name in before:
         old, new = (np.array([list(each[name]["correct"])], dtype=int) for each in (before, after))
         changes = map(round, fixed_and_broken(new, old))
         values = old.size, float(old.mean()), float(new.mean()), *changes

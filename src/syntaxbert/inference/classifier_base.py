@@ -18,7 +18,7 @@ from syntaxbert.preprocessing.stock_features import PairTokenizer
 Pair = tuple[str, str]
 
 
-def _question(features: Row, prefix: str) -> Row:
+def question(features: Row, prefix: str = "") -> Row:
     """Return the base's inputs for one of a row's `QUESTIONS`, without any padding."""
     size = sum(features.get(f"{prefix}attention_mask", ()))
     given = (name for name in BASE_INPUTS if size and features.get(prefix + name))
@@ -70,7 +70,7 @@ class ClassifierBase:
 
     def answers(self, features: Iterable[Row]) -> list[list[float]]:
         """Return each row's `base_answers`. A question that many rows share is asked once."""
-        asked = [[_question(row, prefix) for prefix in QUESTIONS] for row in features]
+        asked = [[question(row, prefix) for prefix in QUESTIONS] for row in features]
         distinct = {repr(each): each for own in asked for each in own if each}
         found = dict(zip(distinct, self.logits(list(distinct.values())).tolist(), strict=True))
         unasked = [0.0] * len(self.labels)

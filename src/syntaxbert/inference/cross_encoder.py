@@ -23,8 +23,8 @@ def _columns(config: SyntaxBertConfig, labels: Sequence[str] | None) -> dict[str
         if sorted(labels) != sorted(config.labels):
             raise InputError(f"labels must list {', '.join(config.labels)}, in any order.")
         return {label: label for label in labels}
-    if meanings := getattr(config, "base_labels", None):
-        meanings = meanings.split(",")
+    if config.base_labels:
+        meanings = config.base_labels.split(",")
         return dict(zip(own_names(config.encoder_config, meanings), meanings, strict=True))
     return {label: label for label in config.labels}
 

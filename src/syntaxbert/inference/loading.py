@@ -99,13 +99,13 @@ def load_stock(
     skip_label_check: bool = False,
     **settings: Any,
 ) -> tuple[SyntaxBertForSequenceClassification, SyntaxBertProcessor]:
-    """Make a stock NLI classifier the frozen base of `stock` or of `graft`.
+    """Make a stock NLI classifier the frozen base of an architecture.
 
     Args:
         model: a Hub id, a folder, a Transformers classifier, its pipeline, or a CrossEncoder.
         settings: config fields, Hub options, `trust_remote_code`, `dtype` or `attn_implementation`.
     """
-    check_names(settings, [*_SETTINGS, *ARCHITECTURES[architecture].settings])
+    check_names(settings, [*_SETTINGS, *ARCHITECTURES[architecture].correcting().settings])
     fetching, kind = _only(settings, _FETCHING), SyntaxBertForSequenceClassification
     if _is_ours(model, fetching):
         name = str(model) if isinstance(model, str | Path) else "This"
@@ -228,7 +228,7 @@ def load_base(
     config = pipeline.model.config
     if not config.is_nli or config.single_text:
         raise InputError("This is no NLI model. Give one that reads pairs.")
-    if not config.definition.backbone.is_frozen:
+    if config.definition.backbone.gives_states:
         return _TrainedBase(pipeline)
     pair_tokenizer = pipeline.processor.featurizer.pair_tokenizer
     return ClassifierBase(pipeline.model, pair_tokenizer, pipeline.batch_size)

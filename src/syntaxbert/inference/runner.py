@@ -43,7 +43,8 @@ class Runner:
                 f"{model.config.architecture} runs on torch alone. ONNX Runtime is for a graft or "
                 "a stock classifier."
             )
-        return with_dtype(model, model, serving.dtype)
+        part = model.syntaxbert.encoder if model.config.corrects_base else model
+        return with_dtype(model, part, serving.dtype)
 
     def outputs(self, features: Iterable[Row]) -> Iterator[RowOutput]:
         """Yield each row's output, given its features."""

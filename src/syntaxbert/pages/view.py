@@ -75,7 +75,7 @@ class View:
 
     @property
     def title(self) -> str:
-        """The answer, and for a graft what became of its base's."""
+        """The answer, and what became of any base's."""
         best = self.scores[0]
         title = f"Prediction: {best['label']}"
         if base_scores := best.get("base_scores"):
@@ -95,7 +95,7 @@ class View:
         return remarks
 
     def score_table(self) -> Table:
-        """Return each label's score, beside the base's for a graft."""
+        """Return each label's score, beside any base's."""
         header = ["Label", "Probability" if len(self.scores) > 1 else "Value"]
         rows = [[each["label"], f"{each['score']:.3f}"] for each in self.scores]
         table = Table(
@@ -194,7 +194,7 @@ def _annotated(pipeline: SyntaxNliPipeline, pair: Row | str | tuple, srl: str | 
 def _word_matrices(pipeline: SyntaxNliPipeline, row: Row) -> tuple[Matrix | None, Matrix | None]:
     """Return the co-attention and the alignment weights, where the model's readout has them."""
     processor = pipeline.processor
-    reads_words = processor.config.uses_words and not processor.config.definition.backbone.is_frozen
+    reads_words = processor.config.uses_words and processor.config.definition.backbone.gives_states
     if not reads_words or SIDES[1] not in row:
         return None, None
     inputs = processor.collator(list(processor.featurize([Record("the pair", row)])))

@@ -72,6 +72,13 @@ class ModelSettings:
     compare_words: bool | None = switch(
         "For the papers' five: align words before the structure layers, and compare them after."
     )
+    freeze_encoder: bool | None = switch(
+        "Train only the new layers. On an NLI classifier, the papers' five correct its logits."
+    )
+    encoder_layers: list[str] | None = flag(
+        "For the papers' five: the layers that they read, from 1, or first, middle and last."
+    )
+    graph_size: int | None = flag("For the papers' five: their width. By default the encoder's.")
     max_length: int | None = field(
         default=None,
         metadata={"help": "Wordpieces kept for each pair.", "aliases": ["--max_seq_length"]},
@@ -142,6 +149,7 @@ class RunArguments:
     )
     license: str = flag("For the model card: a Hub licence id, such as apache-2.0.", "other")
     plugins: list[str] | None = flag(HELP)
+    max_cache_gb: float = flag("The most gigabytes of a frozen base's states to cache.", 50.0)
     skip_label_check: bool = flag("Do not try a frozen base's labels on a few plain pairs.", False)
     trust_remote_code: bool = flag("Run the plugin that the starting checkpoint carries.", False)
 
@@ -167,7 +175,7 @@ def _own_settings() -> dict[str, Any]:
     return {
         name: default
         for architecture in ARCHITECTURES.values()
-        for name, default in architecture.settings.items()
+        for name, default in architecture.correcting().settings.items()
         if name not in common
     }
 
@@ -177,9 +185,10 @@ def _model_settings() -> type[ModelSettings]:
     taken = {each.name for kind in (ModelSettings, *_OTHER_KINDS) for each in fields(kind)}
     added = []
     for name, default in _own_settings().items():
-        if name == "compare_words":  # It is declared above, with its help.
+        if name in ("compare_words", "encoder_layers", "graph_size"):  # They are declared above.
             continue
-        owner = next(key for key, each in ARCHITECTURES.items() if name in each.settings)
+        owners = (key for key, each in ARCHITECTURES.items() if name in each.correcting().settings)
+        owner = ", ".join(owners)
         if name in taken:
             raise InputError(
                 f'"{owner}" has a setting "{name}", which is a flag already. Rename it.'
@@ -193,7 +202,10 @@ def _model_settings() -> type[ModelSettings]:
 
 def settings_for(architecture: str, given: dict[str, Any]) -> dict[str, Any]:
     """Leave out the settings of other architectures, so that one recipe serves a comparison."""
-    own = ARCHITECTURES[architecture].settings if architecture in ARCHITECTURES else {}
+    definition = ARCHITECTURES.get(architecture)
+    if definition and given.get("freeze_encoder"):
+        definition = definition.correcting()
+    own = definition.settings if definition else {}
     return {key: value for key, value in given.items() if key in own or key not in _own_settings()}
 
 

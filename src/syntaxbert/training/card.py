@@ -97,7 +97,8 @@ def _description(config: SyntaxBertConfig) -> str:
     text = config.definition.card
     if text is None and not config.plugin:
         cards = files("syntaxbert.model_cards")
-        names = [config.architecture, *(["compare_words"] if config.compare_words else [])]
+        added = {"compare_words": config.compare_words, "adapted": config.corrects_base}
+        names = [config.architecture, *(name for name, applies in added.items() if applies)]
         text = "\n".join((cards / f"{name}.md").read_text(encoding="utf-8") for name in names)
     if text is None:
         reads = " and ".join(config.layers) or "no structure"

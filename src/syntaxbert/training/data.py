@@ -11,8 +11,10 @@ from typing import Self
 import numpy as np
 import pyarrow.compute
 from datasets import Dataset
+from transformers import PreTrainedModel
 
-from syntaxbert.augmentation.augmenter import LAYERS, Augmenter
+from syntaxbert.augmentation.augmenter import LAYERS, NEIGHBOURS, Augmenter
+from syntaxbert.augmentation.neighbours import NearestWords
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.writing import write_json
 from syntaxbert.evaluation.predictions import check_ids
@@ -108,12 +110,23 @@ def evaluation_config(
 class RunDataLoader(RowChooser):
     """Reads, annotates and featurises everything that a run's flags name."""
 
-    def __init__(self, arguments: Arguments, processor: SyntaxBertProcessor, folder: Path) -> None:
+    def __init__(
+        self,
+        arguments: Arguments,
+        model: PreTrainedModel,
+        processor: SyntaxBertProcessor,
+        folder: Path,
+    ) -> None:
         super().__init__(arguments, processor.config)
-        self.processor, self.folder = processor, folder
+        self.model, self.processor, self.folder = model, processor, folder
         processor.annotation.place("cpu" if arguments.training.use_cpu else None)
         if self.data.augment and (not processor.config.is_nli or processor.config.single_text):
             raise InputError("--augment makes NLI pairs, and this task is another. Drop the flag.")
+        if NEIGHBOURS in (self.data.augment or ()) and not self.uses_unlabelled:
+            raise InputError(
+                f"{NEIGHBOURS} have no labels, and only hold a model to its frozen base. Pass "
+                "--freeze_encoder with an NLI classifier, or drop that transform."
+            )
 
     def _learnable(self, records: Iterable[Record], kind: str) -> Iterator[Record]:
         """Leave out the rows whose layers the model does not read, as they can teach it nothing."""
@@ -131,10 +144,13 @@ class RunDataLoader(RowChooser):
 
     def _augmented(self, records: Iterable[Record]) -> Iterator[Record]:
         """Add new pairs. Those too can happen to be in an evaluation set."""
-        seed = self.data.augment_seed
-        augmenter = Augmenter(
-            self.data.augment, self.arguments.training.seed if seed is None else seed
+        seed = (
+            self.arguments.training.seed
+            if self.data.augment_seed is None
+            else self.data.augment_seed
         )
+        nearest = NearestWords(self.model, self.processor.tokenizer)
+        augmenter = Augmenter(self.data.augment, seed, nearest)
         annotation = Annotation(LAYERS, self.processor.options)
         annotation.parser = self.processor.annotation.parser  # One model, and one record of it.
         parsed = annotation(records)
@@ -177,7 +193,13 @@ class RunDataLoader(RowChooser):
         if self.data.augment:
             rows = self._learnable(self._augmented(rows), "given or augmented")
         name = " + ".join(source.title for source in self.sources.train)
-        return without_decided_rows(self._prepare(name, rows, total, self.processor.featurizer))
+        prepared = self._prepare(name, rows, total, self.processor.featurizer)
+        if self.uses_unlabelled and max(prepared.features.unique("labels")) < 0:
+            raise InputError(
+                f"{name} has no labels, and no pairs were made from it, so there is nothing to "
+                "learn. Pass --augment, with a few hundred English sentences or more."
+            )
+        return without_decided_rows(prepared)
 
     def load(self) -> RunData:
         """Check every file, then prepare every set."""

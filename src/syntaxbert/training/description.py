@@ -31,6 +31,8 @@ def _system_name(arguments: Arguments, config: SyntaxBertConfig, is_augmented: b
         parts = [Path(arguments.run.model_name_or_path).resolve().name]
     if config.compare_words:
         parts.append("compare_words")
+    if config.freeze_encoder:
+        parts.append("frozen")
     if is_augmented:
         parts.append("augmented")
     if config.structure_control != "none":

@@ -98,7 +98,7 @@ def _is_done(job: Job) -> bool:
         model, processor = load_model(
             arguments, job.folder if arguments.training.do_train else None
         )
-        loader = RunDataLoader(arguments, processor, job.folder)
+        loader = RunDataLoader(arguments, model, processor, job.folder)
         loader.continue_run(before)
         now = identify(arguments, model, loader)
         keep_training_rows(before, now)

@@ -70,12 +70,12 @@ class RowChooser(SourceFinder):
             self._continues_earlier_release = True
             self.data.drop_overlap = identity.get("drop_overlap", False)
 
-    def _labelled_rows(self) -> Iterator[Record]:
+    def _usable_rows(self) -> Iterator[Record]:
         for source in self.sources.train:
             records: Iterable[Record] = source
             if source.sample_size and self._continues_earlier_release:
                 records = _uniform_sample(source, source.sample_size)
-            yield from (record for record in records if record.row["label"])
+            yield from (record for record in records if record.row["label"] or self.uses_unlabelled)
 
     @cached_property
     def few_shot(self) -> FewShot | None:
@@ -89,7 +89,7 @@ class RowChooser(SourceFinder):
                 "each group. Raise --few_shot_pool."
             )
         column, seed = data.few_shot_column, self.arguments.training.seed
-        pool = sample_per_group(self._labelled_rows(), column, data.few_shot_pool, seed=0)
+        pool = sample_per_group(self._usable_rows(), column, data.few_shot_pool, seed=0)
         return FewShot(pool, sample_per_group(pool, column, data.few_shot, seed))
 
     @cached_property
@@ -119,7 +119,7 @@ class RowChooser(SourceFinder):
         return choices
 
     def _candidates(self) -> Iterable[Record]:
-        return self.few_shot.drawn if self.few_shot else self._labelled_rows()
+        return self.few_shot.drawn if self.few_shot else self._usable_rows()
 
     @cached_property
     def _training_choice(self) -> Choice:

@@ -36,7 +36,7 @@ _MODEL = (
     *("architecture", "num_graph_layers", "dependency_labels", "graph_order", "carry"),
     *("num_frames", "role_size", "word_pooling", "dropout", "max_words", "max_length"),
     *("structure_control", "control_seed", "comparison_size", "reading_loss", "meaning_version"),
-    "keep_classifier",
+    *("keep_classifier", "freeze_encoder", "encoder_layers", "graph_size"),
 )
 _HEAD = ("head_learning_rate", "head_schedule", "head_milestones", "head_decay")
 _DATA = ("max_train_samples", "augment", "few_shot")

@@ -35,6 +35,7 @@ from syntaxbert.training.resuming import check_resume
 from syntaxbert.training.scoring import predict, score_sets
 from syntaxbert.training.shipped_head import against_shipped_head
 from syntaxbert.training.start import load_model, settle_labels
+from syntaxbert.training.state_cache import StateCache
 from syntaxbert.training.step_checkpoints import saved_identity
 from syntaxbert.training.trainer import NliTrainer, build_trainer, choose_metrics
 
@@ -57,7 +58,7 @@ class Run:
         set_seed(self.training.seed)
         self.model, self.processor = load_model(arguments, resumed)
         choose_metrics(arguments, self.model.config)
-        self.loader = RunDataLoader(arguments, self.processor, workspace)
+        self.loader = RunDataLoader(arguments, self.model, self.processor, workspace)
         if resumed:
             self.loader.continue_run(saved_identity(resumed))
         self.identity = identify(arguments, self.model, self.loader)
@@ -79,7 +80,7 @@ class Run:
         start = replace(self.arguments.run, model_name_or_path=str(self.folder.path))
         scoring = replace(self.arguments, run=start, model=ModelSettings(), training=training)
         self.model, self.processor = load_model(scoring)
-        self.loader = RunDataLoader(scoring, self.processor, self.workspace)
+        self.loader = RunDataLoader(scoring, self.model, self.processor, self.workspace)
         self.loader.continue_run(saved_identity(self.folder.path))
 
     def claim_folder(self) -> None:
@@ -93,7 +94,10 @@ class Run:
 
     def _load_data(self) -> tuple[RunData, Identity]:
         data = self.loader.load()
-        if self.model.config.definition.backbone.is_frozen:
+        if self.model.config.corrects_base:
+            model, limit = self.model.to(self.training.device), self.arguments.run.max_cache_gb
+            data = data.mapped(StateCache(model, self.processor, limit, data.train).fill)
+        elif self.model.config.definition.backbone.is_frozen:
             model, size = self.model.to(self.training.device), self.training.eval_batch_size
             data = data.mapped(CachedBase(model, self.processor, size).fill)
         return data, annotator_versions(self.loader)

@@ -15,6 +15,7 @@ from transformers.trainer_utils import EvalLoopOutput
 from syntaxbert.core.writing import write_jsonl
 from syntaxbert.evaluation.metrics import TWO_WAY, report
 from syntaxbert.evaluation.outcomes import ROWS_FILE, score_rows, shown_rows
+from syntaxbert.evaluation.reference import against
 from syntaxbert.evaluation.seen import TRAINED_ON
 from syntaxbert.evaluation.task_metrics import METRICS, choose_metric, task_report
 from syntaxbert.inference.prediction import RowOutput, label_scores, prediction, split_rows
@@ -138,9 +139,11 @@ def predict(
     return rows, lines, dict(output.metrics or {})
 
 
-def labelled_scores(rows: list[Row], lines: list[Row]) -> tuple[list[Row], list[Row]]:
+def labelled_scores(
+    rows: list[Row], lines: list[Row], key: str = "scores"
+) -> tuple[list[Row], list[Row]]:
     """Return the rows that have a label, and the scores of their lines."""
-    scores = [line["scores"] for row, line in zip(rows, lines, strict=True) if row["label"]]
+    scores = [line[key] for row, line in zip(rows, lines, strict=True) if row["label"]]
     return [row for row in rows if row["label"]], scores
 
 
@@ -156,10 +159,14 @@ def score_sets(
     Predictions go to the run's folder, or to `into` if that is absolute.
     """
     metrics: dict[str, float] = {}
+    before: dict[str, Any] = {}  # The outcomes of any frozen base that the model corrects.
     reports, outcomes, shown, task = {}, {}, {}, Task.of(trainer.model.config)
     for name, prepared in sets.items():
         prefix = "eval" if name == VALIDATION else f"eval_{name}"
         rows, lines, own = predict(trainer, prepared, prefix, into / f"predictions_{name}.jsonl")
+        if trainer.model.config.corrects_base:
+            alone = labelled_scores(rows, lines, "base_scores")
+            before[name] = score_rows(*alone, task, rule, metric)[1]
         rows, scores = labelled_scores(rows, lines)
         reports[name], outcomes[name] = score_rows(rows, scores, task, rule, metric)
         own[f"{prefix}_samples"] = len(rows)
@@ -168,4 +175,4 @@ def score_sets(
         shown[name] = shown_rows(rows)
     if shown and trainer.is_world_process_zero():
         write_jsonl(Path(str(trainer.args.output_dir), into, ROWS_FILE), shown.items())
-    return metrics, reports, outcomes
+    return metrics | against("base", before, outcomes), reports, outcomes

@@ -38,6 +38,7 @@ class SourceFinder:
         self.arguments, self.data = arguments, arguments.data
         self.reading = arguments.reading
         self.task: Task | None = None
+        self.uses_unlabelled = bool(config and config.corrects_base)
         if config:
             self.reading = self.reading.for_model(config.text_columns)
             self.task = Task.of(config)
@@ -69,6 +70,7 @@ class SourceFinder:
     def _source(self, spec: str, use: str) -> Source:
         source = Source(spec, self.reading, use)
         source.task, source.is_alone = self.task, False
+        source.needs_labels = bool(self.task) and not self.uses_unlabelled
         if use != "any":
             source.subset = source.subset or self.data.dataset_config_name
         return source

@@ -16,6 +16,7 @@ from syntaxbert.grafting.heads import SHIPPED_HEAD, shipped_head
 from syntaxbert.inference.loading import is_checkpoint, load_stock, loading
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
+from syntaxbert.modeling_syntaxbert.correction import corrects_classifier
 from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
 from syntaxbert.preprocessing import rows
 from syntaxbert.preprocessing.tasks import Task, class_key
@@ -36,7 +37,8 @@ FIXED_SETTINGS = (
     "word_pooling",
 )
 _OF_A_HEAD = ("clue_width", "evidence_vocabulary", "parser", "margin")
-_ALSO_FIXED = ("keep_classifier", "compare_words")
+_OF_LOADING = ("skip_label_check", "trust_remote_code")
+_ALSO_FIXED = ("keep_classifier", "compare_words", "encoder_layers", "graph_size")
 
 Start = tuple[SyntaxBertForSequenceClassification, SyntaxBertProcessor]
 
@@ -69,6 +71,11 @@ def _new_model(arguments: Arguments, given: dict[str, Any], earlier: Path | None
         return _new_graft(arguments, settings, earlier)
 
     definition = ARCHITECTURES.get(architecture)
+    with loading(name):
+        corrects = definition and corrects_classifier(definition, name, settings)
+    if corrects:
+        settings |= {key: getattr(arguments.run, key) for key in _OF_LOADING}
+        return load_stock(name, arguments.annotation, **settings | {"architecture": architecture})
     keeps = given.get("keep_classifier") or given.get("base_labels")
     if keeps and definition and not definition.backbone.is_frozen:
         settings.setdefault("id2label", dict(enumerate(LABELS)))
@@ -161,7 +168,8 @@ def load_model(arguments: Arguments, earlier: Path | None = None) -> Start:
     if not saved or (trains and _adds_layers(saved, settings)):
         return _new_model(arguments, defaults | settings | task, earlier)
     changes = _task_changes(arguments, saved, task)
-    settings = settings_for(saved.architecture, defaults | settings)
+    settings = {"freeze_encoder": saved.freeze_encoder} | defaults | settings
+    settings = settings_for(saved.architecture, settings)
     fixed = {key: settings.pop(key) for key in (*FIXED_SETTINGS, *_ALSO_FIXED) if key in settings}
     with loading(name):
         model = SyntaxBertForSequenceClassification.from_pretrained(
@@ -175,6 +183,8 @@ def load_model(arguments: Arguments, earlier: Path | None = None) -> Start:
         model.origin = model.seen = None  # The Trainer saves the processor and the rows itself.
         if "id2label" in changes:
             model.classifier.reset_parameters()  # Even one of the same size means something else.
+        if "encoder_layers" in fixed:
+            fixed["encoder_layers"] = saved.layer_numbers(fixed["encoder_layers"])
         for key, value in fixed.items():
             if value != getattr(model.config, key):
                 raise InputError(

@@ -12,6 +12,7 @@ from syntaxbert.training.data import RunData
 from syntaxbert.training.saving import SavingTrainer
 from syntaxbert.training.scoring import EveryRowTrainer, main_metric, trainer_metrics
 from syntaxbert.training.sources import VALIDATION
+from syntaxbert.training.state_cache import collate_with_states
 
 
 class NliTrainer(EveryRowTrainer, SavingTrainer):
@@ -39,13 +40,18 @@ def build_trainer(
         task=Task.of(model.config),
     )
     milestones = (run.head_milestones or [1]) if run.head_schedule == "step" else None
+    config = model.config
+    if (
+        config.encoder_layers and not config.freeze_encoder
+    ):  # Layers above those may get no gradient.
+        arguments.training.ddp_find_unused_parameters = True
     try:
         return NliTrainer(
             model=model,
             args=arguments.training,
             train_dataset=data.train.features if data.train else None,
             eval_dataset=validation.by_length()[0] if validation else None,
-            data_collator=processor.collator,
+            data_collator=partial(collate_with_states, processor.collator),
             processing_class=processor,
             compute_metrics=metrics,
             head_learning_rate=run.head_learning_rate,
