@@ -13,12 +13,12 @@ train_file: [snli@5000, mnli@5000]
 max_train_samples: 10000
 augment:
   - all,scope,hypernyms,garden_paths,ordinary_order,ordinary_scope,ordinary_clauses
-  - operators,presuppositions,symmetry,asides,concessions,reports,comparatives
+  - operators,presuppositions,symmetry,asides,concessions,reports,comparatives,choices
   - composed,neighbours
-max_augmented_samples: 45600
+max_augmented_samples: 47000
 augment_seed: 0  # Every seed then shares the base's cached states.
 fidelity_loss: 3.0
-margin: 0.7
+margin: 0.9
 train_sampling_strategy: group_by_length
 num_train_epochs: 6
 per_device_train_batch_size: 64

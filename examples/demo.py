@@ -1,4 +1,4 @@
-"""`make demo`: graft a stock model and show its answers, then train with and without structure."""
+"""`make demo`: adapt a stock model, with true trees and with random ones, and then graft it."""
 
 import json
 import shlex
@@ -11,14 +11,15 @@ from pathlib import Path
 from statistics import mean
 
 from syntaxbert import SyntaxNliPipeline, graft
+from syntaxbert.augmentation.augmenter import Augmenter
 from syntaxbert.core.console import command_line
 from syntaxbert.core.writing import write_jsonl
 from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.preprocessing.readers.source import Source
-from syntaxbert.training.arguments import parse_arguments, parse_flags
+from syntaxbert.preprocessing.rows import SIDES, Record
+from syntaxbert.training.arguments import Arguments, parse_arguments, parse_flags
 from syntaxbert.training.run import run
 from syntaxbert.training.synthetic import generate
-from syntaxbert.training.systems import System
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
 # Each premise and hypothesis, and whether the one entails the other.
@@ -36,9 +37,9 @@ PAIRS = (
     ("A man is playing a guitar on a stage.", "A musician is performing.", True),
     ("The shop opens at nine.", "The shop never opens.", False),
 )
-FLAGS = """
-    --model_name_or_path sentence-transformers/all-MiniLM-L6-v2 --architecture dc --parser spacy
-    --num_train_epochs 1 --learning_rate 2e-4 --per_device_train_batch_size 16 --save_strategy no
+FLAGS = f"""
+    adapt --model_name_or_path {BASE} --max_augmented_samples 2500 --save_strategy no
+    --augment swap,passive,relatives,modifiers,conditionals,garden_paths
     --output_dir runs/demo --overwrite_output_dir
 """
 
@@ -54,51 +55,52 @@ def _before_and_after() -> Table:
     return Table(title, ["Premise", "Hypothesis", "Base", "Grafted"], rows)
 
 
-def accuracy_by_kind(flags: list[str]) -> dict[str, float]:
-    """Train one model, and return its accuracy on each kind of held-out pair."""
-    arguments = parse_arguments(flags)
-    with redirect_stdout(sys.stderr):
-        run(arguments)
+def accuracy_by_transform(arguments: Arguments, key: str) -> dict[str, float]:
+    """Score a finished run's `scores`, or its `base_scores`, on each kind of held-out pair."""
     rows = Source(str(arguments.data.validation_file)).rows()
     predictions = Path(str(arguments.training.output_dir), "predictions_validation.jsonl")
-    answers = [json.loads(line)["label"] for line in predictions.read_text().splitlines()]
     marks = defaultdict(list)
-    for row, answer in zip(rows, answers, strict=True):
-        marks[row["kind"]].append(answer == row["label"])
-    return {kind: 100 * mean(marks[kind]) for kind in sorted(marks)}
+    for row, line in zip(rows, predictions.read_text().splitlines(), strict=True):
+        says_entailed = json.loads(line)[key]["entailment"] > 0.5
+        marks[row["transform"]].append(says_entailed == (row["label"] == "entailment"))
+    return {name: 100 * mean(marks[name]) for name in sorted(marks)}
 
 
-def write_pairs(folder: str) -> list[str]:
-    """Write synthetic pairs with their true trees, and return the flags that name the files."""
+def write_pairs(folder: str, transforms: list[str]) -> list[str]:
+    """Write unlabelled synthetic text, and pairs made from more of it. Return their flags."""
     rows = generate()
-    train, held_out = f"{folder}/synthetic.jsonl", f"{folder}/held_out.jsonl"
-    write_jsonl(train, islice(rows, 3000))
-    write_jsonl(held_out, islice(rows, 500))
+    train, held_out = f"{folder}/text.jsonl", f"{folder}/held_out.jsonl"
+    write_jsonl(train, ({side: row[side] for side in SIDES} for row in islice(rows, 500)))
+    mixed = Augmenter(transforms).mix((Record("", row) for row in islice(rows, 200)), 420)
+    write_jsonl(held_out, (row for _, row in mixed if "transform" in row))
     return ["--train_file", train, "--validation_file", held_out]
 
 
-def _structure_at_work(flags: list[str], architecture: str) -> Table:
-    """Train four models. Only the one that compares words under true trees is kept."""
-    kept = System(architecture, compares_words=True)
-    systems = [System("bert"), System(architecture), kept, kept._replace(control="random")]
-    scores = {}
-    with tempfile.TemporaryDirectory() as folder:
-        data = write_pairs(folder)
-        for system in systems:
-            place = [] if system == kept else ["--output_dir", f"{folder}/{system.name}"]
-            scores[system.name] = accuracy_by_kind([*data, *flags, *system.flags(), *place])
+def _trees_at_work(flags: list[str]) -> Table:
+    """Adapt the base twice. Only the model with true trees is kept."""
+    with tempfile.TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
+        flags = [*flags, *write_pairs(folder, parse_flags(flags)["augment"])]
+        control = ["--structure_control", "random", "--output_dir", f"{folder}/random"]
+        true, random = parse_arguments(flags), parse_arguments([*flags, *control])
+        run(true)
+        run(random)
+        scores = {
+            "The base": accuracy_by_transform(true, "base_scores"),
+            "Adapted": accuracy_by_transform(true, "scores"),
+            "Adapted, with random trees": accuracy_by_transform(random, "scores"),
+        }
     rows = [[name, *(f"{score:.0f}" for score in own.values())] for name, own in scores.items()]
     title = "Accuracy by kind of pair. The pairs are synthetic, so this is no measure of real NLI."
-    return Table(title, ["Model", *scores[kept.name]], rows)
+    return Table(title, ["Model", *scores["Adapted"]], rows)
 
 
 def main() -> None:
-    """Graft, then train on 3,000 pairs and score 500 others. Flags go to the training runs."""
+    """Adapt on 500 unlabelled pairs, then graft. Flags go to the training runs."""
     with command_line():
         flags = [*FLAGS.split(), *sys.argv[1:]]
         settings = parse_flags(flags)
+        print_tables([_trees_at_work(flags)])
         print_tables([_before_and_after()])
-        print_tables([_structure_at_work(flags, settings["architecture"])])
         swapped = ["The owl chased the fox.", "The fox chased the owl."]
         command = ["syntaxbert", "show", settings["output_dir"], *swapped, "--html", "aligned.html"]
         print(f"To see which words it aligns: {shlex.join(command)}")

@@ -12,6 +12,8 @@ from transformers import PreTrainedConfig
 from .backbone import Backbone
 from .bundling import remember_plugin
 from .layout import LAYOUT_INPUTS
+from .stock_weights import HUB_OPTIONS
+from .vocabularies import LABELS, TWO_WAY
 
 # The model inputs that each annotation layer gives.
 LAYER_INPUTS: dict[str, tuple[str, ...]] = {
@@ -128,3 +130,21 @@ def register_architecture(
         LAYER_INPUTS[new.derived] = tuple(new.inputs)
     ARCHITECTURES[name] = new
     remember_plugin(new.source)
+
+
+def corrects_classifier(definition: Architecture, name: str, settings: Mapping[str, Any]) -> bool:
+    """Whether a new model with these settings would correct the checkpoint's own NLI logits."""
+    if not (definition.on_classifier and settings.get("freeze_encoder")):
+        return False
+    if settings.keys() & definition.correcting().settings.keys() - definition.settings.keys():
+        return True
+    labels = tuple((settings.get("id2label") or {}).values())
+    is_other_task = (
+        labels not in ((), LABELS, TWO_WAY) or len(settings.get("text_columns") or ()) == 1
+    )
+    if is_other_task or "num_labels" in settings or settings.get("keep_classifier") is False:
+        return False
+    hub = {key: settings[key] for key in HUB_OPTIONS if key in settings}
+    saved, _ = PreTrainedConfig.get_config_dict(name, **hub)
+    kinds = saved.get("architectures") or () if saved.get("model_type") != "syntaxbert" else ()
+    return any(kind.endswith(("ForSequenceClassification", "Classifier")) for kind in kinds)

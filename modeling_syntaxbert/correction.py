@@ -8,32 +8,14 @@ from torch import Tensor, nn
 from transformers import PreTrainedConfig, PreTrainedModel
 from transformers.utils import ModelOutput
 
-from .architectures import Architecture
+from syntaxbert.core.errors import InputError
+
 from .cpu_kernels import fast_linear_layers
 from .frozen_base import BASE_INPUTS, FrozenBase, ask_each_group, label_order
 from .graft_head import log_odds
 from .packing import chosen_layers, run_padded
-from .stock_weights import HUB_OPTIONS
 from .vocabularies import LABELS, TWO_WAY
 from .words import Dense, ZeroLinear
-
-
-def corrects_classifier(definition: Architecture, name: str, settings: Mapping[str, Any]) -> bool:
-    """Whether a new model with these settings would correct the checkpoint's own NLI logits."""
-    if not (definition.on_classifier and settings.get("freeze_encoder")):
-        return False
-    if settings.keys() & definition.correcting().settings.keys() - definition.settings.keys():
-        return True
-    labels = tuple((settings.get("id2label") or {}).values())
-    is_other_task = (
-        labels not in ((), LABELS, TWO_WAY) or len(settings.get("text_columns") or ()) == 1
-    )
-    if is_other_task or "num_labels" in settings or settings.get("keep_classifier") is False:
-        return False
-    hub = {key: settings[key] for key in HUB_OPTIONS if key in settings}
-    saved, _ = PreTrainedConfig.get_config_dict(name, **hub)
-    kinds = saved.get("architectures") or () if saved.get("model_type") != "syntaxbert" else ()
-    return any(kind.endswith(("ForSequenceClassification", "Classifier")) for kind in kinds)
 
 
 def _read(output: ModelOutput, config: PreTrainedConfig, width: int) -> list[Tensor]:
@@ -41,7 +23,7 @@ def _read(output: ModelOutput, config: PreTrainedConfig, width: int) -> list[Ten
     every_layer = output.get("hidden_states") or output.get("encoder_hidden_states") or []
     shapes = {each.shape for each in every_layer}
     if len(every_layer) <= config.encoder_layers[-1] or len(shapes) != 1:
-        raise ValueError("This base gives no state for each piece at each layer. Graft it instead.")
+        raise InputError("This base gives no state for each piece at each layer. Graft it instead.")
     states = every_layer[-1], chosen_layers(output, config.encoder_layers)
     padding = (0, 0, 0, width - states[0].shape[1])
     return [output.logits.float(), *(nn.functional.pad(each, padding) for each in states)]

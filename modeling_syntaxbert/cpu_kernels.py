@@ -12,7 +12,7 @@ from torch.overrides import TorchFunctionMode
 _HAS_WIDE_UNITS = (
     torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 )
-FEWEST_PRODUCTS = 2**22  # In a smaller layer, converting the input costs more than it saves.
+FEWEST_WEIGHTS = 2**17  # In a smaller layer, converting the input costs more than it saves.
 
 
 class _OnOneDnn(TorchFunctionMode):
@@ -21,7 +21,7 @@ class _OnOneDnn(TorchFunctionMode):
     ) -> Any:
         if function is linear and not types and args[0].dtype == args[1].dtype == torch.float32:
             values, weight, *bias = args
-            if values.numel() * len(weight) >= FEWEST_PRODUCTS:
+            if weight.numel() >= FEWEST_WEIGHTS:
                 return linear(values.to_mkldnn(), weight, *bias, **kwargs or {}).to_dense()
         return function(*args, **kwargs or {})
 

@@ -9,11 +9,10 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
-from .architectures import ARCHITECTURES, LAYER_INPUTS
+from .architectures import ARCHITECTURES, LAYER_INPUTS, corrects_classifier
 from .backbone import Backbone
 from .checkpoints import SyntaxBertPreTrainedModel
 from .configuration_syntaxbert import SyntaxBertConfig
-from .correction import corrects_classifier
 from .layout import LAYOUT_INPUTS
 from .losses import task_loss
 from .stock_head import KeptClassifier

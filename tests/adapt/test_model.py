@@ -11,8 +11,9 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoProc
 from syntaxbert import SyntaxBertForSequenceClassification, SyntaxBertProcessor
 from syntaxbert.preprocessing.rows import SIDES, get_side, set_side
 from tests.graft.conftest import saved, stock
-from tests.helpers import ENCODERS, PAPERS, pairs, random_rows, tiny
+from tests.helpers import ENCODERS, PAPERS, pairs, random_rows, tiny, tiny_tokenizer
 from tests.modeling import reference
+from tests.serving.test_bases import CONFIGS, own_scores
 
 from_encoder = SyntaxBertForSequenceClassification.from_encoder
 RECIPE = {"compare_words": True, "encoder_layers": ["first", "last"], "graph_size": 12}
@@ -206,3 +207,20 @@ def test_a_trained_encoder_gives_the_chosen_layers_packed_or_padded(kind):
 def test_settings_that_do_not_fit_are_refused(settings, message, encoder):
     with pytest.raises(ValueError, match=message):
         from_encoder(str(encoder), **settings)
+
+
+@pytest.mark.parametrize("kind", CONFIGS)
+def test_any_base_that_a_graft_takes_gives_its_own_scores_in_any_batch(kind, tmp_path):
+    torch.manual_seed(0)
+    classifier = AutoModelForSequenceClassification.from_config(CONFIGS[kind]()).eval()
+    classifier.save_pretrained(tmp_path)
+    model = from_encoder(str(tmp_path), architecture="dep", freeze_encoder=True, **RECIPE).eval()
+    torch.nn.init.normal_(model.base_model.readout.output.weight)
+    processor, rows = SyntaxBertProcessor(tiny_tokenizer(), model.config), pairs(5)
+    output = model(**processor(rows))
+    expected = own_scores(
+        classifier, tiny_tokenizer(), [[row[side] for side in SIDES] for row in rows]
+    )
+    assert_close(output.details["base_logits"].softmax(-1), expected[:, OUR_ORDER])
+    one_by_one = torch.cat([model(**processor(row)).logits for row in rows])
+    assert_close(output.logits, one_by_one, atol=1e-4, rtol=0)

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syntaxbert.augmentation.augmenter import BY_NAME_ONLY, Augmenter
+from syntaxbert.augmentation.augmenter import Augmenter
+from syntaxbert.augmentation.transforms import BY_NAME_ONLY
 from syntaxbert.preprocessing.annotators.registry import get_parser
 from syntaxbert.preprocessing.annotators.spelling import respell, split_sentences
 from syntaxbert.preprocessing.meaning.marks import mark_sentence

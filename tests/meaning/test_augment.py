@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from syntaxbert.augmentation import grammar, roles
-from syntaxbert.augmentation.augmenter import TRANSFORMS, Augmenter
+from syntaxbert.augmentation.augmenter import Augmenter
 from syntaxbert.augmentation.material import Material
 from syntaxbert.augmentation.phrases import UnsureError, read_phrase, write_sentence
+from syntaxbert.augmentation.transforms import TRANSFORMS
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Record, check_lists, get_side, read_tree
 from tests.helpers import DATA, lines, needs_data, parsed, plain, row_of, write

@@ -8,10 +8,11 @@ from itertools import islice
 
 import pytest
 
-from syntaxbert.augmentation.augmenter import PHENOMENA, TRANSFORMS, Augmenter, choose_transforms
+from syntaxbert.augmentation.augmenter import Augmenter
 from syntaxbert.augmentation.material import Material
 from syntaxbert.augmentation.ordinary import statements
 from syntaxbert.augmentation.phrases import UnsureError, write_sentence
+from syntaxbert.augmentation.transforms import PHENOMENA, TRANSFORMS, choose_transforms
 from syntaxbert.preprocessing.readers.json_files import read_json
 from syntaxbert.preprocessing.rows import Record
 from tests.helpers import DATA, needs_data, parsed, row_of

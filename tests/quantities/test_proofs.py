@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from syntaxbert.augmentation.augmenter import PHENOMENA
 from syntaxbert.augmentation.material import Material
 from syntaxbert.augmentation.ordinary import statements
 from syntaxbert.augmentation.phrases import write_sentence
+from syntaxbert.augmentation.transforms import PHENOMENA
 from syntaxbert.preprocessing.annotators.registry import get_parser
 from syntaxbert.reasoning.phenomena import comparatives, quantities
 from syntaxbert.reasoning.reading import Reading

@@ -67,3 +67,11 @@ def test_such_a_graft_and_its_export_run_without_the_package(loud, cli, tmp_path
     ]
     found = lines(python(WITHOUT_PACKAGE, rows, "graft", "export", cwd=tmp_path).stdout)
     assert_close([each["pipeline"] for each in found], [expected] * 2, atol=1e-4, rtol=0)
+
+
+def test_a_base_with_its_own_code_is_adapted(loud, train, cli, tmp_path):
+    flags = ["--model_name_or_path", loud, "--architecture", "dep", "--freeze_encoder"]
+    assert "--trust_remote_code" in train(*flags, status=2).err
+    run = train(*flags, "--trust_remote_code")
+    found = cli("predict", run.folder, tmp_path / "train.jsonl", "--trust_remote_code").out
+    assert found.count("base_scores") == 32

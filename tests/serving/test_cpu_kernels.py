@@ -11,7 +11,7 @@ from syntaxbert.modeling_syntaxbert import cpu_kernels
 def test_linear_layers_give_the_same_values_and_gradients(shape, bias, monkeypatch):
     monkeypatch.setattr(cpu_kernels, "_HAS_WIDE_UNITS", True)
     torch.manual_seed(0)
-    layer, values = torch.nn.Linear(200, 100, bias), torch.randn(shape, requires_grad=True)
+    layer, values = torch.nn.Linear(200, 700, bias), torch.randn(shape, requires_grad=True)
     expected = layer(values)
     with cpu_kernels.fast_linear_layers(values):
         found = layer(values)

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from syntaxbert.augmentation.augmenter import ATTEMPTS, LAYERS, PHENOMENA
+from syntaxbert.augmentation.augmenter import ATTEMPTS, LAYERS
 from syntaxbert.augmentation.constructions import CONSTRUCTIONS, under_negation
 from syntaxbert.augmentation.coordination import bare_or
 from syntaxbert.augmentation.material import ENTAILED, NOT_ENTAILED, Material, Pair, Rule
 from syntaxbert.augmentation.ordinary import statements
 from syntaxbert.augmentation.phrases import Phrase, UnsureError, write_sentence
+from syntaxbert.augmentation.transforms import PHENOMENA
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.rows import SIDES, Record, Row, get_side
 

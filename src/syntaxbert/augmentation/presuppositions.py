@@ -80,13 +80,13 @@ def time_clause(material: Material) -> Iterator[Pair]:
 
 
 def comparison(material: Material) -> Iterator[Pair]:
-    """Whether or not she did it sooner than he did, she did it. Not so if it is just "today"."""
+    """Whether or not she did it sooner than he did, she did it."""
     deed, rival = deed_in(material), someone(material)
-    degree = word(material.pick("sooner, faster, later, longer, harder") + "/RBR", "advmod")
-    endings = degree.append(after_preposition("than", rival)), adverbial("today")
-    compared, plain = _unasserted(material, *(deed.plus(each).past() for each in endings))
-    yield Pair(compared, deed.past(), ENTAILED, "comparison")
-    yield Pair(plain, deed.past(), NOT_ENTAILED, "comparison")
+    degree = material.pick("sooner, faster, later, more often, more quietly, less eagerly")
+    compared = deed.plus(words(degree, "advmod", "RBR").append(after_preposition("than", rival)))
+    (whole,) = _unasserted(material, compared.past())
+    yield Pair(whole, deed.past(), ENTAILED, "comparison")
+    yield Pair(whole, compared.past(), NOT_ENTAILED, "comparison")
 
 
 def side_remark(material: Material) -> Iterator[Pair]:

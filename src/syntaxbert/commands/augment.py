@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from syntaxbert.augmentation.augmenter import LAYERS, NAMES, NEIGHBOURS, Augmenter
+from syntaxbert.augmentation.augmenter import LAYERS, Augmenter
 from syntaxbert.augmentation.neighbours import NearestWords
+from syntaxbert.augmentation.transforms import NAMES, NEIGHBOURS
 from syntaxbert.commands.flags import Parser, collect, nli_options
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, rows_with

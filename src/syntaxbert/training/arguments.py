@@ -12,7 +12,7 @@ from transformers import TrainingArguments
 from transformers.utils import is_torch_tf32_available
 
 from syntaxbert.architectures import ARCHITECTURES
-from syntaxbert.augmentation.augmenter import choose_transforms
+from syntaxbert.augmentation.transforms import choose_transforms
 from syntaxbert.core.errors import InputError
 from syntaxbert.evaluation.task_metrics import METRICS
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig

@@ -13,8 +13,9 @@ import pyarrow.compute
 from datasets import Dataset
 from transformers import PreTrainedModel
 
-from syntaxbert.augmentation.augmenter import LAYERS, NEIGHBOURS, Augmenter
+from syntaxbert.augmentation.augmenter import LAYERS, Augmenter
 from syntaxbert.augmentation.neighbours import NearestWords
+from syntaxbert.augmentation.transforms import NEIGHBOURS
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.writing import write_json
 from syntaxbert.evaluation.predictions import check_ids

@@ -16,7 +16,7 @@ from syntaxbert.grafting.heads import SHIPPED_HEAD, shipped_head
 from syntaxbert.inference.loading import is_checkpoint, load_stock, loading
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
-from syntaxbert.modeling_syntaxbert.correction import corrects_classifier
+from syntaxbert.modeling_syntaxbert.architectures import corrects_classifier
 from syntaxbert.modeling_syntaxbert.vocabularies import LABELS
 from syntaxbert.preprocessing import rows
 from syntaxbert.preprocessing.tasks import Task, class_key

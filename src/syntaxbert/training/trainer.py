@@ -16,13 +16,19 @@ from syntaxbert.training.state_cache import collate_with_states
 
 
 class NliTrainer(EveryRowTrainer, SavingTrainer):
-    """Leaves label smoothing to the model."""
+    """Leaves label smoothing to the model, and groups by length quickly."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         # The stock smoother would replace the model's loss, with its extra terms and two-way rule.
         self.label_smoother = None
         self.model.label_smoothing = self.args.label_smoothing_factor
+
+    def _get_train_sampler(self, *args: Any) -> Any:
+        sampler = super()._get_train_sampler(*args)
+        if hasattr(sampler, "lengths"):  # A column of `datasets` takes 0.2 ms for each item.
+            sampler.lengths = list(sampler.lengths)
+        return sampler
 
 
 def build_trainer(
