@@ -1,4 +1,4 @@
-"""A base against its graft: `python -m benchmarks.graft BASE RUNS`."""
+"""A base against its graft, or its adapted model: `python -m benchmarks.graft BASE RUNS`."""
 
 import argparse
 
@@ -16,7 +16,7 @@ def table(base_folder: str, folder: str) -> Table:
     rows = []
     for run in runs:
         check_same_rows(base, run)
-    for name in base["sets"]:
+    for name in runs[0]["sets"]:
         before, after = row_values([base], name, "correct"), row_values(runs, name, "correct")
         # A run that stands twice adds no variance, which leaves that of the rows.
         change = difference(after.repeat(1 if runs[1:] else 2, 0), before.repeat(2, 0))
@@ -32,7 +32,7 @@ def table(base_folder: str, folder: str) -> Table:
                 *(f"{count.sum(1).mean():,.0f}" for count in (after > before, after < before)),
             ]
         )
-    header = ["Set", "Rows", "Base", "Graft", "Difference", "Fixed", "Broken"]
+    header = ["Set", "Rows", "Base", "Corrected", "Difference", "Fixed", "Broken"]
     return Table(f"{folder}: {len(runs)} runs", header, rows)
 
 
