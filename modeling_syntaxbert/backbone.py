@@ -28,7 +28,7 @@ def readable_length(encoder: PreTrainedModel, limit: int) -> int:
     table = getattr(embeddings, "position_embeddings", None)
     if getattr(table, "padding_idx", None) is None:
         return limit
-    return min(limit, table.num_embeddings - table.padding_idx - 1)  # type: ignore[union-attr]
+    return min(limit, len(table.weight) - table.padding_idx - 1)  # type: ignore[union-attr]
 
 
 class Backbone:
@@ -55,9 +55,9 @@ class Backbone:
         """Return the module, with random weights."""
         if config.exported:
             return OnnxEncoder(config)
-        encoder = encoder_of(AutoModel.from_config(config.encoder_config))
+        encoder = encoder_of(AutoModel.from_config(config.encoder_config).base_model)
         if hasattr(encoder, "pooler"):
-            encoder.pooler = None  # Unused parameters break distributed training.
+            encoder.pooler = nn.Identity()  # Unused parameters break distributed training.
         return encoder
 
     def start(

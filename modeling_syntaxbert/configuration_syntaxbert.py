@@ -126,6 +126,7 @@ class SyntaxBertConfig(PublicPush, PreTrainedConfig):
     # The type of the encoder's weights in ONNX, and the classes that a frozen base brings with it.
     exported: ClassVar[str | None] = None
     base_code: ClassVar[dict[str, str] | None] = None
+    plain_head: ClassVar[bool] = False  # The encoder has no stock head that we can run.
 
     encoder_config: Any = None
     architecture: str = "dc"

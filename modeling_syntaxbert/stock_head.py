@@ -47,11 +47,16 @@ def _with_part(module: nn.Module, path: str, part: nn.Module) -> nn.Module:
 class StockHead(nn.Module):
     """Runs the stock classifier from the encoder's states up to its output layer.
 
-    The weights are stored as `dense` and `norm`, whatever the encoder's family calls them.
+    The weights are stored as `dense` and `norm`, whatever the encoder's family calls them. Under
+    `plain_head` it has none, and gives the mean of the pieces.
     """
 
     def __init__(self, config: PreTrainedConfig) -> None:
         super().__init__()
+        self.paths: dict[str, str] = {}
+        self.output_size, self.has_bias, self.is_plain = config.hidden_size, True, config.plain_head
+        if self.is_plain:
+            return
         with torch.device("meta"):
             stock = AutoModelForSequenceClassification.from_config(
                 deepcopy(config.encoder_config), attn_implementation="eager"
@@ -71,10 +76,12 @@ class StockHead(nn.Module):
 
     def forward(self, states: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Summarise `[batch, pieces, hidden]` states."""
+        mask = batch["attention_mask"]
+        if self.is_plain:
+            return {"pooler_output": (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)}
         stock = vars(self)["outline"]
         for name, path in self.paths.items():
             stock = _with_part(stock, path, getattr(self, name))
-        mask = batch["attention_mask"]
         inputs = {"input_ids": mask.long(), "attention_mask": mask, "inputs_embeds": states}
         return {"pooler_output": stock(**inputs, return_dict=True).logits}
 

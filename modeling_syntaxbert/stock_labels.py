@@ -18,7 +18,8 @@ _SPELLINGS = {
 }
 
 
-def _names(stock_config: PreTrainedConfig) -> list[str]:
+def label_names(stock_config: PreTrainedConfig) -> list[str]:
+    """Return a classifier's own names for its outputs, in order."""
     return [str(label) for _, label in sorted((stock_config.id2label or {}).items())]
 
 
@@ -35,7 +36,7 @@ def read_base_labels(
     stock_config: PreTrainedConfig, given: str | Sequence[str] | None
 ) -> list[str]:
     """Return what each of a classifier's outputs means, or raise an error that says how to tell."""
-    names = _names(stock_config)
+    names = label_names(stock_config)
     count, is_two_way = len(names), len(names) == len(TWO_WAY)
     if count not in (len(TWO_WAY), len(LABELS)):
         raise ValueError(f"It has {count} labels, and an NLI classifier has two or three.")
@@ -60,6 +61,6 @@ def read_base_labels(
 
 def own_names(stock_config: PreTrainedConfig, meanings: Sequence[str]) -> list[str]:
     """Return a classifier's names for its outputs if they have these meanings, or else those."""
-    names = _names(stock_config)
+    names = label_names(stock_config)
     is_two_way = len(names) == len(TWO_WAY)
     return names if [_meaning(name, is_two_way) for name in names] == meanings else list(meanings)

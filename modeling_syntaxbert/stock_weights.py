@@ -6,16 +6,20 @@ from typing import Any
 
 import torch
 from transformers import (
+    MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING,
     AutoConfig,
+    AutoModel,
     AutoModelForSequenceClassification,
     PreTrainedConfig,
     PreTrainedModel,
 )
 from transformers.utils import logging
 
-from .packing import FAMILIES
+from syntaxbert.core.errors import first_line
+
+from .packing import FAMILIES, run_padded
 from .stock_head import StockHead, head_parts
-from .stock_labels import read_base_labels
+from .stock_labels import label_names, read_base_labels
 from .vocabularies import LABELS, TWO_WAY
 
 logger = logging.get_logger("transformers.syntaxbert")
@@ -23,12 +27,16 @@ logger = logging.get_logger("transformers.syntaxbert")
 HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 
-def load_stock_classifier(name_or_path: str, **options: Any) -> tuple[PreTrainedModel, set[str]]:
-    """Return the stock classifier, and the names of the weights that its checkpoint lacks."""
+class ForeignHeadError(ValueError):
+    """Our head would not give a stock classifier's logits."""
+
+
+def _load(kind: Any, name_or_path: str, **options: Any) -> tuple[PreTrainedModel, set[str]]:
+    """Return an Auto class's model, and the names of the weights that its checkpoint lacks."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()  # Its report would call the absent classifier a problem.
     try:
-        stock, report = AutoModelForSequenceClassification.from_pretrained(
+        stock, report = kind.from_pretrained(
             name_or_path, output_loading_info=True, **{"dtype": torch.float32} | options
         )
     finally:
@@ -38,7 +46,7 @@ def load_stock_classifier(name_or_path: str, **options: Any) -> tuple[PreTrained
 
 def load_trained_classifier(name_or_path: str, **options: Any) -> PreTrainedModel:
     """Return a stock classifier that lacks no weight."""
-    stock, missing = load_stock_classifier(name_or_path, **options)
+    stock, missing = _load(AutoModelForSequenceClassification, name_or_path, **options)
     if missing:
         raise ValueError(
             f"It lacks {len(missing)} weights, such as {min(missing)}, so it is a plain encoder "
@@ -52,26 +60,43 @@ def encoder_of(model: PreTrainedModel) -> PreTrainedModel:
     return model.get_encoder() if model.config.is_encoder_decoder else model
 
 
+def _trial_batch() -> dict[str, torch.Tensor]:
+    ids = torch.arange(4, 12)[None]
+    return {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+
+
+@torch.no_grad()
+def _check_states(stock: PreTrainedModel) -> None:
+    """Refuse a model that needs more than text, or gives no state for each piece."""
+    try:
+        states = run_padded(encoder_of(stock.base_model), _trial_batch()).last_hidden_state
+        states.view(*_trial_batch()["input_ids"].shape, stock.config.hidden_size)
+    except Exception as error:  # A model's code may raise anything.
+        raise ValueError(
+            f"A {stock.config.model_type} gives no state for each piece of a text "
+            f"({first_line(error)}). Give a text encoder."
+        ) from None
+
+
 @torch.no_grad()
 def _check_head(stock: PreTrainedModel, output: str, head: StockHead) -> None:
     """Refuse a classifier whose head we would run otherwise than it does."""
-    ids = torch.arange(4, 12)[None]
-    batch = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+    batch = _trial_batch()
     try:
         summary = StockHead.forward(head, stock.base_model(**batch).last_hidden_state, batch)
         logits = stock.get_submodule(output)(summary["pooler_output"])
         torch.testing.assert_close(logits, stock(**batch).logits, atol=1e-4, rtol=1e-3)
     except (AssertionError, AttributeError, RuntimeError, TypeError, ValueError):
-        raise ValueError(
-            f"The classifier of a {stock.config.model_type} cannot be taken over. Choose an "
-            "architecture other than bert, with keep_classifier=False."
+        kind = stock.config.model_type
+        raise ForeignHeadError(
+            f"The classifier of a {kind} cannot be taken over. Pass keep_classifier=False."
         ) from None
 
 
 def copy_stock_weights(
     stock: PreTrainedModel, missing: set[str], model: PreTrainedModel, meanings: Sequence[str]
-) -> None:
-    """Copy the encoder into `model`. Where that has a stock head, copy the head too.
+) -> PreTrainedModel:
+    """Return `model` with the stock encoder. Where that has a stock head, copy the head too.
 
     Args:
         meanings: the labels of the stock outputs. With none, the output layer is a new one.
@@ -81,7 +106,7 @@ def copy_stock_weights(
     encoder = model.syntaxbert.encoder
     names = list(encoder.state_dict())
     prefix = next(path for path, module in stock.named_modules() if module is source)
-    absent = [name for name in names if f"{prefix}.{name}" in missing]
+    absent = [name for name in names if f"{prefix}.{name}".lstrip(".") in missing]
     if absent:
         raise ValueError(
             f"{stock.name_or_path} lacks {len(absent)} encoder weights, such as {absent[0]}. "
@@ -91,10 +116,10 @@ def copy_stock_weights(
     encoder.load_state_dict({name: weights[name] for name in names})
     if model.kept_classifier:
         readout, output = model.kept_classifier, model.kept_classifier.output
-    elif model.config.architecture == "bert":
+    elif model.config.architecture == "bert" and (is_ours or not model.config.plain_head):
         readout, output = model.syntaxbert.readout, model.classifier
     else:
-        return
+        return model
 
     head = head_parts(stock, source)
     for part in readout.paths:
@@ -108,10 +133,7 @@ def copy_stock_weights(
         output.load_state_dict({name: tensor[order] for name, tensor in tensors.items()})
     elif f"{head['output']}.weight" in missing and len(tensors["weight"]) == output.out_features:
         output.load_state_dict(tensors)
-
-
-def _names(stock_config: PreTrainedConfig) -> list[str]:
-    return [str(label) for _, label in sorted((stock_config.id2label or {}).items())]
+    return model
 
 
 def _are_same(first: Iterable[str], second: Iterable[str]) -> bool:
@@ -140,8 +162,8 @@ def _kept_task(
 ) -> list[str]:
     """Give `settings` the task of the classifier that is kept, and return its outputs' labels."""
     wanted = tuple((settings.get("id2label") or {}).values())
-    if not given and _are_same(wanted, _names(stock_config)):
-        return _names(stock_config)
+    if not given and _are_same(wanted, label_names(stock_config)):
+        return label_names(stock_config)
     try:
         meanings = read_base_labels(stock_config, given)
         labels = list(LABELS if len(meanings) == len(LABELS) else TWO_WAY)
@@ -149,7 +171,7 @@ def _kept_task(
         if wanted == LABELS:
             raise
         named = given.split(",") if isinstance(given, str) else given
-        labels = meanings = list(named or _names(stock_config))
+        labels = meanings = list(named or label_names(stock_config))
         settings.setdefault("problem_type", stock_config.problem_type)
     if wanted and wanted != LABELS and len(meanings) > 1:
         known = {label.lower() for label in meanings}
@@ -186,6 +208,9 @@ def start_from(
             )
         stock_config, encoder_config = stock_config.unmerged(), stock_config.encoder_config
         settings.setdefault("text_columns", stock_config.text_columns)
+    has_classifier = type(encoder_config) in MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING
+    if not has_classifier or (is_ours and stock_config.plain_head):
+        settings["plain_head"] = True
     encoder_config.dtype = torch.float32  # However it was saved: small updates vanish in half.
     config = model_class.config_class(encoder_config=encoder_config, **settings)
 
@@ -194,13 +219,18 @@ def start_from(
         stock = model_class.from_pretrained(name_or_path, dtype=torch.float32, **hub)
     elif keeps:
         stock = load_trained_classifier(name_or_path, config=deepcopy(stock_config), **hub)
+    elif not has_classifier:
+        keeps = False
+        stock, missing = _load(AutoModel, name_or_path, config=deepcopy(stock_config), **hub)
     else:
         own = deepcopy(stock_config)
         if not any("Classif" in kind for kind in own.architectures or ["Classifier"]):
             own.num_labels = config.num_labels  # A seed then draws the stock script's classifier.
-        stock, missing = load_stock_classifier(name_or_path, config=own, **hub)
+        stock, missing = _load(AutoModelForSequenceClassification, name_or_path, config=own, **hub)
+    if not is_ours and encoder_config.model_type not in FAMILIES:
+        _check_states(stock)
     if keeps is None:
-        keeps = not missing and _serves(_names(stock_config), config)
+        keeps = not missing and _serves(label_names(stock_config), config)
 
     meanings = []
     if keeps:
@@ -211,7 +241,14 @@ def start_from(
         config = model_class.config_class(
             encoder_config=encoder_config, keep_classifier=True, **settings
         )
-    model = model_class(config)
+    try:
+        model = copy_stock_weights(stock, missing, model_class(config), meanings)
+    except ForeignHeadError:
+        if keeps:
+            raise
+        config.plain_head = True
+        model = copy_stock_weights(stock, missing, model_class(config), meanings)
+    if config.plain_head and config.architecture == "bert":
+        logger.warning("This encoder has no stock head that we can run, so bert takes the mean.")
     model.seen = stock.seen if is_ours else None
-    copy_stock_weights(stock, missing, model, meanings)
     return model

@@ -22,7 +22,7 @@ def alone(batch, row, config):
     }
 
 
-@pytest.mark.parametrize("kind", [*OTHERS, "t5"])
+@pytest.mark.parametrize("kind", [*OTHERS, "t5", "bert-generation", "layoutlm"])
 def test_it_gives_its_stock_models_states_and_trains_saves_and_loads(kind, tmp_path):
     torch.manual_seed(0)
     stock = AutoModel.from_config(encoder_config(kind)).eval()
@@ -58,10 +58,33 @@ def test_its_classifier_is_kept_and_goes_back_to_stock(kind, tmp_path):
     assert_close(back.state_dict(), stock.state_dict())
 
 
-def test_a_head_that_would_be_run_otherwise_is_refused(tmp_path):
-    AutoModel.from_config(encoder_config("t5", decoder_start_token_id=0)).save_pretrained(tmp_path)
+@pytest.mark.parametrize("kind", ["t5", "bert-generation"])
+def test_without_a_stock_head_bert_classifies_the_mean_and_takes_more_layers(kind, tmp_path):
+    AutoModel.from_config(encoder_config(kind, decoder_start_token_id=0)).save_pretrained(tmp_path)
+    model = SyntaxBertForSequenceClassification.from_encoder(tmp_path, architecture="bert").eval()
+    batch = SyntaxBertProcessor(tiny_tokenizer(), model.config)([*pairs(1), LONG])
+    output = model(**batch, output_readout=True)
+    states = output.readout.last_hidden_state[0, : batch["attention_mask"][0].sum()]
+    assert_close(output.logits[0], model.classifier(states.mean(0)))
+    with pytest.raises(ValueError, match="not its encoder's stock one"):
+        save_as_stock(model, tiny_tokenizer(), tmp_path / "back")
+    model.save_pretrained(tmp_path / "ours")
+    more = SyntaxBertForSequenceClassification.from_encoder(tmp_path / "ours", architecture="dep")
+    batch = SyntaxBertProcessor(tiny_tokenizer(), more.config)([*pairs(1), LONG])
+    assert_close(more.eval()(**batch).logits, output.logits)
+
+
+def test_a_trained_head_that_would_be_run_otherwise_is_not_dropped(tmp_path):
+    config = encoder_config("t5", decoder_start_token_id=0, id2label=NAMES)
+    AutoModelForSequenceClassification.from_config(config).save_pretrained(tmp_path)
     with pytest.raises(ValueError, match="cannot be taken over"):
         SyntaxBertForSequenceClassification.from_encoder(tmp_path, architecture="bert")
+
+
+def test_a_model_without_states_for_text_is_refused(tmp_path):
+    AutoModel.from_config(encoder_config("vit")).save_pretrained(tmp_path)
+    with pytest.raises(ValueError, match="no state for each piece"):
+        SyntaxBertForSequenceClassification.from_encoder(tmp_path, architecture="dep")
 
 
 def test_a_decoder_trains_from_the_command_line(train, tmp_path):

@@ -21,6 +21,8 @@ def save_as_stock(
             f"Only a bert model on torch is a plain classifier, and this is {config.architecture}"
             f"{' in ONNX' if config.exported else ''}. Drop --stock, or give such a model."
         )
+    if config.plain_head:
+        raise InputError("This model's head is not its encoder's stock one. Drop --stock.")
     if config.two_way and len(config.unmerged().labels) > len(config.answers):
         raise InputError(
             "This model adds two of its three outputs up to non-entailment, which a plain "

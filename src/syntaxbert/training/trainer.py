@@ -9,6 +9,7 @@ from transformers import EarlyStoppingCallback, SchedulerType
 from syntaxbert.core.errors import InputError
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
+from syntaxbert.modeling_syntaxbert.packing import FAMILIES
 from syntaxbert.preprocessing.tasks import Task
 from syntaxbert.training.arguments import Arguments
 from syntaxbert.training.data import RunData
@@ -70,8 +71,9 @@ def build_trainer(
     config, patience = model.config, run.early_stopping_patience
     if data.train:
         logger.info(_rates(arguments, milestones))
-    # Layers above those that are read may get no gradient.
-    if config.encoder_layers and not config.freeze_encoder:
+    # Layers above those that are read may get no gradient, nor may parts of an unknown encoder.
+    is_unknown = config.encoder_config.model_type not in FAMILIES
+    if (config.encoder_layers or is_unknown) and not config.freeze_encoder:
         arguments.training.ddp_find_unused_parameters = True
     try:
         return NliTrainer(
