@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedConfig
 from transformers.utils import ModelOutput, cached_file
 
-from syntaxbert.core.errors import first_line, require
+from syntaxbert.core.errors import refusing, require
 
 GRAPH = "base.onnx"
 GRAPH_DATA = "base.onnx.data"  # The weights of a graph past 2 GB, which is one file's limit.
@@ -53,10 +53,8 @@ class OnnxEncoder(nn.Module):
         options = runtime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()
         options.log_severity_level = 3  # Errors only.
-        try:
+        with refusing("ONNX Runtime cannot run the base", "Export it again."):
             self.session = runtime.InferenceSession(files[0], options, ["CPUExecutionProvider"])
-        except Exception as error:  # Its errors share no other class.
-            raise ValueError(f"ONNX Runtime cannot run the base ({first_line(error)}).") from None
         self.files = files
 
     def open_saved(self, source: str, options: dict[str, Any]) -> None:

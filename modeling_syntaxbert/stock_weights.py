@@ -15,7 +15,7 @@ from transformers import (
 )
 from transformers.utils import logging
 
-from syntaxbert.core.errors import first_line
+from syntaxbert.core.errors import refusing
 
 from .packing import FAMILIES, run_padded
 from .stock_head import StockHead, head_parts
@@ -68,14 +68,10 @@ def _trial_batch() -> dict[str, torch.Tensor]:
 @torch.no_grad()
 def _check_states(stock: PreTrainedModel) -> None:
     """Refuse a model that needs more than text, or gives no state for each piece."""
-    try:
+    problem = f"A {stock.config.model_type} gives no state for each piece of a text"
+    with refusing(problem, "Give a text encoder."):
         states = run_padded(encoder_of(stock.base_model), _trial_batch()).last_hidden_state
         states.view(*_trial_batch()["input_ids"].shape, stock.config.hidden_size)
-    except Exception as error:  # A model's code may raise anything.
-        raise ValueError(
-            f"A {stock.config.model_type} gives no state for each piece of a text "
-            f"({first_line(error)}). Give a text encoder."
-        ) from None
 
 
 @torch.no_grad()

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from huggingface_hub import is_offline_mode
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, refusing
 from syntaxbert.core.limits import check_expansion
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
 from syntaxbert.preprocessing.bio import viterbi
@@ -24,6 +24,7 @@ PUBLIC_URL = (
 )
 MEMBERS = ("config.json", "vocabulary/labels.txt", "weights.th")
 _FIX = "Give --srl an AllenNLP srl_bert model.tar.gz, or use --srl rules."
+_DAMAGE = (tarfile.TarError, EOFError, OSError, zlib.error)
 
 
 class Archive(NamedTuple):
@@ -53,13 +54,9 @@ def locate(source: str | None) -> Path:
         raise InputError(f"{source} is not in the cache, and offline mode is on. {_FIX}")
     import torch
 
-    try:
+    with refusing(f"{source} could not be downloaded", _FIX, OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         torch.hub.download_url_to_file(source, str(path))
-    except OSError as error:
-        raise InputError(
-            f"{source} could not be downloaded ({first_line(error)}). {_FIX}"
-        ) from None
     try:
         read_archive(path)
     except InputError as error:
@@ -71,25 +68,19 @@ def locate(source: str | None) -> Path:
 def read_archive(path: Path) -> Archive:
     """Read the three members that we need."""
     found = {}
-    try:
-        with tarfile.open(path) as archive:
-            for member in archive:
-                check_expansion(path, path.stat().st_size, member.offset_data + member.size)
-                name = str(PurePosixPath(member.name))
-                if name in MEMBERS and member.isfile() and (stream := archive.extractfile(member)):
-                    found[name] = stream.read()
-    except (tarfile.TarError, EOFError, OSError, zlib.error) as error:
-        raise InputError(
-            f"{path} is damaged or is no archive ({first_line(error)}). {_FIX}"
-        ) from None
+    problem = f"{path} is damaged or is no archive"
+    with refusing(problem, _FIX, *_DAMAGE), tarfile.open(path) as archive:
+        for member in archive:
+            check_expansion(path, path.stat().st_size, member.offset_data + member.size)
+            name = str(PurePosixPath(member.name))
+            if name in MEMBERS and member.isfile() and (stream := archive.extractfile(member)):
+                found[name] = stream.read()
     if absent := [name for name in MEMBERS if name not in found]:
         raise InputError(f"{path} has no {' or '.join(absent)}. {_FIX}")
-    try:
+    with refusing(f"{path} has a damaged config", _FIX, ValueError, KeyError, TypeError):
         settings = json.loads(found["config.json"])["model"]
         kind, bert_name = settings["type"], settings.get("bert_model")
         tags = found["vocabulary/labels.txt"].decode().split()
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} has a damaged config ({first_line(error)}). {_FIX}") from None
     if kind != "srl_bert" or not isinstance(bert_name, str):
         raise InputError(f'{path} holds a "{kind}" model that names no BERT to label with. {_FIX}')
     return Archive(bert_name, tags, found["weights.th"])
@@ -111,16 +102,10 @@ class SrlBert:
         name, self.tags, data = read_archive(path)
         self.lower_case = "uncased" in name
         name = f"google-bert/{name}" if name in RENAMED_ON_THE_HUB else name
-        try:
-            tokenizer, config = (
-                AutoTokenizer.from_pretrained(name),
-                BertConfig.from_pretrained(name),
-            )
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f'{path} takes its vocabulary from "{name}", which could not be loaded '
-                f"({first_line(error)}). Make that model available."
-            ) from None
+        problem = f'{path} takes its vocabulary from "{name}", which could not be loaded'
+        with refusing(problem, "Make that model available.", OSError, ValueError):
+            tokenizer = AutoTokenizer.from_pretrained(name)
+            config = BertConfig.from_pretrained(name)
         # Bare WordPiece: AllenNLP neither splits punctuation nor strips accents.
         self.wordpiece = WordPiece(tokenizer.get_vocab(), unk_token=tokenizer.unk_token)
         self.first, self.last = tokenizer.cls_token_id, tokenizer.sep_token_id

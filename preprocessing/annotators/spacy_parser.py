@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.core.errors import InputError, first_line, require
+from syntaxbert.core.errors import InputError, refusing, require
 from syntaxbert.preprocessing.annotators.base import fingerprint, segments
 from syntaxbert.preprocessing.annotators.derived_tree import derive_tree
 from syntaxbert.preprocessing.annotators.parser import Parser, Piece, join
@@ -61,13 +61,9 @@ class SpacyParser(Parser):
         """Load the tagger and the parser alone."""
         name = self.name
         spacy = require("spacy", f"spacy && python -m spacy download {name}")
-        try:
+        fix = f"Install it with: python -m spacy download {name}"
+        with refusing(f"spaCy could not load {name}", fix, OSError, ValueError):
             pipeline = spacy.load(name, exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"spaCy could not load {name} ({first_line(error)}). "
-                f"Install it with: python -m spacy download {name}"
-            ) from None
         if pipeline.lang != self.language:
             raise InputError(
                 f'{name} parses the language "{pipeline.lang}", and this is "{self.language}". '

@@ -8,7 +8,7 @@ from typing import Any
 
 from huggingface_hub import is_offline_mode
 
-from syntaxbert.core.errors import InputError, first_line, require
+from syntaxbert.core.errors import InputError, refusing, require
 from syntaxbert.preprocessing.annotators.base import fingerprint
 from syntaxbert.preprocessing.annotators.parser import Parser, Piece
 from syntaxbert.preprocessing.annotators.stanza_models import StanzaModels
@@ -88,7 +88,12 @@ class StanzaParser(Parser):
         """Build the pipeline, downloading only what is not on disk."""
         stanza, models = require("stanza"), self.models
         download = not (models.folder or is_offline_mode())
-        try:
+        mode = " in offline mode" if is_offline_mode() else ""
+        fix = (
+            f"Download them with: python -c \"import stanza; stanza.download('{self.language}')\", "
+            "give a folder with --parser_model, or pass --parser spacy."
+        )
+        with refusing(f"Stanza's models for {self.language} could not be loaded{mode}", fix):
             if download and not models.resources_file.exists():
                 require("stanza.resources.common", "stanza").download_resources_json(
                     str(models.resources_file.parent), resources_version=models.version
@@ -104,16 +109,6 @@ class StanzaParser(Parser):
                 download_method=stanza.DownloadMethod.REUSE_RESOURCES if download else None,
                 logging_level="ERROR",
             )
-        except InputError:
-            raise
-        except Exception as error:
-            mode = " in offline mode" if is_offline_mode() else ""
-            raise InputError(
-                f"Stanza's models for {self.language} could not be loaded{mode} "
-                f'({first_line(error)}). Download them with: python -c "import stanza; '
-                f"stanza.download('{self.language}')\", give a "
-                "folder with --parser_model, or pass --parser spacy."
-            ) from None
         if self.language != ENGLISH:
             return pipeline
         if "constituency" not in pipeline.processors:

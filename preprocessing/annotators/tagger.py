@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, refusing
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, fingerprint
 from syntaxbert.preprocessing.rows import Sentence
 from syntaxbert.preprocessing.wordpieces import WordTokenizer
+
+_FIX = "Give --srl a folder that `syntaxbert train-srl` wrote."
 
 
 class TrainedLabeller(RoleLabeller):
@@ -19,10 +21,7 @@ class TrainedLabeller(RoleLabeller):
         """Name the weights."""
         weights = Path(str(self.model), "model.safetensors")
         if not weights.is_file():
-            raise InputError(
-                f"{self.model} has no model.safetensors. Give --srl a folder that "
-                "`syntaxbert train-srl` wrote."
-            )
+            raise InputError(f"{self.model} has no model.safetensors. {_FIX}")
         return f"train-srl {fingerprint(weights)}"
 
     def load(self) -> Any:
@@ -31,7 +30,7 @@ class TrainedLabeller(RoleLabeller):
 
         from syntaxbert.preprocessing.annotators.tagger_model import RoleTagger, RoleTaggerConfig
 
-        try:
+        with refusing(f"{self.model} is not a sound role labeller", _FIX):
             settings, _ = RoleTaggerConfig.get_config_dict(str(self.model))
             if settings.get("model_type") != RoleTaggerConfig.model_type:
                 raise ValueError(f"its model type is {settings.get('model_type')}")
@@ -43,11 +42,6 @@ class TrainedLabeller(RoleLabeller):
             tokenizer = AutoTokenizer.from_pretrained(
                 str(self.model), config=model.config.encoder_config
             )
-        except Exception as error:
-            raise InputError(
-                f"{self.model} is not a sound role labeller ({first_line(error)}). "
-                "Give --srl a folder that `syntaxbert train-srl` wrote."
-            ) from None
         return model.to(self.torch_device()), WordTokenizer(tokenizer)
 
     def label(self, sentences: Sequence[Sentence]) -> list[list[dict[str, Any]]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, refusing
 from syntaxbert.core.limits import check_expansion
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.rows import Row
@@ -38,7 +38,7 @@ def read_parquet(path: Path, options: ReadOptions) -> Iterator[tuple[None, Row]]
     import pyarrow
     from pyarrow import parquet
 
-    try:
+    with refusing(f"{path} is damaged", "Write it again.", pyarrow.ArrowException):
         file = parquet.ParquetFile(path)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_expansion(path, path.stat().st_size, sum(group.total_byte_size for group in groups))
@@ -47,5 +47,3 @@ def read_parquet(path: Path, options: ReadOptions) -> Iterator[tuple[None, Row]]
         # Batches are small, since a value that is stored once may stand in every row.
         rows = (row for batch in file.iter_batches(32) for row in batch.to_pylist())
         yield from with_label_names(rows, Features.from_arrow_schema(file.schema_arrow))
-    except pyarrow.ArrowException as error:
-        raise InputError(f"{path} is damaged ({first_line(error)}). Write it again.") from None

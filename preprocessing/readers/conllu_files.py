@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import conllu
+from conllu.exceptions import ParseException
 
-from syntaxbert.core.errors import InputError, first_line, located
+from syntaxbert.core.errors import InputError, located, refusing
 from syntaxbert.preprocessing.provenance import text_digest
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.text import open_text
@@ -50,14 +51,12 @@ def _sentence(tokens: conllu.TokenList) -> Sentence:
 
 def read_sentences(path: Path) -> Iterator[tuple[Sentence, dict[str, str]]]:
     """Yield each sentence and its comments."""
-    with open_text(path, by_sentence=True) as stream:
-        try:
-            for number, tokens in enumerate(conllu.parse_incr(stream), 1):
-                with located(f"{path}, sentence {number}"):
-                    sentence = _sentence(tokens)
-                yield sentence, tokens.metadata
-        except conllu.exceptions.ParseException as error:
-            raise InputError(f"{path} is not valid CoNLL-U ({first_line(error)}).") from None
+    parsing = refusing(f"{path} is not valid CoNLL-U", "Correct it.", ParseException)
+    with open_text(path, by_sentence=True) as stream, parsing:
+        for number, tokens in enumerate(conllu.parse_incr(stream), 1):
+            with located(f"{path}, sentence {number}"):
+                sentence = _sentence(tokens)
+            yield sentence, tokens.metadata
 
 
 def read_conllu(path: Path, options: ReadOptions) -> Iterator[tuple[None, Row]]:

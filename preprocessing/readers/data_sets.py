@@ -1,24 +1,18 @@
 """Sets that have splits: folders of files, `save_to_disk` folders, and those on the Hub."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import refusing
 from syntaxbert.preprocessing.readers.arrow import MissingSplitError, with_label_names
 from syntaxbert.preprocessing.readers.files import READERS, RawRows, read_file, suffix_of
 from syntaxbert.preprocessing.readers.options import ReadOptions
 
 
-@contextmanager
-def _loading(location: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise InputError(
-            f"{location} could not be loaded as a data set ({first_line(error)}). Check the name "
-            "and the connection, or give a local copy as NAME=PATH."
-        ) from None
+def _loading(location: str) -> AbstractContextManager[None]:
+    fix = "Check the name and the connection, or give a local copy as NAME=PATH."
+    return refusing(f"{location} could not be loaded as a data set", fix)
 
 
 def _chosen(location: str, split: str | None, splits: Collection[str]) -> list[str]:

@@ -2,12 +2,11 @@
 
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from syntaxbert.core.errors import InputError, first_line, located, require
+from syntaxbert.core.errors import InputError, located, refusing, require
 from syntaxbert.core.limits import check_expansion
 from syntaxbert.preprocessing.readers.columns import (
     as_row,
@@ -47,22 +46,11 @@ def _choose_sheet(book: Any, options: ReadOptions) -> tuple[Any, int, list[str]]
     return found[0]
 
 
-@contextmanager
-def _as_workbook(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:
-        raise InputError(
-            f"{path} is not a readable workbook ({first_line(error)}). Save it again as .xlsx."
-        ) from None
-
-
 def read_excel(path: Path, options: ReadOptions) -> Iterator[tuple[int, Row]]:
     """Yield the rows of the sheet that holds pairs, as text."""
     openpyxl = require("openpyxl")
-    with path.open("rb") as stream, _as_workbook(path):
+    problem = f"{path} is not a readable workbook"
+    with path.open("rb") as stream, refusing(problem, "Save it again as .xlsx."):
         for member in zipfile.ZipFile(stream).infolist():
             check_expansion(path, member.compress_size, member.file_size)
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True)

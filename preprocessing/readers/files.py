@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, refusing
 from syntaxbert.preprocessing.readers.arrow import read_parquet
 from syntaxbert.preprocessing.readers.conllu_files import read_conllu
 from syntaxbert.preprocessing.readers.delimited import read_delimited
@@ -38,13 +38,10 @@ REFUSED = {
 @contextmanager
 def readable(path: Path | str) -> Iterator[None]:
     """Report a file that is absent, cut short or wrongly encoded as the user's mistake."""
+    fix = "Check the path, and that the file is whole and saved as UTF-8."
     try:
-        yield
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise InputError(
-            f"{path} cannot be read ({first_line(error)}). Check the path, and that the file is "
-            "whole and saved as UTF-8."
-        ) from None
+        with refusing(f"{path} cannot be read", fix, OSError, EOFError, UnicodeError, zlib.error):
+            yield
     except RecursionError:
         raise InputError(f"{path} is nested too deeply. Correct it.") from None
     except MemoryError:

@@ -91,16 +91,24 @@ def require(module: str, requirement: str | None = None) -> ModuleType:
     Transformers demands every library that remote code names in an import statement, so code that
     is bundled into checkpoints reaches its parsers through this function.
     """
-    try:
+    fix = f"Install it with: pip install {requirement or module}"
+    with refusing(f"{module} is needed but cannot be imported", fix, ImportError):
         return importlib.import_module(module)
-    except ImportError as error:
-        raise InputError(
-            f"{module} is needed but cannot be imported ({error}). "
-            f"Install it with: pip install {requirement or module}"
-        ) from None
 
 
 def first_line(error: BaseException) -> str:
     """Shorten another library's error, to quote it inside ours."""
     lines = str(error).strip().splitlines()
     return lines[0][:300].rstrip(".") if lines else type(error).__name__
+
+
+@contextmanager
+def refusing(problem: str, fix: str, *kinds: type[Exception]) -> Iterator[None]:
+    """Report another library's error, of these kinds or of any, as "PROBLEM (cause). FIX"."""
+    caught = kinds or (Exception,)
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except caught as error:
+        raise InputError(f"{problem} ({first_line(error)}). {fix}") from None

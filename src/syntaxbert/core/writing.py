@@ -8,14 +8,14 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, Any
 
 from filelock import FileLock, Timeout
 
-from syntaxbert.core.errors import InputError
+from syntaxbert.core.errors import InputError, refusing
 
 _PREFIX, _HIDDEN, _SUFFIX = "syntaxbert-", ".syntaxbert-", ".partial"
 # A folder holds a lock, which its process keeps for as long as it lives, and then the work.
@@ -91,15 +91,10 @@ def check_output(path: str | Path | None) -> None:
         raise InputError(f"{path} is an input, whose contents would be lost. Name a new file.")
 
 
-@contextmanager
-def reported(path: Path) -> Iterator[None]:
+def reported(path: Path) -> AbstractContextManager[None]:
     """Turn a failure to write into a message that names the place."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be written ({error}). Free some space, or choose another place."
-        ) from None
+    fix = "Free some space, or choose another place."
+    return refusing(f"{path} cannot be written", fix, OSError)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from syntaxbert.core.errors import InputError, first_line, require
+from syntaxbert.core.errors import InputError, refusing, require
 from syntaxbert.core.writing import scratch
 from syntaxbert.data_collators.collator import SyntaxCollator
 from syntaxbert.inference.export_checks import Agreement, agreement, trial_pairs
@@ -133,16 +133,10 @@ def _onnx_encoder(
     converted, keeper = OnnxEncoder(model.config).eval(), ExitStack()
     folder = keeper.enter_context(scratch())
     weakref.finalize(converted, keeper.close)
-    try:
+    with refusing("This model cannot be exported to ONNX", "Run it on torch."):
         with _quietly():
             _convert(model, tokenizer, int8, folder)
         converted.open(_files_in(folder))
-    except InputError:
-        raise
-    except Exception as error:  # A model's code may raise anything under a trace.
-        raise InputError(
-            f"This model cannot be exported to ONNX ({first_line(error)}). Run it on torch."
-        ) from None
     converted.digest.copy_(digest_of(converted.files))
     if model.config.definition.reads_embeddings:
         converted.table.load_state_dict(model.get_input_embeddings().state_dict())

@@ -5,7 +5,7 @@ from copy import deepcopy
 import torch
 from torch import nn
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import refusing
 from syntaxbert.modeling_syntaxbert.modeling_syntaxbert import SyntaxBertForSequenceClassification
 
 Device = str | int | torch.device | None
@@ -21,13 +21,9 @@ def find_device(device: Device) -> str | None:
     if str(device).removeprefix("-").isdecimal():
         has_gpu = int(str(device)) >= 0 and torch.accelerator.is_available()
         device = f"{torch.accelerator.current_accelerator()}:{device}" if has_gpu else "cpu"
-    try:
+    fix = "Pass --device cpu, or name one that this machine has."
+    with refusing(f'The device "{device}" cannot be used', fix):
         torch.empty(1, device=device)
-    except (AssertionError, ImportError, RuntimeError) as error:
-        raise InputError(
-            f'The device "{device}" cannot be used ({first_line(error)}). Pass --device cpu, or '
-            "name one that this machine has."
-        ) from None
     return str(device)
 
 

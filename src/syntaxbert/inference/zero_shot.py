@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import torch
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, refusing
 from syntaxbert.inference.prediction import RowOutput, check_finite
 from syntaxbert.preprocessing.rows import Row
 
@@ -25,14 +25,10 @@ def read_labels(given: object) -> list[str]:
 def hypotheses_for(labels: Sequence[str], template: str) -> list[str]:
     """Put each label into the template, by `str.format`."""
     advice = 'Put "{}" where the label goes, and double any other brace.'
-    try:
+    with refusing("hypothesis_template is wrong", advice):
         if template.format("a") == template.format("b"):
             raise InputError(f"hypothesis_template has no place for the label. {advice}")
         return [template.format(label) for label in labels]
-    except InputError:
-        raise
-    except (AttributeError, LookupError, ValueError) as error:
-        raise InputError(f"hypothesis_template is wrong ({first_line(error)}). {advice}") from None
 
 
 def ranking(text: str, labels: list[str], outputs: Sequence[RowOutput], multi_label: bool) -> Row:

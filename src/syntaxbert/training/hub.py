@@ -11,7 +11,7 @@ from transformers import TrainingArguments
 from transformers.trainer_utils import HubStrategy
 from transformers.utils.hub import hf_api
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, first_line, refusing
 from syntaxbert.core.ownership import CARD, matching
 from syntaxbert.modeling_syntaxbert.publishing import card_for, copy_public_files, upload
 from syntaxbert.training.step_checkpoints import RESUME_FILES, trainer_files
@@ -41,13 +41,9 @@ class HubPusher:
         training = self.training
         name = training.hub_model_id or Path(str(training.output_dir)).resolve().name
         options = {"token": training.hub_token, "private": training.hub_private_repo}
-        try:
+        fix = "Check --hub_model_id and your token, or drop --push_to_hub."
+        with refusing(f"The repository {name} cannot be used", fix):
             return hf_api().create_repo(name, exist_ok=True, **options).repo_id
-        except Exception as error:
-            raise InputError(
-                f"The repository {name} cannot be used ({first_line(error)}). Check --hub_model_id "
-                "and your token, or drop --push_to_hub."
-            ) from None
 
     def check_license(self, name: str) -> None:
         """Ask the Hub now whether it would take a card with this licence."""
@@ -106,10 +102,6 @@ class HubPusher:
         if not self.is_on:
             return
         wait(self._sending)
-        try:
+        fix = "To push again, repeat the command with --resume_from_checkpoint."
+        with refusing(f"{folder} is finished and saved, but the push failed", fix):
             self._send(self._public_copy(folder), "End of training")
-        except Exception as error:
-            raise InputError(
-                f"{folder} is finished and saved, but the push failed ({first_line(error)}). To "
-                "push again, repeat the command with --resume_from_checkpoint."
-            ) from None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from syntaxbert.core.errors import InputError, first_line
+from syntaxbert.core.errors import InputError, refusing
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.rows import Row, is_blank, is_missing
 from syntaxbert.verification.records import TOO_DEEP, is_record
@@ -54,10 +54,8 @@ def _as_text(side: object) -> object:
         return ""
     if not isinstance(side, dict):
         return side
-    try:
+    with refusing("a record is no JSON", TOO_DEEP, RecursionError, TypeError, ValueError):
         return json.dumps(side, ensure_ascii=False, default=str)
-    except (RecursionError, TypeError, ValueError) as error:
-        raise InputError(f"a record is no JSON ({first_line(error)}). {TOO_DEEP}") from None
 
 
 def _documents(given: object) -> tuple[str, ...]:
