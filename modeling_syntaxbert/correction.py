@@ -47,7 +47,7 @@ class CorrectedBase(FrozenBase):
     def start(self, model_class: Any, name_or_path: str, **settings: Any) -> Any:
         """Put new layers on a stock checkpoint, whose labels the model takes."""
         if settings.pop("keep_classifier", None) is False:
-            raise ValueError("These settings correct a classifier. Drop keep_classifier=False.")
+            raise InputError("These settings correct a classifier. Drop --keep_classifier false.")
         if tuple((settings.get("id2label") or {}).values()) in (LABELS, TWO_WAY):
             del settings["id2label"]
         return super().start(model_class, name_or_path, **settings)

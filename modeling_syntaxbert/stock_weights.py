@@ -15,7 +15,7 @@ from transformers import (
 )
 from transformers.utils import logging
 
-from syntaxbert.core.errors import refusing
+from syntaxbert.core.errors import InputError, refusing
 
 from .packing import FAMILIES, run_padded
 from .stock_head import StockHead, head_parts
@@ -27,7 +27,7 @@ logger = logging.get_logger("transformers.syntaxbert")
 HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 
-class ForeignHeadError(ValueError):
+class ForeignHeadError(InputError):
     """Our head would not give a stock classifier's logits."""
 
 
@@ -84,9 +84,8 @@ def _check_head(stock: PreTrainedModel, output: str, head: StockHead) -> None:
         torch.testing.assert_close(logits, stock(**batch).logits, atol=1e-4, rtol=1e-3)
     except (AssertionError, AttributeError, RuntimeError, TypeError, ValueError):
         kind = stock.config.model_type
-        raise ForeignHeadError(
-            f"The classifier of a {kind} cannot be taken over. Pass keep_classifier=False."
-        ) from None
+        message = f"The classifier of a {kind} cannot be taken over. Pass --keep_classifier false."
+        raise ForeignHeadError(message) from None
 
 
 def copy_stock_weights(
@@ -144,10 +143,10 @@ def _serves(own: list[str], task: PreTrainedConfig) -> bool:
     shares_a_label = {*map(str.lower, own)} & {*map(str.lower, task.labels)}
     may_serve = len(own) == len(task.labels) if is_unnamed else shares_a_label
     if task.is_nli or may_serve:
-        raise ValueError(
+        raise InputError(
             f"It has a trained classifier for {', '.join(own[:20])}, and the task's labels are "
-            f"{', '.join(task.labels[:20])}. Keep it with keep_classifier=True, and base_labels= "
-            "if its outputs need naming, or start a new one with keep_classifier=False."
+            f"{', '.join(task.labels[:20])}. Keep it with --keep_classifier, and --base_labels "
+            "if its outputs need naming, or start a new one with --keep_classifier false."
         )
     logger.warning(f"The task has other labels than {', '.join(own[:20])}: its classifier is new.")
     return False
@@ -172,9 +171,9 @@ def _kept_task(
     if wanted and wanted != LABELS and len(meanings) > 1:
         known = {label.lower() for label in meanings}
         if not known.issuperset(label.lower() for label in wanted):
-            raise ValueError(
+            raise InputError(
                 f"Its labels are {', '.join(meanings)}, and the task's are {', '.join(wanted)}. "
-                "Name its outputs in order with base_labels=, or pass keep_classifier=False."
+                "Name its outputs in order with --base_labels, or pass --keep_classifier false."
             )
     is_other_kind = wanted and (len(wanted) > 1) != (len(labels) > 1)
     if len(labels) != stock_config.num_labels or is_other_kind:

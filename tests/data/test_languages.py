@@ -50,6 +50,13 @@ def test_dep_trains_on_raw_text_and_keeps_its_language(train, cli, dutch, raw):
     assert "Drop --language" in cli("predict", folder, raw, "--language", "de", status=2).err
 
 
+def test_every_parser_of_a_run_follows_use_cpu(train, dutch, raw, monkeypatch, tmp_path):
+    devices, load = [], SpacyParser.load
+    monkeypatch.setattr(SpacyParser, "load", lambda self: devices.append(self.device) or load(self))
+    train("--train_file", raw, "--architecture", "dep", "--cache_dir", tmp_path / "new", *dutch)
+    assert set(devices) == {"cpu"}
+
+
 def test_annotated_rows_say_their_language(train, cli, dutch, raw, tmp_path):
     cli("annotate", raw, parsed := tmp_path / "parsed.jsonl", *dutch)
     row = lines(parsed.read_text())[0]

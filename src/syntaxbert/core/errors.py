@@ -8,14 +8,14 @@ from difflib import get_close_matches
 from types import ModuleType
 
 # The flags that are also arguments in Python, under the same names.
-_SWITCHES = ("reparse", "skip_blank", "trust_remote_code", "int8", "skip_label_check")
+_SWITCHES = "reparse skip_blank trust_remote_code int8 skip_label_check keep_classifier".split()
 _SETTINGS = (
     *("parser", "parser_model", "srl", "num_proc", "cache_dir", "meaning_version"),
     *("base_labels", "backend", "dtype", "device", "batch_size", "revision", "threshold"),
 )
 _FLAG = re.compile(
-    rf"(?<![\w\"/-])--(?P<name>{'|'.join(_SWITCHES + _SETTINGS)})\b"
-    r"(?: (?P<value>(?:spacy|stanza|rules|allennlp|onnx|torch|cpu|[\w-]+(?:,[\w-]+)+)\b))?"
+    rf"(?<![\w\"/-])--(?P<name>{'|'.join((*_SWITCHES, *_SETTINGS))})\b"
+    r"(?: (?P<value>(?:spacy|stanza|rules|allennlp|onnx|torch|cpu|false|[\w-]+(?:,[\w-]+)+)\b))?"
 )
 _running_commands: list[object] = []
 
@@ -33,7 +33,7 @@ def naming_flags() -> Iterator[None]:
 def _as_argument(flag: re.Match[str]) -> str:
     name, value = flag["name"], flag["value"]
     if value:
-        return f'{name}="{value}"'
+        return f"{name}=False" if value == "false" else f'{name}="{value}"'
     return f"{name}=True" if name in _SWITCHES else f"{name}="
 
 

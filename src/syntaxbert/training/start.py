@@ -1,7 +1,6 @@
 """The model that a run starts from."""
 
 import logging
-import re
 from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
 
 from syntaxbert.architectures import ARCHITECTURES
-from syntaxbert.core.errors import InputError
+from syntaxbert.core.errors import InputError, located
 from syntaxbert.core.ownership import read_object
 from syntaxbert.grafting.attach import graft
 from syntaxbert.grafting.heads import SHIPPED_HEAD, shipped_head
@@ -84,6 +83,7 @@ def _with_subtypes(arguments: Arguments, settings: dict[str, Any]) -> dict[str, 
     if settings["language"] == rows.ENGLISH or settings.get("dependency_labels", "fine") != "fine":
         return {}
     annotation = Annotation(["dependencies"], arguments.annotation.for_training_files())
+    annotation.place("cpu" if arguments.training.use_cpu else None)
     records = chain.from_iterable(SourceFinder(arguments).sources.train)
     vocabulary = dependency_clusters("fine")
     for _, row in annotation(islice(records, _ROWS_FOR_SUBTYPES), name="Finding the relations"):
@@ -123,25 +123,15 @@ def _new_model(arguments: Arguments, given: dict[str, Any], earlier: Path | None
         settings.setdefault("id2label", dict(enumerate(LABELS)))
         settings["base_labels"] = given.get("base_labels")
     with loading(name):
-        try:
-            model = SyntaxBertForSequenceClassification.from_encoder(
-                name, config=config, **settings
-            )
-        except ValueError as error:
-            raise ValueError(_as_flags(str(error))) from None
+        with located(name):
+            kind = SyntaxBertForSequenceClassification
+            model = kind.from_encoder(name, config=config, **settings)
         if tokenizer is None:
             own = model.config.encoder_config
             tokenizer = AutoTokenizer.from_pretrained(name, config=own, **arguments.run.hub)
         elif len(tokenizer) > model.config.vocab_size:
             raise ValueError("It has fewer embeddings than --tokenizer_name has tokens.")
         return model, SyntaxBertProcessor(tokenizer, model.config, arguments.annotation)
-
-
-def _as_flags(message: str) -> str:
-    """Respell the arguments of `from_encoder` that a message advises."""
-    message = message.replace("keep_classifier=True", "--keep_classifier")
-    message = message.replace("keep_classifier=False", "--keep_classifier false")
-    return re.sub(r"base_labels=(?! in Python)", "--base_labels", message)
 
 
 def _untrained(arguments: Arguments) -> Start:
