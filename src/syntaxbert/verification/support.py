@@ -14,7 +14,7 @@ from syntaxbert.verification.titles import SIGNPOSTS
 
 _SUREST = 6  # Log-odds. Beyond this, models differ only in how sharp they are.
 # Where the model is this sure, its answer stands for a claim that is close to its sentence, or far
-# from all sources. These were chosen on development data.
+# from all sources. Development data chose these, but a close claim may change one word of three.
 _SURE, _CLOSE, _FAR = 0.95, 1 / 3, 0.3
 
 

@@ -1,9 +1,9 @@
 """`syntaxbert.Verifier`: find the claims, choose their evidence, ask the base, check, explain."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any
 
 from transformers import PreTrainedTokenizerBase
 
@@ -32,23 +32,25 @@ _PARSED = 2  # The sentences of the evidence whose clauses a claim may have reus
 _ROWS_PER_STEP, _SENTENCES_HELD = 256, 50_000
 
 
-class Case(NamedTuple):
+@dataclass
+class Case:
     """A claim of an answer, and its evidence, best first."""
 
     answer: Answer
     claim: Claim
     evidence: list[Passage]
 
+    @cached_property
     def figures(self) -> tuple[dict[str, str], list[str]]:
-        """Compare the claim's figures with those of its evidence."""
+        """The claim's figures that its evidence restates, and the faults of the others."""
         texts = [passage.heading + passage.text for passage in self.evidence]
         return compare_figures(self.claim.statement, texts)
 
-    @property
+    @cached_property
     def pair(self) -> Pair:
         """What the model is asked. It would take "$4.10" and "$4.1" for a contradiction."""
         statement = self.claim.statement
-        for claimed, given in self.figures()[0].items():
+        for claimed, given in self.figures[0].items():
             if statement.count(claimed) == 1:
                 statement = statement.replace(claimed, given)
         return join(self.evidence), statement
@@ -145,7 +147,7 @@ class Verifier:
             wanted += " " + next(later, "")
         case = Case(answer, claim, answer.sources.cover(wanted, answer.question))
         while len(case.evidence) > 1 and not self.base.fits(*case.pair):
-            case.evidence.pop()
+            case = replace(case, evidence=case.evidence[:-1])
         return case
 
     def _ask(self, pairs: Iterable[Pair]) -> dict[Pair, list[float]]:
@@ -156,11 +158,11 @@ class Verifier:
         return dict(zip(distinct, logits.tolist(), strict=True))
 
     def _finding(self, case: Case, logits: dict[Pair, list[float]]) -> Finding:
-        answer, claim, evidence = case
+        answer, claim, evidence = case.answer, case.claim, case.evidence
         faults = answer.sources.false_references(answer.text[claim.start : claim.end])
         if not evidence:
             return Finding(claim, [], faults, None, [])
-        restated, figures = case.figures()
+        restated, figures = case.figures
         if self.structure:
             prose = (each.sentence for each in evidence[:_PARSED] if each.sentence.kind != "cell")
             parsed = [answer.read(sentence.text) for sentence in prose]
