@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 from transformers import PreTrainedTokenizerBase
 
 from syntaxbert.modeling_syntaxbert.configuration_syntaxbert import SyntaxBertConfig
+from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS
 from syntaxbert.preprocessing.features import Featurizer, label_id
 from syntaxbert.preprocessing.rows import SIDES, Row, Sentence
 from syntaxbert.preprocessing.wordpieces import word_at, word_starts
-
-BASE_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 class Encoded(NamedTuple):

@@ -1,6 +1,7 @@
 """A stock classifier as a callable from raw pairs to logits, on torch or on ONNX Runtime."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -49,8 +50,10 @@ class ClassifierBase:
         """Whether the pair is read whole."""
         return not self.pair_tokenizer(premise, hypothesis).truncated
 
-    def batches(self, rows: Sequence[Row]) -> Iterator[tuple[list[int], Tensor]]:
-        """Yield the numbers of some tokenised rows and their logits, until all are asked."""
+    def batches(
+        self, rows: Sequence[Row], asking: Callable[..., Any] = ask
+    ) -> Iterator[tuple[list[int], Any]]:
+        """Yield the numbers of some tokenised rows and what `asking` gives, until all are asked."""
         classifier, collator = self.model.syntaxbert.encoder, SyntaxCollator()
         device, lengths = self.model.device, [len(row["input_ids"]) for row in rows]
         title = printable(f"Asking about {self.name}")
@@ -58,14 +61,14 @@ class ClassifierBase:
             for numbers in token_batches(lengths, device, self.batch_size):
                 batch = collator([rows[number] for number in numbers])
                 batch = {name: values.to(device) for name, values in batch.items()}
-                yield numbers, ask(classifier, batch).float().cpu()
+                yield numbers, asking(classifier, batch)
                 bar.update(len(numbers))
 
     def logits(self, rows: Sequence[Row]) -> Tensor:
         """Return `[rows, labels]` logits for tokenised rows, in the base's own order of labels."""
         logits = torch.empty(len(rows), len(self.labels))
         for numbers, part in self.batches(rows):
-            logits[numbers] = part
+            logits[numbers] = part.float().cpu()
         return logits
 
     def answers(self, features: Iterable[Row]) -> list[list[float]]:

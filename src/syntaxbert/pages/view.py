@@ -41,6 +41,13 @@ def describe_frames(sentence: Sentence, marked: Marked = ()) -> list[str]:
     return lines
 
 
+_DRAWINGS = {
+    "arcs": ("heads", draw_dependencies),
+    "drawing": ("tree", draw_constituents),
+    "roles": ("frames", describe_frames),
+}
+
+
 def marks_of(sentence: Sentence, version: int | None) -> Marks | None:
     """Return the polarity and stance of a sentence that has tags and dependencies."""
     if not version or not all(sentence.get(name) for name in ("words", "xpos", "heads", "deprels")):
@@ -163,29 +170,21 @@ class View:
         read = premise[: len(self.weights[0])], hypothesis[: len(self.weights)]
         return draw_alignment(*read, self.weights)
 
+    def _side_parts(self, side: str) -> Row:
+        sentence, marked = self.sentences[side], self._marked(side)
+        drawn = {
+            name: draw(sentence, marked) if column in sentence else None
+            for name, (column, draw) in _DRAWINGS.items()
+        }
+        return sentence | drawn | {"marks": marks_of(sentence, self.meaning_version)}
+
     def html(self) -> str:
         """Return a self-contained page."""
-        sides = {
-            side: {
-                **sentence,
-                "arcs": draw_dependencies(sentence, self._marked(side))
-                if "heads" in sentence
-                else None,
-                "marks": marks_of(sentence, self.meaning_version),
-                "drawing": draw_constituents(sentence, self._marked(side))
-                if "tree" in sentence
-                else None,
-                "roles": describe_frames(sentence, self._marked(side))
-                if "frames" in sentence
-                else None,
-            }
-            for side, sentence in self.sentences.items()
-        }
         return page(
             "view.html",
             title=self.title,
             view=self,
-            sides=sides,
+            sides={side: self._side_parts(side) for side in self.sentences},
             alignment_drawing=self._alignment_drawing(),
             arrows=ARROWS,
         )

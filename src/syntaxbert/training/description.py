@@ -6,7 +6,6 @@ from typing import Any
 from syntaxbert.evaluation.outcomes import FILE_NAME, Identity, read_outcomes
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig, SyntaxBertForSequenceClassification
 from syntaxbert.training.arguments import Arguments
-from syntaxbert.training.start import FIXED_SETTINGS
 
 _OF_TRAINING = (
     *("learning_rate", "num_train_epochs", "max_steps", "train_batch_size", "head_learning_rate"),
@@ -46,28 +45,15 @@ def _system_name(arguments: Arguments, config: SyntaxBertConfig, is_augmented: b
     return "+".join(parts)
 
 
-def _settings(config: SyntaxBertConfig) -> dict[str, Any]:
-    """Return the model's main settings, in a form that a reader of a report can follow."""
-    settings: dict[str, Any] = {"encoder": Path(config.encoder_config.name_or_path).name}
-    settings |= {name: getattr(config, name) for name in (*FIXED_SETTINGS, "carry")}
-    if config.architecture == "align":
-        settings["reading_loss"] = config.reading_loss
-    for name in config.definition.settings:
-        if isinstance(getattr(config, name), str | int | float):
-            settings[name] = getattr(config, name)
-    if config.meaning_version > 1:
-        settings["meaning_version"] = config.meaning_version
-    return settings
-
-
 def describe(
     arguments: Arguments, model: SyntaxBertForSequenceClassification, identity: Identity
 ) -> dict[str, Any]:
     """Return the part of a run's record that is known before it is scored."""
     config, trained = model.config, _training(arguments, identity)
     is_given = trained["seed"] is None  # Nothing is known of how it was trained.
+    encoder = Path(config.encoder_config.name_or_path).name  # The identity has its other settings.
     return {
-        "settings": _settings(config) | {name: trained.get(name) for name in _OF_TRAINING},
+        "settings": {"encoder": encoder} | {name: trained.get(name) for name in _OF_TRAINING},
         "system": _system_name(arguments, config, bool(trained.get("augment"))),
         "seed": trained["seed"],
         "is_given": is_given,

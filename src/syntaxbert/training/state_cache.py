@@ -5,6 +5,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,14 +13,10 @@ import numpy as np
 import torch
 from filelock import FileLock
 from torch import Tensor
-from tqdm.auto import tqdm
 from transformers import PreTrainedModel
 
 from syntaxbert.core.errors import first_line
-from syntaxbert.core.escaping import printable
-from syntaxbert.data_collators.collator import SyntaxCollator
-from syntaxbert.inference.classifier_base import question
-from syntaxbert.inference.prediction import token_batches
+from syntaxbert.inference.classifier_base import ClassifierBase, question
 from syntaxbert.inference.processor import SyntaxBertProcessor
 from syntaxbert.modeling_syntaxbert.correction import ask_with_states
 from syntaxbert.modeling_syntaxbert.frozen_base import BASE_INPUTS
@@ -51,6 +48,7 @@ class StateCache:
         train: PreparedSet | None,
     ) -> None:
         self.model, self.train, self.allowance = model, train, limit * GIGABYTE
+        self.pair_tokenizer = processor.featurizer.pair_tokenizer
         layers = model.config.encoder_layers
         name = cache_key(signature(model.syntaxbert.encoder), {"layers": layers}).hex()
         self.folder = Path(str(processor.annotation.cache.folder), "states", name).resolve()
@@ -103,21 +101,16 @@ class StateCache:
         """Ask the base. Each batch is written and then indexed, so a kill loses no more."""
         entries: dict[bytes, Row] = {}
         keys, rows = list(missing), list(missing.values())
-        lengths, model = [len(row["input_ids"]) for row in rows], self.model
-        with tqdm(total=len(rows), desc=printable(f"Reading {name}"), delay=0.2) as bar:
-            for numbers in token_batches(lengths, model.device):
-                batch = SyntaxCollator()([rows[number] for number in numbers])
-                batch = {key: values.to(model.device) for key, values in batch.items()}
-                logits, _, states = ask_with_states(model.syntaxbert.encoder, batch, model.config)
-                kept = states.to("cpu", getattr(torch, Path(file.name).name)).numpy()
-                new = {
-                    keys[number]: {"logits": answer, **_written(file, own[: lengths[number]])}
-                    for number, answer, own in zip(numbers, logits.tolist(), kept, strict=True)
-                }
-                file.flush()
-                self.index.put(new)
-                entries |= new
-                bar.update(len(numbers))
+        base = ClassifierBase(self.model, self.pair_tokenizer, name=name)
+        asking = partial(ask_with_states, config=self.model.config)
+        for numbers, (logits, _, states) in base.batches(rows, asking):
+            kept, new = states.to("cpu", getattr(torch, Path(file.name).name)).numpy(), {}
+            for number, answer, own in zip(numbers, logits.tolist(), kept, strict=True):
+                place = _written(file, own[: len(rows[number]["input_ids"])])
+                new[keys[number]] = {"logits": answer, **place}
+            file.flush()
+            self.index.put(new)
+            entries |= new
         return entries
 
 
