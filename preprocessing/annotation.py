@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
 from typing import Self
@@ -12,6 +12,7 @@ from tqdm.auto import tqdm
 
 from syntaxbert.core.errors import InputError, located, worded
 from syntaxbert.core.escaping import printable
+from syntaxbert.core.flags import flag
 from syntaxbert.preprocessing.annotators.base import RoleLabeller, segments
 from syntaxbert.preprocessing.annotators.registry import PARSERS, get_labeller, get_parser
 from syntaxbert.preprocessing.batches import BatchRunner
@@ -55,30 +56,18 @@ _OTHER_RULES = "had a parse by another version of the rules"
 class AnnotationOptions:
     """Which annotators to use, and how."""
 
-    parser: str | None = field(default=None, metadata={"help": "stanza (the default) or spacy."})
-    parser_model: str | None = field(
-        default=None, metadata={"help": "The parser's model, as a name or a folder."}
+    parser: str | None = flag("stanza (the default) or spacy.")
+    parser_model: str | None = flag("The parser's model, as a name or a folder.")
+    language: str | None = flag("Of the text, such as nl. By default the model's, or en.")
+    srl: str | None = flag(
+        "Role labeller: allennlp[:ARCHIVE], allennlp-process[:ARCHIVE], rules, or a "
+        "train-srl folder."
     )
-    language: str | None = field(
-        default=None, metadata={"help": "Of the text, such as nl. By default the model's, or en."}
-    )
-    srl: str | None = field(
-        default=None,
-        metadata={
-            "help": "Role labeller: allennlp[:ARCHIVE], allennlp-process[:ARCHIVE], rules, or a "
-            "train-srl folder."
-        },
-    )
-    reparse: bool = field(default=False, metadata={"help": "Replace the layers that rows have."})
-    num_proc: int = field(default=1, metadata={"help": "Processes that annotate and featurise."})
-    cache_dir: str | None = field(
-        default=None, metadata={"help": "Where to cache parses. Prediction keeps none without it."}
-    )
-    meaning_version: int | None = field(
-        default=None,
-        metadata={
-            "help": "Version of the linguistic rules: 1, or the model's or checkpoint's own."
-        },
+    reparse: bool = flag("Replace the layers that rows have.", False)
+    num_proc: int = flag("Processes that annotate and featurise.", 1)
+    cache_dir: str | None = flag("Where to cache parses. Prediction keeps none without it.")
+    meaning_version: int | None = flag(
+        "Version of the linguistic rules: 1, or the model's or checkpoint's own."
     )
 
     def __post_init__(self) -> None:

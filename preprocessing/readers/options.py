@@ -1,10 +1,11 @@
 """What a file cannot say for itself."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 from syntaxbert.core.errors import InputError
+from syntaxbert.core.flags import flag
 from syntaxbert.preprocessing.rows import SIDES
 
 
@@ -12,40 +13,23 @@ from syntaxbert.preprocessing.rows import SIDES
 class ReadOptions:
     """Flags that every command that reads pairs takes."""
 
-    premise_column: str | None = field(default=None, metadata={"help": "The premise's column."})
-    hypothesis_column: str | None = field(
-        default=None, metadata={"help": "The hypothesis's column."}
+    premise_column: str | None = flag("The premise's column.")
+    hypothesis_column: str | None = flag("The hypothesis's column.")
+    label_column: str | None = flag("The label's column.")
+    id_column: str | None = flag("The id's column, or none to number the rows.")
+    label_map: list[str] | None = flag("Pairs such as 0=entailment. x=none means unlabelled.")
+    skip_blank: bool = flag("Skip and list the rows whose text is blank.", False)
+    sheet: str | None = flag("The sheet of an Excel workbook.")
+    conllu: list[str] | None = flag("CoNLL-U files of parses, matched to rows by their text.")
+    data_dir: str | None = flag("A folder of local copies of named sets, one per name.")
+    columns: list[str] | None = flag(
+        "For a file without a header, its columns: premise,hypothesis,label."
     )
-    label_column: str | None = field(default=None, metadata={"help": "The label's column."})
-    id_column: str | None = field(
-        default=None, metadata={"help": "The id's column, or none to number the rows."}
+    text_columns: list[str] | None = flag(
+        "For any task: its column of text, or its two. The labels are its own."
     )
-    label_map: list[str] | None = field(
-        default=None, metadata={"help": "Pairs such as 0=entailment. x=none means unlabelled."}
-    )
-    skip_blank: bool = field(
-        default=False, metadata={"help": "Skip and list the rows whose text is blank."}
-    )
-    sheet: str | None = field(default=None, metadata={"help": "The sheet of an Excel workbook."})
-    conllu: list[str] | None = field(
-        default=None, metadata={"help": "CoNLL-U files of parses, matched to rows by their text."}
-    )
-    data_dir: str | None = field(
-        default=None, metadata={"help": "A folder of local copies of named sets, one per name."}
-    )
-    columns: list[str] | None = field(
-        default=None,
-        metadata={"help": "For a file without a header, its columns: premise,hypothesis,label."},
-    )
-    text_columns: list[str] | None = field(
-        default=None,
-        metadata={"help": "For any task: its column of text, or its two. The labels are its own."},
-    )
-    problem_type: str | None = field(
-        default=None,
-        metadata={
-            "help": "regression or single_label_classification. By default, fractions mean values."
-        },
+    problem_type: str | None = flag(
+        "regression or single_label_classification. By default, fractions mean values."
     )
 
     def text_names(self) -> list[str]:

@@ -3,9 +3,10 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 
-from syntaxbert.core.console import command_line
+from syntaxbert.core.console import collecting_seldom, command_line
 from syntaxbert.plugins import take_plugins
 from syntaxbert.version import __version__
 
@@ -27,6 +28,7 @@ COMMANDS = {
     "check": "Tell whether this machine is ready to train.",
     "train-srl": "Train a semantic role labeller.",
 }
+_TRAINING = ("train", "train-srl", "check")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -42,4 +44,5 @@ def main(argv: Sequence[str] | None = None) -> None:
     with command_line():
         argv = take_plugins(argv)
         name = parser.parse_args(argv[:1]).command
-        import_module(f"syntaxbert.commands.{name.replace('-', '_')}").main(argv[1:])
+        with nullcontext() if name in _TRAINING else collecting_seldom():
+            import_module(f"syntaxbert.commands.{name.replace('-', '_')}").main(argv[1:])

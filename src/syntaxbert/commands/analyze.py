@@ -1,7 +1,6 @@
 """Study a file's parses, what a model uses of them, its predictions, or the file itself."""
 
 import argparse
-import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,13 +9,13 @@ from syntaxbert.analysis import studies
 from syntaxbert.analysis.agreement import parser_agreement
 from syntaxbert.analysis.studies import Findings, count_operators
 from syntaxbert.commands import analyze_model
-from syntaxbert.commands.flags import Parser, collect, nli_options
+from syntaxbert.commands.flags import Parser, collect, nli_options, print_report
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, holding, rows_with
 from syntaxbert.core.writing import check_jsonl_name, note_input, write_jsonl
 from syntaxbert.evaluation.metrics import as_predicted
 from syntaxbert.evaluation.predictions import join_predictions, without_trained
-from syntaxbert.pages.tables import Table, print_tables
+from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.features import relation_forms
 from syntaxbert.preprocessing.readers.options import ReadOptions
@@ -150,14 +149,11 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument("--by", default="subcase", help="subcases: the column that groups rows.")
     parser.add_argument("--plot", metavar="PNG", help="similarity: draw the distributions.")
     parser.add_argument("--seed", type=int, default=0, help="hard: the seed of the two halves.")
-    parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    parser.add_json()
     parser.add_overwrite()
     flags = parser.parse_args(argv)
     for name, takers in _TAKEN_BY.items():
         if getattr(flags, name) != parser.get_default(name) and flags.study not in takers:
             raise InputError(f"{flags.study} does not use {getattr(flags, name)}. Drop it.")
     findings = STUDIES[flags.study](flags)
-    if flags.json:
-        print(json.dumps(findings, indent=2))
-    else:
-        print_tables(as_table(title, rows) for title, rows in findings.items())
+    print_report(flags, findings, map(as_table, findings, findings.values()))

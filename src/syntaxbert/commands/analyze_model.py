@@ -1,16 +1,14 @@
 """CHECKPOINT FILE: the score without each label, and with more and more wrong structure."""
 
-import json
 from collections.abc import Sequence
 
 from syntaxbert.analysis.reliance_report import TITLE, reliance_page, reliance_tables
-from syntaxbert.commands.flags import Parser, add_model, collect, model_settings
-from syntaxbert.core.console import collect_seldom
+from syntaxbert.commands.flags import Parser, collect, load_model, print_report
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, page_titled
 from syntaxbert.core.writing import note_input, write_text
 from syntaxbert.evaluation.seen import OverlapOption, Seen, check_choice, choose_rows, seen_by
-from syntaxbert.pages.tables import print_tables
+from syntaxbert.inference.options import MODEL_OPTIONS
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
@@ -20,23 +18,21 @@ from syntaxbert.preprocessing.tasks import Task
 
 def main(argv: Sequence[str]) -> None:
     """Score the labelled rows that the model did not train on."""
-    parser = Parser("analyze model", __doc__, AnnotationOptions, ReadOptions, OverlapOption)
-    add_model(parser)
+    parser = Parser(
+        "analyze model", __doc__, AnnotationOptions, ReadOptions, OverlapOption, *MODEL_OPTIONS
+    )
+    parser.add_model()
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--html", metavar="PAGE", help="Also write a page, with the curve.")
-    parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    parser.add_html()
+    parser.add_json()
     parser.add_overwrite()
     flags = parser.parse_args(argv)
-    collect_seldom()
     note_input(flags.file)
     claim_output(flags.html, page_titled(TITLE), flags.overwrite)
 
-    import syntaxbert.architectures  # noqa: F401
     from syntaxbert.analysis.reliance import reliance
-    from syntaxbert.inference.loading import load_pipeline
 
-    options = collect(AnnotationOptions, flags)
-    pipeline = load_pipeline(flags.checkpoint, options, **model_settings(flags))
+    pipeline = load_model(flags, collect(AnnotationOptions, flags))
     config = pipeline.model.config
     if not {"dependencies", "tree", "frames"}.intersection(config.layers):
         raise InputError(f"{flags.checkpoint} reads no structure. Give a model that does.")
@@ -54,7 +50,4 @@ def main(argv: Sequence[str]) -> None:
     report = reliance(pipeline, records, source.title)
     if flags.html:
         write_text(flags.html, reliance_page(report))
-    if flags.json:
-        print(json.dumps(report, indent=2))
-    else:
-        print_tables(reliance_tables(report))
+    print_report(flags, report, reliance_tables(report))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from syntaxbert.commands.flags import Parser, collect
-from syntaxbert.core.console import collect_seldom
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, rows_with
 from syntaxbert.core.writing import check_jsonl_name, write_jsonl
@@ -44,7 +43,6 @@ def main(argv: Sequence[str]) -> None:
     if not 0 <= flags.shard_index < flags.num_shards:
         raise InputError("--shard_index must be 0 or more, and less than --num_shards.")
     check_jsonl_name(flags.output)
-    collect_seldom()
     source = Source(flags.input, collect(ReadOptions, flags))
     total = source.survey(check_structure=not flags.reparse)
     is_own = rows_with("format_version", without="" if source.is_augmented else "transform")

@@ -1,7 +1,6 @@
 """Find where an NLI model fails, on minimal pairs that are made from your own sentences."""
 
 import argparse
-import json
 import logging
 import random
 from collections.abc import Sequence
@@ -12,14 +11,18 @@ from typing import TYPE_CHECKING
 from syntaxbert.audit.minimal_pairs import make_pairs, with_answers
 from syntaxbert.audit.report import audit_page, audit_tables, summarise
 from syntaxbert.audit.sentences import read_sentences
-from syntaxbert.commands.flags import Parser, add_model, collect, loading_settings, model_settings
-from syntaxbert.core.console import collect_seldom
+from syntaxbert.commands.flags import Parser, collect, load_model, print_report
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, page_titled, rows_with
 from syntaxbert.core.writing import check_jsonl_name, write_jsonl, write_text
 from syntaxbert.evaluation.seen import seen_by
-from syntaxbert.inference.options import ServingOptions
-from syntaxbert.pages.tables import counted, print_tables
+from syntaxbert.inference.options import (
+    MODEL_OPTIONS,
+    LoadingOptions,
+    ServingOptions,
+    model_settings,
+)
+from syntaxbert.pages.tables import counted
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.options import ReadOptions
@@ -32,33 +35,31 @@ logger = logging.getLogger("syntaxbert")
 
 
 def _pipeline(flags: argparse.Namespace, options: AnnotationOptions) -> "SyntaxNliPipeline":
-    import syntaxbert.architectures  # noqa: F401
     from syntaxbert import SyntaxBertProcessor, SyntaxNliPipeline, graft
-    from syntaxbert.inference.loading import load_pipeline
     from syntaxbert.inference.runtimes import find_device
 
     if flags.graft:
-        serving = collect(ServingOptions, flags)
-        find_device(serving.device)
-        model = graft(flags.checkpoint, **loading_settings(flags))
+        find_device(flags.device)
+        model = graft(flags.checkpoint, **model_settings(flags, LoadingOptions))
         processor = SyntaxBertProcessor(model.processor.tokenizer, model.config, options)
-        return SyntaxNliPipeline(model, processor=processor, **asdict(serving))
-    pipeline = load_pipeline(flags.checkpoint, options, **model_settings(flags))
+        serving = asdict(collect(ServingOptions, flags))
+        return SyntaxNliPipeline(model, processor=processor, **serving)
+    pipeline = load_model(flags, options)
     if not pipeline.model.config.is_nli or pipeline.model.config.single_text:
         raise InputError(f"{flags.checkpoint} is no NLI model. Give one that reads pairs.")
     return pipeline
 
 
 def _parser() -> Parser:
-    parser = Parser("audit", __doc__, AnnotationOptions, ReadOptions)
-    add_model(parser)
+    parser = Parser("audit", __doc__, AnnotationOptions, ReadOptions, *MODEL_OPTIONS)
+    parser.add_model()
     parser.add_argument("file", metavar="FILE", help="A .txt file of sentences, or any table.")
     parser.add_argument("--graft", action="store_true", help="Put the grafted model beside it.")
-    parser.add_argument("--html", metavar="PAGE", help="Also write a page.")
+    parser.add_html()
     parser.add_argument(
         "--pairs", metavar="FILE", help="Also write each pair and its answers, as JSON Lines."
     )
-    parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    parser.add_json()
     parser.add_argument("--max_pairs", type=int, default=200, help="For each construction (200).")
     parser.add_argument("--max_sentences", type=int, default=5000, help="Sample this many (5000).")
     parser.add_argument("--seed", type=int, default=0)
@@ -92,7 +93,6 @@ def _unseen(made: dict[str, list[Row]], checkpoint: str) -> tuple[dict[str, list
 def main(argv: Sequence[str]) -> None:
     """Make the pairs, score them, and report by construction."""
     flags = _parser().parse_args(argv)
-    collect_seldom()
     if min(flags.max_pairs, flags.max_sentences) < 2:
         raise InputError("--max_pairs and --max_sentences must be 2 or more.")
     sentences = read_sentences(flags.file, collect(ReadOptions, flags))
@@ -124,8 +124,6 @@ def main(argv: Sequence[str]) -> None:
         write_jsonl(flags.pairs, rows)
     if flags.html:
         write_text(flags.html, audit_page(report))
-    if flags.json:
-        print(json.dumps(report, indent=2))
-    else:
-        print_tables(audit_tables(report))
+    print_report(flags, report, audit_tables(report))
+    if not flags.json:
         print(*report["notes"], sep="\n")

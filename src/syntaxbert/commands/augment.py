@@ -6,7 +6,7 @@ from dataclasses import replace
 from syntaxbert.augmentation.augmenter import LAYERS, Augmenter
 from syntaxbert.augmentation.neighbours import NearestWords
 from syntaxbert.augmentation.transforms import NAMES, NEIGHBOURS
-from syntaxbert.commands.flags import Parser, collect, nli_options
+from syntaxbert.commands.flags import Parser, collect, load_model, nli_options
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, rows_with
 from syntaxbert.core.writing import check_jsonl_name, write_jsonl
@@ -14,14 +14,6 @@ from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import Row
-
-
-def _nearest_words(name: str) -> NearestWords:
-    import syntaxbert.architectures  # noqa: F401
-    from syntaxbert.inference.loading import load_pipeline
-
-    pipeline = load_pipeline(name, device="cpu", skip_label_check=True)
-    return NearestWords(pipeline.model, pipeline.processor.tokenizer)
 
 
 def main(argv: Sequence[str]) -> None:
@@ -36,6 +28,7 @@ def main(argv: Sequence[str]) -> None:
     )
     parser.add_argument(
         "--model_name_or_path",
+        dest="checkpoint",
         default="cross-encoder/nli-deberta-v3-xsmall",
         help="For neighbours: the NLI model whose embeddings say which words are near.",
     )
@@ -54,7 +47,8 @@ def main(argv: Sequence[str]) -> None:
     options.need_english("augment")
     parsed = Annotation(LAYERS, options)(source, total, "Augmenting")
     if NEIGHBOURS in augmenter.transforms:
-        augmenter.nearest = _nearest_words(flags.model_name_or_path)
+        pipeline = load_model(flags, device="cpu", skip_label_check=True)
+        augmenter.nearest = NearestWords(pipeline.model, pipeline.processor.tokenizer)
     records = augmenter(parsed)
     if options.srl:
         records = Annotation(["frames"], replace(options, reparse=False))(records)

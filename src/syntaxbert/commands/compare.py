@@ -5,11 +5,10 @@ NAME=PATH. With a recipe, flags that this command does not know go to every run.
 """
 
 import argparse
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.commands.flags import Parser, collect, print_report
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.escaping import printable
 from syntaxbert.evaluation.comparison import compare_checked
@@ -23,7 +22,6 @@ from syntaxbert.evaluation.comparison_tables import change_tables
 from syntaxbert.evaluation.contenders import Contenders, ScoringOptions
 from syntaxbert.evaluation.lookup import find_rows
 from syntaxbert.evaluation.outcomes import Run, add_groups, read_run
-from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.training.recipe_names import find_recipe
@@ -57,8 +55,8 @@ def _parser() -> Parser:
     parser.add_argument("--baseline", help="The system to compare with. By default bert.")
     parser.add_argument("--by", nargs="+", default=[], help="Also break down by these columns.")
     parser.add_argument("--output_dir", help="For runs and reports. By default the recipe's.")
-    parser.add_argument("--html", type=Path, metavar="PAGE", help="Write the page here.")
-    parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    parser.add_html()
+    parser.add_json()
     parser.add_overwrite()
     return parser
 
@@ -133,8 +131,6 @@ def main(argv: Sequence[str]) -> None:
     add_groups(runs, flags.by)
     comparison = compare_checked(runs, flags.baseline) | {"left_out": left_out}
     write_reports(comparison, output, flags.html, flags.overwrite)
-    if flags.json:
-        print(json.dumps(comparison, indent=2))
-    else:
-        print_tables([*change_tables(comparison), *comparison_tables(comparison)])
+    print_report(flags, comparison, [*change_tables(comparison), *comparison_tables(comparison)])
+    if not flags.json:
         print(*map(printable, conclusions(comparison)), sep="\n")

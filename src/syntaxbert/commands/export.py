@@ -3,38 +3,34 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from syntaxbert.commands.flags import Parser, add_loading, collect, loading_settings
-from syntaxbert.core.console import collect_seldom
+from syntaxbert.commands.flags import Parser, collect, load_model
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.escaping import printable
 from syntaxbert.core.writing import check_new_folder, reported
+from syntaxbert.inference.options import LoadingOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 
 
 def main(argv: Sequence[str]) -> None:
     """Write OUT whole, or not at all."""
-    parser = Parser("export", __doc__, ReadOptions)
-    parser.add_checkpoint()
-    add_loading(parser)
+    parser = Parser("export", __doc__, ReadOptions, LoadingOptions)
+    parser.add_model()
     parser.add_argument("output", metavar="OUT", help="A new or empty folder.")
     kinds = parser.add_mutually_exclusive_group()
     kinds.add_argument("--int8", action="store_true", help="Give the encoder 8-bit weights.")
     kinds.add_argument("--stock", action="store_true", help="Save a bert for plain Transformers.")
     parser.add_argument("--check_file", metavar="FILE", help="Check it on your own pairs too.")
     flags = parser.parse_args(argv)
-    collect_seldom()
     check_new_folder(flags.output)
     if flags.stock and flags.check_file:
         raise InputError("--stock copies the weights as they are. Drop --check_file.")
 
-    import syntaxbert.architectures  # noqa: F401
     from syntaxbert.inference.export_checks import agreement
-    from syntaxbert.inference.loading import load_pipeline
     from syntaxbert.inference.onnx_export import to_onnx
     from syntaxbert.inference.stock_export import save_as_stock
 
-    pipeline = load_pipeline(flags.checkpoint, device="cpu", **loading_settings(flags))
+    pipeline = load_model(flags, device="cpu", int8=False)
     model, processor = pipeline.model, pipeline.processor
     if flags.stock:
         with reported(Path(flags.output)):

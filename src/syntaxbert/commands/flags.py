@@ -2,15 +2,21 @@
 
 import argparse
 import json
-from dataclasses import asdict, fields
+from collections.abc import Iterable
+from dataclasses import fields
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, get_type_hints
 
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.writing import note_input
-from syntaxbert.inference.options import ServingOptions
+from syntaxbert.inference.options import model_settings
+from syntaxbert.pages.tables import Table, print_tables
 from syntaxbert.plugins import FLAG, HELP
+from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.readers.options import ReadOptions
+
+if TYPE_CHECKING:
+    from syntaxbert.inference.pipeline import SyntaxNliPipeline
 
 Options = TypeVar("Options")
 
@@ -33,15 +39,17 @@ class Parser(argparse.ArgumentParser):
                 style = styles.get(get_type_hints(kind)[each.name], {})
                 group.add_argument(f"--{each.name}", default=each.default, **each.metadata, **style)
 
-    def add_checkpoint(self) -> None:
-        """Take a checkpoint, and leave to run the plugin that it may carry."""
+    def add_model(self) -> None:
+        """Take MODEL, as `checkpoint`."""
         self.add_argument("checkpoint", metavar="MODEL", help="Ours, or any stock NLI classifier.")
-        self.add_argument(
-            "--base_labels", help="What a stock model's outputs mean, in order, joined by commas."
-        )
-        self.add_argument(
-            "--trust_remote_code", action="store_true", help="Run the plugin that it carries."
-        )
+
+    def add_json(self) -> None:
+        """Take the flag that `print_report` reads."""
+        self.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+
+    def add_html(self) -> None:
+        """Take the name of a page to write."""
+        self.add_argument("--html", type=Path, metavar="PAGE", help="Also write a page.")
 
     def add_overwrite(self) -> None:
         """Take the flag that every command has if it writes a file."""
@@ -92,37 +100,19 @@ def nli_options(flags: argparse.Namespace) -> ReadOptions:
     return collect(ReadOptions, flags)
 
 
-_LOADING = ("base_labels", "trust_remote_code", "revision", "skip_label_check")
+def load_model(
+    flags: argparse.Namespace, options: AnnotationOptions | None = None, **settings: Any
+) -> "SyntaxNliPipeline":
+    """Load MODEL. Only now is torch imported, so that bad input is refused before that."""
+    import syntaxbert.architectures  # noqa: F401
+    from syntaxbert.inference.loading import load_pipeline
+
+    return load_pipeline(flags.checkpoint, options, **model_settings(flags) | settings)
 
 
-def add_loading(parser: Parser) -> None:
-    """Take the flags that go with `--base_labels` and `--trust_remote_code`."""
-    parser.add_argument("--revision", help="The model's branch, tag or commit on the Hub.")
-    parser.add_argument(
-        "--skip_label_check",
-        action="store_true",
-        help="Do not try a stock model's labels on a few plain pairs.",
-    )
-
-
-def add_model(parser: Parser) -> None:
-    """Take MODEL, as `checkpoint`, with the flags for loading it and for running it."""
-    parser.add_checkpoint()
-    add_loading(parser)
-    group = parser.add_argument_group(ServingOptions.__doc__)
-    styles: dict[str, dict[str, Any]] = {
-        "int8": {"action": "store_true"},
-        "batch_size": {"type": int},
-    }
-    for each in fields(ServingOptions):
-        group.add_argument(f"--{each.name}", **each.metadata, **styles.get(each.name, {}))
-
-
-def loading_settings(flags: argparse.Namespace) -> dict[str, Any]:
-    """Return the loading flags that were given, as keywords."""
-    return {name: getattr(flags, name) for name in _LOADING if getattr(flags, name)}
-
-
-def model_settings(flags: argparse.Namespace) -> dict[str, Any]:
-    """Return what `add_model` took, as keywords for `load_pipeline` or `load_base`."""
-    return loading_settings(flags) | asdict(collect(ServingOptions, flags))
+def print_report(flags: argparse.Namespace, report: object, tables: Iterable[Table]) -> None:
+    """Print a command's results, as --json asks."""
+    if flags.json:
+        print(json.dumps(report, indent=2))
+    else:
+        print_tables(tables)

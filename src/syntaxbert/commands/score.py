@@ -4,12 +4,11 @@ For the lines of `verify` it adds balanced accuracy, AUC and the best threshold.
 """
 
 import argparse
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from syntaxbert.commands.flags import Parser, collect
+from syntaxbert.commands.flags import Parser, collect, print_report
 from syntaxbert.core.errors import InputError
 from syntaxbert.core.outputs import claim_output, holding
 from syntaxbert.evaluation.metrics import (
@@ -26,7 +25,6 @@ from syntaxbert.evaluation.score_tables import report_tables
 from syntaxbert.evaluation.seen import OverlapOption
 from syntaxbert.evaluation.task_metrics import task_report
 from syntaxbert.evaluation.thresholds import detection_report
-from syntaxbert.pages.tables import print_tables
 from syntaxbert.preprocessing.readers.columns import squash
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
@@ -46,7 +44,7 @@ def _parser() -> Parser:
         help="Those of predict, verify or run_glue, or pairID,gold_label CSV.",
     )
     parser.add_argument("--prediction_column", help="Where PREDICTIONS has several of labels.")
-    parser.add_argument("--json", action="store_true", help="Print JSON and not tables.")
+    parser.add_json()
     parser.add_argument("--by", nargs="+", default=[], help="Also break down by these columns.")
     parser.add_argument("--two_way_rule", choices=TWO_WAY_RULES, default="sum")
     parser.add_argument("--write_hans", metavar="FILE", help="Write a pairID,gold_label file.")
@@ -108,7 +106,4 @@ def main(argv: Sequence[str]) -> None:
         scores["trained_on"] = trained_on
     if flags.write_hans:
         _write_hans(labelled, joined, flags)
-    if flags.json:
-        print(json.dumps(scores, indent=2))
-    else:
-        print_tables(report_tables(scores))
+    print_report(flags, scores, report_tables(scores))

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from tqdm.auto import tqdm
 
-from syntaxbert.commands.flags import Parser, add_model, model_settings, nli_options
-from syntaxbert.core.console import collect_seldom
+from syntaxbert.commands.flags import Parser, nli_options
 from syntaxbert.core.errors import InputError, located
 from syntaxbert.core.outputs import claim_output, page_titled
 from syntaxbert.core.writing import note_input, print_lines, write_text
 from syntaxbert.evaluation.seen import origin, seen_by
+from syntaxbert.inference.options import MODEL_OPTIONS, model_settings
 from syntaxbert.preprocessing.readers.files import readable
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
@@ -61,8 +61,8 @@ def _records(flags: argparse.Namespace) -> list[Record]:
 
 def main(argv: Sequence[str]) -> None:
     """Read and check every row, and only then load the model."""
-    parser = Parser("verify", __doc__, ReadOptions)
-    add_model(parser)
+    parser = Parser("verify", __doc__, ReadOptions, *MODEL_OPTIONS)
+    parser.add_model()
     parser.add_argument("file", metavar="FILE", nargs="?", help="Rows of sources and an answer.")
     parser.add_argument("--source", nargs="+", action="extend", metavar="FILE", help="Plain text.")
     parser.add_argument("--answer", metavar="FILE", help="Plain text, checked against --source.")
@@ -70,12 +70,11 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument(
         "--threshold", type=float, default=THRESHOLD, help="The lowest supported score (0.5)."
     )
-    parser.add_argument("--html", metavar="PAGE", help="Also write a page.")
+    parser.add_html()
     parser.add_argument("--parser", help="spacy (the default) or stanza.")
     parser.add_argument("--parser_model", help="The parser's model, as a name or a folder.")
     parser.add_overwrite()
     flags = parser.parse_intermixed_args(argv)
-    collect_seldom()
     check_threshold(flags.threshold)
     records, pairs = _records(flags), []
     for place, row in records:

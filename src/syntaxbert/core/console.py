@@ -104,20 +104,15 @@ def _drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def collect_seldom() -> None:
-    """For a command that does not train. Its imports and rows make little garbage to collect.
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """Imports and rows make little garbage to collect. Training's tensors must go sooner.
 
     At its usual threshold the collector takes a fifth of the time, and a second more at exit.
     """
+    usual = gc.get_threshold()
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-
-
-@contextmanager
-def collecting_seldom() -> Iterator[None]:
-    """The same for a while, as over a run's imports and rows. Training's tensors must go sooner."""
-    usual = gc.get_threshold()
-    collect_seldom()
     try:
         yield
     finally:
@@ -127,12 +122,6 @@ def collecting_seldom() -> Iterator[None]:
 @contextmanager
 def command_line() -> Iterator[None]:
     """Show our log, and end a user's mistake with one message and status 2."""
-    with naming_flags(), _reporting():
-        yield
-
-
-@contextmanager
-def _reporting() -> Iterator[None]:
     logger, handler = logging.getLogger("syntaxbert"), logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter())
     logger.addHandler(handler)
@@ -140,11 +129,11 @@ def _reporting() -> Iterator[None]:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would encode a pipe in its code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with unwinding(), guarding_inputs():
+        with naming_flags(), unwinding(), guarding_inputs():
             yield
             sys.stdout.flush()
     except InputError as error:
-        _fail(str(error))
+        _fail(error.message)
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         _drop_output()
     except KeyboardInterrupt:

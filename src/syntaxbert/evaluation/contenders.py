@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from syntaxbert.core.errors import InputError, check_names
 from syntaxbert.core.escaping import printable
+from syntaxbert.core.flags import flag
 from syntaxbert.evaluation.comparison import find_runs
 from syntaxbert.evaluation.metrics import TWO_WAY_RULES, Prediction, as_two_way
 from syntaxbert.evaluation.outcomes import (
@@ -22,6 +23,7 @@ from syntaxbert.evaluation.outcomes import (
 )
 from syntaxbert.evaluation.predictions import check_ids, join_predictions, seen_in
 from syntaxbert.evaluation.seen import OverlapOption, Seen, check_choice, choose_rows, seen_by
+from syntaxbert.inference.options import LoadingOptions, model_settings
 from syntaxbert.preprocessing.annotation import AnnotationOptions
 from syntaxbert.preprocessing.pair_keys import pair_key
 from syntaxbert.preprocessing.readers.labels import check_label_maps
@@ -33,21 +35,14 @@ from syntaxbert.preprocessing.tasks import Task
 
 
 @dataclass(kw_only=True)
-class ScoringOptions(OverlapOption):
+class ScoringOptions(OverlapOption, LoadingOptions):
     """How to score models and files of predictions, where nothing is trained."""
 
-    eval_sets: list[str] | None = field(default=None, metadata={"help": "NAME, PATH or NAME=PATH."})
-    max_eval_samples: int | None = field(
-        default=None, metadata={"help": "Score a fixed sample of each, with the labels' shares."}
-    )
+    eval_sets: list[str] | None = flag("NAME, PATH or NAME=PATH.")
+    max_eval_samples: int | None = flag("Score a fixed sample of each, with the labels' shares.")
     two_way_rule: str = field(default="sum", metadata={"choices": TWO_WAY_RULES})
     metric_name: str | None = None
     prediction_column: str | None = None
-    base_labels: str | None = None
-    trust_remote_code: bool = False
-    skip_label_check: bool = field(
-        default=False, metadata={"help": "Do not try a stock model's labels on a few plain pairs."}
-    )
 
 
 class Input(NamedTuple):
@@ -231,13 +226,10 @@ class Contenders:
         from syntaxbert.inference.loading import is_checkpoint, load_pipeline
         from syntaxbert.inference.prediction import prediction
 
-        pipeline = load_pipeline(
-            model,
-            self.annotation,
-            base_labels=None if is_checkpoint(model) else self.scoring.base_labels,
-            trust_remote_code=self.scoring.trust_remote_code or None,
-            skip_label_check=self.scoring.skip_label_check or None,
-        )
+        settings = model_settings(self.scoring)
+        if is_checkpoint(model, **settings):
+            settings.pop("base_labels", None)
+        pipeline = load_pipeline(model, self.annotation, **settings)
         config, run["parameters"] = pipeline.model.config, pipeline.model.num_parameters()
         for name in names:
             source = self.sources[name]

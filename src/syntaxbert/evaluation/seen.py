@@ -7,13 +7,14 @@ Evaluation and `compare` choose their rows here, and predictions carry a mark fo
 import logging
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from syntaxbert.core.errors import InputError
+from syntaxbert.core.flags import flag
 from syntaxbert.core.ownership import SEEN_FILE
 from syntaxbert.core.writing import atomic_bytes
 from syntaxbert.preprocessing.pair_keys import pair_key, text_digest
@@ -32,15 +33,13 @@ Draw = Callable[[Sequence[str | None], int], set[int]]  # From labels and a coun
 class OverlapOption:
     """Which rows count."""
 
-    drop_overlap: str = field(
-        default="true",
-        metadata={
-            "help": "false also scores the rows that a model trained on.",
-            "choices": ("true", "false"),
-            "type": str.lower,
-            "nargs": "?",
-            "const": "true",
-        },
+    drop_overlap: str = flag(
+        "false also scores the rows that a model trained on.",
+        "true",
+        choices=("true", "false"),
+        type=str.lower,
+        nargs="?",
+        const="true",
     )
 
     @property

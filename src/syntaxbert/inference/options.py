@@ -1,9 +1,10 @@
 """How a model is run. A command gets these as flags, so nothing here imports torch."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from syntaxbert.core.errors import InputError
+from syntaxbert.core.flags import flag
 
 BACKENDS = ("torch", "onnx")
 DTYPES = ("float32", "bfloat16", "float16")
@@ -16,23 +17,24 @@ def check_batch_size(batch_size: int | None) -> None:
 
 
 @dataclass(kw_only=True)
+class LoadingOptions:
+    """How the model is loaded."""
+
+    base_labels: str | None = flag("What a stock model's outputs mean, in order, joined by commas.")
+    trust_remote_code: bool = flag("Run the code that the model carries.", False)
+    revision: str | None = flag("The model's branch, tag or commit on the Hub.")
+    skip_label_check: bool = flag("Do not try a stock model's labels on a few plain pairs.", False)
+
+
+@dataclass(kw_only=True)
 class ServingOptions:
     """How the model is run."""
 
-    device: str | None = field(
-        default=None,
-        metadata={"help": "Such as cpu, cuda:0 or 0. By default, a GPU if there is one."},
-    )
-    dtype: str | None = field(
-        default=None, metadata={"help": f"The type of the weights: {', '.join(DTYPES)}."}
-    )
-    backend: str | None = field(
-        default=None, metadata={"help": "torch or onnx. By default torch, or onnx for an export."}
-    )
-    int8: bool = field(default=False, metadata={"help": "Run on onnx, with 8-bit weights."})
-    batch_size: int | None = field(
-        default=None, metadata={"help": "The most rows in a batch. Batches are sized by tokens."}
-    )
+    device: str | None = flag("Such as cpu, cuda:0 or 0. By default, a GPU if there is one.")
+    dtype: str | None = flag(f"The type of the weights: {', '.join(DTYPES)}.")
+    backend: str | None = flag("torch or onnx. By default torch, or onnx for an export.")
+    int8: bool = flag("Run on onnx, with 8-bit weights.", False)
+    batch_size: int | None = flag("The most rows in a batch. Batches are sized by tokens.")
 
     def __post_init__(self) -> None:
         if self.dtype is not None:
@@ -52,6 +54,16 @@ class ServingOptions:
                 f"ONNX Runtime runs in float32, or with --int8, and not in {self.dtype}."
             )
         check_batch_size(self.batch_size)
+
+
+MODEL_OPTIONS = (LoadingOptions, ServingOptions)
+
+
+def model_settings(flags: object, *kinds: Any) -> dict[str, Any]:
+    """Return the flags of these kinds that were given, as keywords. By default, of both above."""
+    names = (each.name for kind in kinds or MODEL_OPTIONS for each in fields(kind))
+    given = {name: getattr(flags, name, None) for name in names}
+    return {name: each for name, each in given.items() if each is not None and each is not False}
 
 
 def take_serving(settings: dict[str, Any]) -> ServingOptions:

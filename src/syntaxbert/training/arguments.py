@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, make_dataclass
+from dataclasses import dataclass, fields, make_dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -15,6 +15,7 @@ from transformers.utils import is_torch_tf32_available
 from syntaxbert.architectures import ARCHITECTURES
 from syntaxbert.augmentation.transforms import choose_transforms
 from syntaxbert.core.errors import InputError
+from syntaxbert.core.flags import flag, switch
 from syntaxbert.evaluation.task_metrics import METRICS
 from syntaxbert.modeling_syntaxbert import SyntaxBertConfig
 from syntaxbert.plugins import HELP, load_plugins, take_plugins
@@ -38,16 +39,6 @@ TRAINING_DEFAULTS = {
 # The layers that compare words have more to learn than the papers' readouts.
 COMPARE_WORDS_DEFAULTS = {"head_learning_rate": 3e-3, "head_schedule": "encoder"}
 GLUE, _OF_GLUE = "nyu-mll/glue", ("dataset_name", "dataset_config_name", "id_column", "eval_sets")
-
-
-def flag(text: str, default: Any = None) -> Any:
-    """Declare a flag with its help."""
-    return field(default=default, metadata={"help": text})
-
-
-def switch(text: str) -> Any:
-    """Declare a flag that is true when it stands alone, and unset when it is absent."""
-    return field(default=None, metadata={"help": text, "nargs": "?", "const": True})
 
 
 @dataclass(kw_only=True)
@@ -81,10 +72,7 @@ class ModelSettings:
         "For the papers' five: the layers that they read, from 1, or first, middle and last."
     )
     graph_size: int | None = flag("For the papers' five: their width. By default the encoder's.")
-    max_length: int | None = field(
-        default=None,
-        metadata={"help": "Wordpieces kept for each pair.", "aliases": ["--max_seq_length"]},
-    )
+    max_length: int | None = flag("Wordpieces kept for each pair.", aliases=["--max_seq_length"])
     structure_control: str | None = flag("Train and test on random, chain or unlabelled structure.")
     pack_rows: bool | None = flag("false runs the encoder on padded rows.")
     attn_implementation: str | None = flag("sdpa, eager or flash_attention_2.")

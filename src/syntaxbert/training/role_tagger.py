@@ -16,6 +16,7 @@ from transformers import (
 )
 
 from syntaxbert.core.errors import InputError
+from syntaxbert.core.flags import flag
 from syntaxbert.core.writing import scratch, write_json
 from syntaxbert.evaluation.outcomes import differences
 from syntaxbert.inference.loading import loading
@@ -85,11 +86,9 @@ class TaggerArguments:
     train_file: str = field(metadata={"help": "JSON Lines with `words` and `frames`."})
     validation_file: str = field(metadata={"help": "Scored after training."})
     model_name_or_path: str = field(metadata={"help": "The pretrained encoder."})
-    head_learning_rate: float = field(default=2e-3, metadata={"help": "Rate of the new layers."})
-    overwrite_output_dir: bool = field(default=False, metadata={"help": "Replace an earlier run."})
-    drop_overlap: bool = field(
-        default=True, metadata={"help": "false also trains on the validation file's sentences."}
-    )
+    head_learning_rate: float = flag("Rate of the new layers.", 2e-3)
+    overwrite_output_dir: bool = flag("Replace an earlier run.", False)
+    drop_overlap: bool = flag("false also trains on the validation file's sentences.", True)
 
 
 def collate(
