@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import syntaxbert
 from tests.helpers import DATA, ROOT, needs_data
 
 COPIES = {
@@ -28,4 +29,7 @@ def test_the_study_ends_in_its_pages_and_its_latex(tmp_path):
     subprocess.run(["sh", "-ec", script], check=True, cwd=tmp_path, env=os.environ | {"PATH": path})
     assert "+random" in (tmp_path / "runs/study/report.tex").read_text()
     assert "nsubj" in (tmp_path / "uses.html").read_text()
+    pair = "The doctor pushed the boy.", "The boy pushed the doctor."
+    reasons = syntaxbert.show(tmp_path / "runs/study/dep/seed-1", *pair).reasons
+    assert reasons[0]["label"] in ("nsubj", "obj")
     assert 'class="reason"' in (tmp_path / "pair.html").read_text()

@@ -13,8 +13,8 @@ EXAMPLES = 5
 FEWEST_RANKED = 20  # With fewer pairs, a failure rate's interval may be over 40 points wide.
 # docs/audit.md has the method behind this figure.
 LABELS_NOTE = (
-    "The pairs and their labels are made by rules. In samples, a language model judged over 96% "
-    "of such labels to be right. So a few failures may be the rules' and not the model's."
+    "The pairs and their labels are made by rules. In samples, a language model judged 92% to "
+    "99% of such labels right. So a few failures may be the rules' and not the model's."
 )
 GRAFT_NOTE = (
     "The graft was designed or trained on pairs of these kinds, from other sentences. Its gain "
