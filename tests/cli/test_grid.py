@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from transformers import AutoModel
 
 from syntaxbert.cli import main
 from syntaxbert.core.errors import InputError
@@ -14,7 +15,7 @@ from syntaxbert.training.arguments import parse_flags
 from syntaxbert.training.grid import plan
 from syntaxbert.training.sweeps import read_sweep
 from syntaxbert.training.systems import list_systems
-from tests.helpers import pairs, plain, unpacked, weights, write
+from tests.helpers import encoder_config, pairs, plain, tiny_tokenizer, unpacked, weights, write
 
 
 @pytest.fixture
@@ -74,6 +75,16 @@ def test_two_varied_settings_give_every_combination_and_a_curve(recipe, cli, tmp
         for rate in ("0", "0.5")
     )
     assert any(not torch.equal(clean[name], noisy[name]) for name in clean)
+
+
+def test_a_sweep_of_encoders_is_no_confound(recipe, cli, encoder, tmp_path):
+    torch.manual_seed(1)
+    AutoModel.from_config(encoder_config("albert")).save_pretrained(other := tmp_path / "albert")
+    tiny_tokenizer().save_pretrained(other)
+    varied = f"model_name_or_path={encoder},{other}"
+    printed = cli("compare", recipe, "--architectures", "dep", "--vary", varied, "--json").out
+    report = json.loads(printed)
+    assert "dep encoder=albert" in report["systems"] and not report["cautions"]
 
 
 def test_a_system_is_trained_once_where_a_setting_is_not_its_own(tmp_path):

@@ -15,6 +15,7 @@ from syntaxbert.evaluation.outcomes import FILE_NAME, answers, having, row_value
 from syntaxbert.evaluation.outcomes import Run as Run
 from syntaxbert.evaluation.statistics import ALPHA, difference, holm, mcnemar
 from syntaxbert.evaluation.system_names import (
+    NAMED_BY,
     Systems,
     against_baseline,
     against_controls,
@@ -262,7 +263,7 @@ def _confounds(comparison: Comparison, key: str) -> bool:
     for each in (*comparison["contrasts"], *comparison["controls"]):
         pair = each["system"], each["against"]
         kinds = {without_settings(name, systems[name]["swept"]) for name in pair}
-        is_swept = len(kinds) == 1 and key in systems[pair[0]]["swept"]
+        is_swept = len(kinds) == 1 and NAMED_BY.get(key, key) in systems[pair[0]]["swept"]
         if not is_swept and len({repr(values[name]) for name in pair if name in values}) > 1:
             return key not in _IN_THE_NAME
     return False

@@ -12,7 +12,7 @@ from syntaxbert.evaluation.outcomes import Run, shared_by_seeds
 
 MOST_IN_A_NAME = 3  # A name gets more settings only where it needs them to be unique.
 # An identity holds digests of these. The run's `settings` have their names.
-_NAMED_BY = {
+NAMED_BY = {
     "start (model_name_or_path)": "encoder",
     "training data (train_file or dataset_name)": "data",
 }
@@ -55,8 +55,8 @@ def _readable(run: Run, settings: Settings) -> dict[str, str]:
     """Return settings as text, with a name in place of each digest that has one, and no other."""
     texts = {}
     for key, value in settings.items():
-        if name := run.get("settings", {}).get(_NAMED_BY.get(key)):
-            texts[_NAMED_BY[key]] = _as_text(name)
+        if name := run.get("settings", {}).get(NAMED_BY.get(key)):
+            texts[NAMED_BY[key]] = _as_text(name)
         elif not _is_digest(value):
             texts[key] = _as_text(value)
     return texts
@@ -169,7 +169,7 @@ def _without_digests(key: str, values: Settings, firsts: dict[str, Run]) -> Sett
     if not all(map(_is_digest, values.values())):
         return values
     names = {
-        system: _as_text(firsts[system].get("settings", {}).get(_NAMED_BY.get(key)) or "variant")
+        system: _as_text(firsts[system].get("settings", {}).get(NAMED_BY.get(key)) or "variant")
         for system in values
     }
     shown: Settings = {}
