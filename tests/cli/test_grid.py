@@ -82,8 +82,8 @@ def test_a_sweep_of_encoders_is_no_confound(recipe, cli, encoder, tmp_path):
     AutoModel.from_config(encoder_config("albert")).save_pretrained(other := tmp_path / "albert")
     tiny_tokenizer().save_pretrained(other)
     varied = f"model_name_or_path={encoder},{other}"
-    printed = cli("compare", recipe, "--architectures", "dep", "--vary", varied, "--json").out
-    report = json.loads(printed)
+    cli("compare", recipe, "--architectures", "dep", "--seeds", 1, "--vary", varied)
+    report = json.loads((tmp_path / "out/report.json").read_text())
     assert "dep encoder=albert" in report["systems"] and not report["cautions"]
 
 
