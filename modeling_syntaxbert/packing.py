@@ -170,13 +170,18 @@ def block_mask(
     }
 
 
+def takes_segments(encoder_config: PreTrainedConfig) -> bool:
+    """Whether the encoder is given `token_type_ids`."""
+    return getattr(encoder_config, "type_vocab_size", 0) > 1
+
+
 def run_padded(encoder: PreTrainedModel, batch: dict[str, Any], **requests: bool) -> ModelOutput:
     """Return a stock model's own output for a batch, with any `output_` that is asked for."""
     names = [
         "attention_mask",
         "input_ids" if batch.get("inputs_embeds") is None else "inputs_embeds",
     ]
-    names += ["token_type_ids"] if getattr(encoder.config, "type_vocab_size", 0) > 1 else []
+    names += ["token_type_ids"] if takes_segments(encoder.config) else []
     attention = encoder.config._attn_implementation
     # The fused kernels never form the attention weights.
     switch = bool(requests.get("output_attentions")) and attention != "eager"
@@ -224,9 +229,9 @@ def run_encoder(
     shape = shape if shape and shape[2] == variable_length else ()
     # A graph for export cannot hold the search for a packing.
     pack = pack and bool(shape or not torch.compiler.is_compiling())
+    pack = pack and (variable_length or attention in ("sdpa", "eager"))
     # Attribution tools hook the embeddings, and expect the batch's own shape there.
-    pack = pack and bool(family.packing) and not encoder.embeddings._forward_hooks
-    if not (pack and family.packing and (variable_length or attention in ("sdpa", "eager"))):
+    if not (pack and family.packing) or encoder.embeddings._forward_hooks:
         batch = {"input_ids": input_ids, "attention_mask": attention_mask}
         output = run_padded(encoder, batch | {"token_type_ids": token_type_ids}, **wanted)
         return _states_of(output, layers) * attention_mask[..., None]
@@ -240,7 +245,7 @@ def run_encoder(
         "inputs_embeds": torch.nn.functional.embedding(packing.sources, embedded),
         "position_ids": packing.positions + first_position(config),
     }
-    if token_type_ids is not None and getattr(config, "type_vocab_size", 0) > 1:
+    if token_type_ids is not None and takes_segments(config):
         inputs["token_type_ids"] = token_type_ids.take(packing.sources)
     mask = None if variable_length else block_mask(encoder, packing, family.packing)
     if family.packing == "layers":

@@ -25,6 +25,7 @@ from syntaxbert.modeling_syntaxbert.onnx_base import (
     OnnxEncoder,
     digest_of,
 )
+from syntaxbert.modeling_syntaxbert.packing import takes_segments
 from syntaxbert.preprocessing.stock_features import PairTokenizer
 
 OPSET = 17
@@ -74,9 +75,9 @@ def _trace(
     rows = [tokenizer("An owl slept.", text).inputs for text in ("It did not.", "No")]
     batch = {name: values.to(model.device) for name, values in SyntaxCollator()(rows).items()}
     if not model.config.definition.backbone.is_frozen:  # It takes segments by its own config.
-        has_segments = getattr(model.config.encoder_config, "type_vocab_size", 0) > 1
         batch.pop("token_type_ids", None)
-        batch |= {"token_type_ids": torch.zeros_like(batch["input_ids"])} if has_segments else {}
+        if takes_segments(model.config.encoder_config):
+            batch["token_type_ids"] = torch.zeros_like(batch["input_ids"])
     outputs = _Outputs(model, list(batch)).eval()
     with scratch() as traced:
         # The newer exporter takes five times as long, for a graph that is no faster.
