@@ -69,9 +69,10 @@ def _trial_batch() -> dict[str, torch.Tensor]:
 def _check_states(stock: PreTrainedModel) -> None:
     """Refuse a model that needs more than text, or gives no state for each piece."""
     problem = f"A {stock.config.model_type} gives no state for each piece of a text"
+    batch = _trial_batch()
     with refusing(problem, "Give a text encoder."):
-        states = run_padded(encoder_of(stock.base_model), _trial_batch()).last_hidden_state
-        states.view(*_trial_batch()["input_ids"].shape, stock.config.hidden_size)
+        states = run_padded(encoder_of(stock.base_model), batch).last_hidden_state
+        states.view(*batch["input_ids"].shape, stock.config.hidden_size)
 
 
 @torch.no_grad()
