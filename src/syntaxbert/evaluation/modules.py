@@ -46,9 +46,11 @@ class RowsAsGiven:
 
     Attributes:
         columns: of the breakdowns. They may be left out, as `evaluate.evaluator` leaves them.
+        two_way: every reference but entailment means non-entailment.
     """
 
     columns: tuple[str, ...] = ()
+    two_way = False
 
     def _info(self) -> Any:
         from datasets import Features, Value
@@ -75,6 +77,10 @@ class RowsAsGiven:
         """Score these rows, and those that were added. `flat` gives numbers alone."""
         scores = super().compute(**dict.fromkeys(self.columns) | inputs)  # type: ignore[misc]
         return flattened(scores) if flat and scores else scores
+
+    def _compute(self, *, predictions: Any = None, references: Any = None, **given: Any) -> Any:
+        options = {name: given.pop(name) for name in ("rule", "labels") if name in given}
+        return compute_metric(predictions, references, given, two_way=self.two_way, **options)
 
 
 def flattened(scores: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
