@@ -17,7 +17,7 @@ from syntaxbert.evaluation.metrics import as_predicted
 from syntaxbert.evaluation.predictions import join_predictions, without_trained
 from syntaxbert.pages.tables import Table
 from syntaxbert.preprocessing.annotation import Annotation, AnnotationOptions
-from syntaxbert.preprocessing.features import relation_forms
+from syntaxbert.preprocessing.features import Vocabulary, relation_forms
 from syntaxbert.preprocessing.readers.options import ReadOptions
 from syntaxbert.preprocessing.readers.source import Source
 from syntaxbert.preprocessing.rows import SIDES, Row, get_side
@@ -89,9 +89,10 @@ def labels(flags: argparse.Namespace) -> Findings:
     findings: Findings = {}
     for name in ("fine", "mid", "coarse"):
         clusters, counts = dependency_clusters(name), Counter[str]()
+        ids = Vocabulary({relation: n for n, relation in enumerate(clusters)}, relation_forms)
+        names = [*clusters.values(), UNKNOWN]  # An unknown relation has the id -1.
         for relation, count in relations.items():
-            known = filter(None, map(clusters.get, [relation, *relation_forms(relation)]))
-            counts[next(known, UNKNOWN)] += count
+            counts[names[ids[relation]]] += count
         findings[name] = {label: {"n": count} for label, count in counts.most_common()}
     return findings
 
