@@ -20,7 +20,9 @@ def check_batch_size(batch_size: int | None) -> None:
 class LoadingOptions:
     """How the model is loaded."""
 
-    base_labels: str | None = flag("What a stock model's outputs mean, in order, joined by commas.")
+    base_labels: str | list[str] | None = flag(
+        "What a stock model's outputs mean, in order, joined by commas."
+    )
     trust_remote_code: bool = flag("Run the code that the model carries.", False)
     revision: str | None = flag("The model's branch, tag or commit on the Hub.")
     skip_label_check: bool = flag("Do not try a stock model's labels on a few plain pairs.", False)
