@@ -22,7 +22,7 @@ from syntaxbert.training.earlier_runs import changed_flags
 from syntaxbert.training.identity import changes_since, identify, keep_training_rows
 from syntaxbert.training.start import load_model
 from syntaxbert.training.step_checkpoints import latest_save, remove_checkpoints
-from syntaxbert.training.sweeps import Sweep, combinations
+from syntaxbert.training.sweeps import Sweep, check_sweep, combinations
 from syntaxbert.training.systems import System
 
 logger = logging.getLogger("syntaxbert")
@@ -48,7 +48,9 @@ def plan(
     """List the runs seed by seed, in OUTPUT/SYSTEM/seed-S, with a level for each varied setting."""
     if seeds < 1:
         raise InputError(f"--seeds is {seeds}. It must be 1 or more.")
-    first = parse_flags(command)["seed"]
+    recipe = parse_flags(command)
+    check_sweep(sweep, recipe)
+    first = recipe["seed"]
     settings = {system: combinations(command, system, sweep) for system in systems}
     jobs = []
     for seed, system in product(range(first, first + seeds), systems):

@@ -1,6 +1,6 @@
 """`compare --vary`: each value of a training setting makes a system."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 from pathlib import Path
 from urllib.parse import quote
@@ -29,14 +29,20 @@ def read_sweep(entries: Sequence[str]) -> Sweep:
     return sweep
 
 
+def check_sweep(sweep: Sweep, settings: Collection[str]) -> None:
+    """Refuse a name that is no training setting, or that changes no result."""
+    for name in sweep:
+        check_names([name], settings, "training setting")
+        if name.startswith(INCIDENTAL):
+            raise InputError(
+                f"--{name} does not change what a model learns, so it cannot be varied."
+            )
+
+
 def _options(
     command: list[str], system: System, name: str, values: list[str]
 ) -> dict[str, list[str]]:
     """Map a folder's name to the flags of each different value. The system's own flags win."""
-    recipe = parse_flags(command)
-    check_names([name], recipe, "training setting")
-    if name.startswith(INCIDENTAL):
-        raise InputError(f"--{name} does not change what a model learns, so it cannot be varied.")
     distinct: dict[str, tuple[str, list[str]]] = {}
     for value in values:
         flags = [f"--{name}", *([value] if Path(value).exists() else value.split())]
