@@ -184,7 +184,9 @@ class RunDataLoader(RowChooser):
         mixed = augmenter.mix(parsed, self.data.max_augmented_samples)
         return self.without_overlap(mixed, "training or augmented")
 
-    def _prepare(self, name: str, rows: partial[Rows], featurizer: Featurizer) -> PreparedSet:
+    def _prepare(
+        self, name: str, use: str, rows: Callable[[], Rows], featurizer: Featurizer
+    ) -> PreparedSet:
         """Return a set from the cache. Only where it is not there are its `rows` read."""
         annotation, cache = self.processor.annotation, self.cache
 
@@ -195,7 +197,7 @@ class RunDataLoader(RowChooser):
 
         return cache.surely(
             lambda: prepare(
-                cache.remembered(f"{rows.func.__name__} of {name}", stored),
+                cache.remembered(f"{use} rows of {name}", stored),
                 featurizer,
                 cache.folder,
                 key=cache.features_key(featurizer.config, featurizer.noise),
@@ -238,7 +240,7 @@ class RunDataLoader(RowChooser):
     def _training_set(self) -> PreparedSet:
         name = " + ".join(source.title for source in self.sources.train)
         featurizer = self.processor.featurizer.changed(self.data.structure_noise)
-        prepared = self._prepare(name, partial(self._trained_rows), featurizer)
+        prepared = self._prepare(name, "trained", self._trained_rows, featurizer)
         if self.uses_unlabelled and max(prepared.features.unique("labels")) < 0:
             raise InputError(
                 f"{name} has no labels, and no pairs were made from it, so there is nothing to "
@@ -267,7 +269,7 @@ class RunDataLoader(RowChooser):
         annotators["the checkpoint"] = config.layer_sources or {}
         for name in self.sources.evaluation:
             rows = partial(self._scored_rows, name)
-            result.evaluation[name] = self._prepare(name, rows, featurizer)
+            result.evaluation[name] = self._prepare(name, "scored", rows, featurizer)
             annotators[name] = result.evaluation[name].sources
         if self.arguments.training.do_train:
             result.train = self._training_set()
@@ -277,7 +279,7 @@ class RunDataLoader(RowChooser):
             result.seen = self.seen_at_start | self.pool | trained
         if self.sources.test:
             rows = partial(self._test_rows, self.sources.test, result.seen or self.seen_at_start)
-            result.test = self._prepare(TEST_SET, rows, featurizer)
+            result.test = self._prepare(TEST_SET, "test", rows, featurizer)
             annotators[TEST_SET] = result.test.sources
         warn_if_mixed(annotators)
         return result
